@@ -1,0 +1,36 @@
+/*
+ * The one way that users' files are read: a path or "-", plain or gzip, in any encoding of
+ * base/text.h, with LF, CRLF or CR line ends. What comes out is valid UTF-8.
+ */
+#ifndef TC_READER_H
+#define TC_READER_H
+
+#include "base/buf.h"
+
+/* The most that one line, one JSON document or one whole-read file may hold, decompressed. */
+#define TC_MAX_DOCUMENT_BYTES ((size_t)64 << 20)
+
+typedef struct tc_reader tc_reader;
+
+tc_status tc_reader_open(tc_reader **out, const char *path, tc_error *err);
+void tc_reader_close(tc_reader *reader);
+
+/* Lends the next line, without its end, until the next call. line->ptr is NULL after the last. */
+tc_status tc_reader_line(tc_reader *reader, tc_str *line, tc_error *err);
+
+/* Makes the next tc_reader_line give the last line again. */
+void tc_reader_unread(tc_reader *reader);
+
+/* The number of the last line read, from 1. */
+size_t tc_reader_line_number(const tc_reader *reader);
+
+/* The path, or "standard input", for messages. */
+const char *tc_reader_name(const tc_reader *reader);
+
+/* Appends a whole text file, with every line ending in LF. */
+tc_status tc_read_text(tc_buf *out, const char *path, tc_error *err);
+
+/* Replaces a file in one step, so that a full disk or a kill leaves the old content whole. */
+tc_status tc_write_file(const char *path, tc_str content, tc_error *err);
+
+#endif

@@ -1,0 +1,60 @@
+/* What scanning one server yields. */
+#ifndef TC_FINDING_H
+#define TC_FINDING_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "scanner/toolcensus.h"
+
+/* The tool index of a finding in the server's own instructions. */
+#define TC_NO_TOOL SIZE_MAX
+
+enum { TC_FINGERPRINT_SIZE = 32 + 1 };
+
+/* Its strings are lent by the server, the rules or the list's arena. */
+typedef struct {
+    const char *code, *message;
+    tc_severity severity;
+    size_t tool;      /* index into the server's tools, or TC_NO_TOOL */
+    tc_str tool_name; /* empty for TC_NO_TOOL */
+    tc_str location;
+    tc_str text;       /* the whole segment, as it was served */
+    size_t start, end; /* the match, in bytes of that text */
+} tc_finding;
+
+/* A rule that could not be decided on a segment. Never to be read as clean. */
+typedef struct {
+    const char *code, *reason;
+    size_t tool;
+    tc_str tool_name, location;
+} tc_unscanned;
+
+/* Start it as {0}. Findings come in order of tool, segment and rule; instructions come last. */
+typedef struct {
+    tc_finding *items;
+    size_t count, cap;
+    tc_unscanned *unscanned;
+    size_t unscanned_count, unscanned_cap;
+    tc_arena arena;
+} tc_findings;
+
+tc_status tc_findings_add(tc_findings *list, const tc_finding *finding, tc_error *err);
+tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss, tc_error *err);
+void tc_findings_clear(tc_findings *list);
+void tc_findings_free(tc_findings *list);
+
+/* Whether any finding is at or above the severity. */
+bool tc_findings_gate(const tc_findings *list, tc_severity fail_on);
+
+static inline tc_str tc_finding_evidence(const tc_finding *finding)
+{
+    return tc_str_slice(finding->text, finding->start, finding->end);
+}
+
+/* Hex digits of a hash over the code, the tool's name and the segment's text. */
+tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding *finding,
+                                 tc_error *err);
+
+#endif

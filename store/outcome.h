@@ -1,0 +1,24 @@
+/* What became of the attempt to read a subject's tools. */
+#ifndef TC_OUTCOME_H
+#define TC_OUTCOME_H
+
+#include "base/str.h"
+
+typedef enum {
+    TC_OUTCOME_OK,
+    TC_OUTCOME_NO_TOOLS,
+    TC_OUTCOME_NOT_LISTED, /* the source does not know the tools */
+    TC_OUTCOME_AUTH_REQUIRED,
+    TC_OUTCOME_PAYMENT_REQUIRED,
+    TC_OUTCOME_UNREACHABLE,
+    TC_OUTCOME_TIMEOUT,
+    TC_OUTCOME_BAD_REPLY,
+    TC_OUTCOME_SKIPPED,
+} tc_outcome;
+
+enum { TC_OUTCOME_COUNT = TC_OUTCOME_SKIPPED + 1 };
+
+const char *tc_outcome_name(tc_outcome outcome);
+bool tc_outcome_parse(tc_outcome *out, tc_str name);
+
+#endif

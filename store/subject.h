@@ -1,0 +1,41 @@
+/* Reading a snapshot's observations back, with their definitions already split. */
+#ifndef TC_SUBJECT_H
+#define TC_SUBJECT_H
+
+#include "base/hash.h"
+#include "scanner/tool.h"
+#include "store/snapshot.h"
+
+/* A stored observation. Strings that the source did not give are NULL. */
+typedef struct {
+    int64_t id;
+    const char *name, *url, *fetched_at, *reply_sha256;
+    tc_outcome outcome;
+    const char *reason;
+    const char *repository, *path, *set_aside;
+    const char *provenance; /* a JSON object */
+    size_t repeats;
+    int64_t list_id;     /* shared by clones: the same definitions in any order; 0 with no tools */
+    tc_digest list_hash; /* the same, but equal across stores */
+    tc_server server;
+    const int64_t *definition_ids; /* one a tool; equal ids mean equal canonical JSON */
+} tc_subject;
+
+typedef struct tc_cursor tc_cursor;
+
+/* Subjects come in order of name. With `name`, only that one comes; NULL means all. */
+tc_status tc_cursor_open(tc_cursor **out, tc_store *store, int64_t snapshot, const char *name,
+                         tc_error *err);
+
+/* Allocates the next subject, tools and all, in the arena. *out is NULL after the last. */
+tc_status tc_cursor_next(tc_cursor *cursor, const tc_subject **out, tc_arena *arena, tc_error *err);
+void tc_cursor_close(tc_cursor *cursor);
+
+/* Appends a definition's whole JSON, with its keys in their first order. */
+tc_status tc_definition_json(tc_buf *out, tc_store *store, int64_t definition_id, tc_error *err);
+
+/* Appends a subject as one line of a corpus file, with its line end. */
+tc_status tc_subject_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
+                          const tc_subject *subject, tc_error *err);
+
+#endif
