@@ -2,6 +2,7 @@
 #ifndef TC_OBSERVATION_H
 #define TC_OBSERVATION_H
 
+#include "store/side.h"
 #include "store/snapshot.h"
 
 /* One subject as a source saw it. Everything is borrowed, and only `name` is required. */
@@ -19,6 +20,7 @@ typedef struct {
     const char *set_aside;         /* "attack", "test", "fixture" or "vendored": out of rates */
     const json_t *provenance;      /* an object of whatever else the source tells */
     size_t repeats;                /* further entries of this identity that were already dropped */
+    const tc_side *side;           /* NULL, or the side that another store gave a new name */
 } tc_observation;
 
 typedef enum {

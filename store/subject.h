@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "scanner/tool.h"
+#include "store/side.h"
 #include "store/snapshot.h"
 
 /* A stored observation. Strings that the source did not give are NULL. */
@@ -13,8 +14,10 @@ typedef struct {
     tc_outcome outcome;
     const char *reason;
     const char *repository, *path, *set_aside;
-    const char *provenance; /* a JSON object */
+    const char *provenance; /* a JSON object; an attack's has "poisoned_tools" and "category" */
+    const char *group;      /* the name that its side belongs to: see store/side.h */
     size_t repeats;
+    tc_side side;
     int64_t list_id;     /* shared by clones: the same definitions in any order; 0 with no tools */
     tc_digest list_hash; /* the same, but equal across stores */
     tc_server server;

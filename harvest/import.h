@@ -1,0 +1,66 @@
+/*
+ * Importing what people have into a store: corpus files, a saved tools/list reply (bare result,
+ * JSON-RPC envelope, batch or SSE frames), an array of tools, one tool, a Smithery detail reply.
+ */
+#ifndef TC_IMPORT_H
+#define TC_IMPORT_H
+
+#include "store/snapshot.h"
+
+/* All zero is the default. */
+typedef struct {
+    const char *source; /* in place of the lines' own, or of a loose document's file name */
+    const char *name;   /* a loose document's server, in place of its file name */
+    const char *series;
+    bool live;
+    tc_fields supplies, selected_on;
+    bool skip_bad;           /* warn about broken lines and count them, instead of failing */
+    bool keep_conflicts;     /* keep a second, different listing of a name as "NAME#2" */
+    bool shared_transaction; /* leave the commit, or the rollback after a failure, to the caller */
+
+    /* All three may be NULL. Messages can hold corpus text: escape them before printing. */
+    void (*warn)(const char *message, void *context);
+    void (*progress)(size_t subjects, void *context);
+
+    /*
+     * Sees a file's first JSON value when that is not a corpus line, before the importer tries its
+     * own shapes. To take the document, set *taken (and json_incref it to keep it): then nothing
+     * is imported. Such a first value may have comments and trailing commas.
+     */
+    tc_status (*claim)(bool *taken, json_t *document, void *context, tc_error *err);
+    void *context;
+} tc_import_options;
+
+typedef struct {
+    int64_t id;
+    bool duplicate; /* the store held it already, under this id, and nothing was added */
+} tc_imported_snapshot;
+
+/* Start it as {0}. Each import adds to it. */
+typedef struct {
+    tc_imported_snapshot *items; /* in order of first appearance */
+    size_t count, cap;
+    size_t skipped_lines, conflicts;
+} tc_imported;
+
+void tc_imported_free(tc_imported *imported);
+
+/*
+ * Imports a path or "-" as finished snapshots, one for each source in it, and commits. After a
+ * failure, whose message gives file, line and cause, nothing of the file is stored.
+ */
+tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
+                         const tc_import_options *options, tc_error *err);
+
+/* The same for a parsed document. `origin` stands for its path, in messages and default names. */
+tc_status tc_import_json(tc_imported *out, tc_store *store, const json_t *document,
+                         const char *origin, const tc_import_options *options, tc_error *err);
+
+/*
+ * The tools in a tools/list reply (bare result or JSON-RPC envelope) or a Smithery detail reply, as
+ * an array for the caller to release. Repeated "tools" members are merged, so that none can hide
+ * text. *out is NULL when the reply has no array of tools.
+ */
+tc_status tc_reply_tools(json_t **out, const json_t *reply, tc_error *err);
+
+#endif
