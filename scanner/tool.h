@@ -21,6 +21,12 @@
 #include "base/buf.h"
 #include "scanner/toolcensus.h"
 
+/* The first byte of the packed form. A store that holds another must pack its definitions again. */
+enum { TC_TOOL_PACK_VERSION = 1 };
+
+/* A longer key is cut in locations. As a segment it is whole. */
+enum { TC_MAX_LOCATION_KEY = 120 };
+
 /* What a segment is within its field. Stores hold these numbers: add to the end only. */
 typedef enum {
     TC_ROLE_TEXT,        /* the field's own value: the tool's name, description or title */
@@ -62,7 +68,7 @@ typedef struct {
     tc_fields unknown;                   /* fields that source extraction could not resolve */
     unsigned hints_declared, hints_true; /* real booleans only */
     unsigned traits;
-    tc_str segments;
+    tc_str segments, locations;
 } tc_tool;
 
 /* What a scanner sees at once. */
@@ -75,7 +81,8 @@ typedef struct {
 /* Appends the packed form of a definition, which may be any JSON value. */
 tc_status tc_tool_pack(tc_buf *out, const json_t *definition, tc_error *err);
 
-/* Takes constant time, and sets `unknown` to 0. False when the bytes are not a packed definition. */
+/* Takes constant time, and sets `unknown` to 0. False when the bytes are not a packed definition.
+ */
 bool tc_tool_open(tc_tool *out, tc_str packed);
 
 /*   for (tc_segments it = tc_tool_segments(tool); tc_segments_next(&it, &segment);) ... */
@@ -89,5 +96,18 @@ bool tc_segments_next(tc_segments *it, tc_segment *out);
 
 /* Appends a segment's location. This walks the tool, so ask only for segments worth reporting. */
 void tc_tool_location(tc_buf *out, const tc_tool *tool, size_t segment_index);
+
+/* The same for several segments in rising order, in one walk. The caller frees `path`. */
+typedef struct {
+    tc_segments segments;
+    tc_str rest;
+    tc_buf path;
+} tc_locator;
+
+/* Starts or restarts a locator, which is {0} the first time. */
+void tc_locator_start(tc_locator *locator, const tc_tool *tool);
+
+/* Lends the location until the next call. */
+tc_str tc_locator_seek(tc_locator *locator, size_t segment_index);
 
 #endif
