@@ -13,7 +13,8 @@ bool tc_array_grow(void *items_at, size_t *cap, size_t need, size_t item_size);
     ((need) <= (cap) || tc_array_grow(&(items), &(cap), (need), sizeof(__typeof__(*(items)))))
 
 /* qsort that accepts an empty array at NULL. */
-void tc_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *));
+void tc_sort(void *items, size_t count, size_t item_size,
+             int (*compare)(const void *, const void *));
 
 /* -1, 0 or 1, for comparators. */
 #define TC_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -35,6 +35,11 @@ typedef struct {
 tc_status tc_json_parse(json_t **out, tc_str text, unsigned flags, tc_json_place *place,
                         tc_error *err);
 
+/* As tc_json_parse, and shows `seen` each value with the offset of its first byte. */
+typedef void tc_json_seen(const json_t *value, size_t offset, void *context);
+tc_status tc_json_parse_seen(json_t **out, tc_str text, unsigned flags, tc_json_seen *seen,
+                             void *context, tc_json_place *place, tc_error *err);
+
 /* Reads a whole file through base/reader.h. The message gives file, line and cause. */
 tc_status tc_json_read_file(json_t **out, const char *path, unsigned flags, tc_error *err);
 
@@ -60,6 +65,23 @@ tc_str tc_json_key(const char *key, size_t len);
 
 /* A new string from any bytes, repaired to UTF-8. A NULL ptr gives null; NULL means no memory. */
 json_t *tc_json_string(tc_str text);
+
+/*
+ * Building without a check at each step. Both take over their values and return the container, or
+ * NULL, with everything freed, if either was NULL or memory ran out.
+ */
+json_t *tc_json_with(json_t *object, const char *key, json_t *value);
+json_t *tc_json_push(json_t *array, json_t *value);
+
+static inline json_t *tc_json_text(const char *text)
+{
+    return tc_json_string(tc_str_of(text));
+}
+
+static inline json_t *tc_json_count(size_t count)
+{
+    return json_integer((json_int_t)count);
+}
 
 /* Whether a value says anything: null, "", and containers that hold only such values do not. */
 bool tc_json_has_content(const json_t *value);

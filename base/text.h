@@ -13,7 +13,8 @@ typedef enum { TC_UTF8, TC_UTF16LE, TC_UTF16BE, TC_UTF32LE, TC_UTF32BE } tc_enco
 bool tc_text_is_ascii(tc_str text);
 bool tc_text_is_utf8(tc_str text);
 
-/* Reads the character at *at (which must be inside the text) and moves on. Bad bytes give U+FFFD. */
+/* Reads the character at *at (which must be inside the text) and moves on. Bad bytes give U+FFFD.
+ */
 uint32_t tc_utf8_next(tc_str text, size_t *at);
 void tc_utf8_put(tc_buf *out, uint32_t c);
 

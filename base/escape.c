@@ -1,0 +1,36 @@
+#include "base/escape.h"
+
+#include <unicode/uchar.h>
+
+#include "base/text.h"
+
+enum { EMOJI_STYLE = 0xFE0F };
+
+bool tc_char_is_hidden(uint32_t c)
+{
+    if (c < 0xA0)
+        return c < 0x20 || c >= 0x7F;
+    return (U_GET_GC_MASK((UChar32)c) & (U_GC_CF_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK)) ||
+           u_hasBinaryProperty((UChar32)c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT);
+}
+
+void tc_put_visible(tc_buf *out, tc_str text)
+{
+    uint32_t previous = 0;
+
+    for (size_t at = 0; at < text.len;) {
+        uint32_t c = tc_utf8_next(text, &at);
+        bool styles_an_emoji = c == EMOJI_STYLE && previous >= 0x80 &&
+                               u_hasBinaryProperty((UChar32)previous, UCHAR_EMOJI);
+
+        if (styles_an_emoji || !tc_char_is_hidden(c))
+            tc_utf8_put(out, c);
+        else if (c == '\n' || c == '\r' || c == '\t')
+            tc_buf_puts(out, c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
+        else if (c < 0x80)
+            tc_buf_printf(out, "\\x%02x", c);
+        else
+            tc_buf_printf(out, "<U+%04X>", c);
+        previous = c;
+    }
+}

@@ -1,0 +1,81 @@
+#include "base/str.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+tc_str tc_str_slice(tc_str s, size_t from, size_t to)
+{
+    if (to > s.len)
+        to = s.len;
+    if (from > to)
+        from = to;
+    return (tc_str){s.ptr ? s.ptr + from : NULL, to - from};
+}
+
+static bool is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+tc_str tc_str_trim(tc_str s)
+{
+    size_t from = 0, to = s.len;
+
+    while (from < to && is_space(s.ptr[from]))
+        from++;
+    while (to > from && is_space(s.ptr[to - 1]))
+        to--;
+    return tc_str_slice(s, from, to);
+}
+
+int tc_str_compare(tc_str a, tc_str b)
+{
+    size_t shared = a.len < b.len ? a.len : b.len;
+    int order = shared ? memcmp(a.ptr, b.ptr, shared) : 0;
+
+    return order ? order : TC_COMPARE(a.len, b.len);
+}
+
+bool tc_str_starts(tc_str s, const char *prefix)
+{
+    return tc_str_is(tc_str_slice(s, 0, strlen(prefix)), prefix);
+}
+
+bool tc_str_ends(tc_str s, const char *suffix)
+{
+    size_t len = strlen(suffix);
+
+    return len <= s.len && tc_str_is(tc_str_slice(s, s.len - len, s.len), suffix);
+}
+
+bool tc_str_contains(tc_str s, const char *needle)
+{
+    return !*needle || (s.len && memmem(s.ptr, s.len, needle, strlen(needle)));
+}
+
+bool tc_str_split(tc_str *rest, char separator, tc_str *piece)
+{
+    const char *found;
+    size_t len;
+
+    if (rest->len == 0)
+        return false;
+    found = memchr(rest->ptr, separator, rest->len);
+    len = found ? (size_t)(found - rest->ptr) : rest->len;
+    *piece = tc_str_slice(*rest, 0, len);
+    *rest = tc_str_slice(*rest, len + 1, rest->len);
+    return true;
+}
+
+char *tc_str_copy(tc_str s)
+{
+    char *copy = malloc(s.len + 1);
+
+    if (!copy)
+        return NULL;
+    if (s.len)
+        memcpy(copy, s.ptr, s.len);
+    copy[s.len] = '\0';
+    return copy;
+}
