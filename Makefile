@@ -25,7 +25,7 @@ LIB_SOURCES := $(call sources,base scanner)
 APP_SOURCES := $(call sources,store harvest analyze)
 CLI_SOURCES := $(call sources,cli)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-ASSETS := $(sort $(wildcard schema.sql) $(shell find data -type f ! -path 'data/sample/*' ! -path 'data/labels/*'))
+ASSETS := $(sort $(wildcard schema.sql) $(shell find $(wildcard data) /dev/null -type f ! -path 'data/sample/*' ! -path 'data/labels/*'))
 COMMANDS := $(patsubst cli/cmd_%.c,%,$(sort $(wildcard cli/cmd_*.c)))
 SUITES := $(patsubst tests/unit/test_%.c,%,$(sort $(wildcard tests/unit/test_*.c)))
 GRAMMARS := typescript tsx python go
@@ -62,6 +62,7 @@ $(BUILD)/gen/assets.c: $(BUILD)/gen/assets.list $(ASSETS) scripts/embed
 	scripts/embed <$< >$@
 $(BUILD)/gen/assets.o: $(BUILD)/gen/assets.c base/assets.h
 	$(COMPILE) -c -o $@ $<
+$(call objects,$(UNIT_SOURCES)): WARNINGS += -Wno-conversion -Wno-missing-prototypes -Wno-format-extra-args
 $(call objects,cli/commands.c): $(BUILD)/gen/commands.def
 $(call objects,tests/unit/main.c): $(BUILD)/gen/suites.def
 
