@@ -14,20 +14,25 @@ typedef struct {
     const char *series;
     bool live;
     tc_fields supplies, selected_on;
-    bool skip_bad;           /* warn about broken lines and count them, instead of failing */
-    bool keep_conflicts;     /* keep a second, different listing of a name as "NAME#2" */
-    bool shared_transaction; /* leave the commit, or the rollback after a failure, to the caller */
+    bool skip_bad; /* warn about broken lines and count them, instead of failing */
+
+    /*
+     * For scanning, where no text may be lost. A second, different listing of a name is kept as
+     * "NAME (2)", and so are tools on a line that failed; a file that the store holds already is
+     * imported again; and each subject's provenance has the "line" that it starts on.
+     */
+    bool keep_conflicts;
 
     /* All three may be NULL. Messages can hold corpus text: escape them before printing. */
     void (*warn)(const char *message, void *context);
     void (*progress)(size_t subjects, void *context);
 
     /*
-     * Sees a file's first JSON value when that is not a corpus line, before the importer tries its
-     * own shapes. To take the document, set *taken (and json_incref it to keep it): then nothing
-     * is imported. Such a first value may have comments and trailing commas.
+     * Sees a file that is one JSON document (comments and trailing commas allowed) and not a corpus
+     * line, before the importer tries its own shapes. `text` is the decoded file from line 1. If it
+     * sets *taken, nothing is imported. Both are lent: json_incref the document to keep it.
      */
-    tc_status (*claim)(bool *taken, json_t *document, void *context, tc_error *err);
+    tc_status (*claim)(bool *taken, json_t *document, tc_str text, void *context, tc_error *err);
     void *context;
 } tc_import_options;
 
