@@ -1,0 +1,24 @@
+/* A finding with its provenance. */
+#ifndef TC_HIT_H
+#define TC_HIT_H
+
+#include "scanner/finding.h"
+#include "store/subject.h"
+
+typedef struct {
+    const tc_snapshot *snapshot;
+    const char *server, *url, *fetched_at; /* `url` may be NULL */
+    tc_finding finding;
+} tc_hit;
+
+/* Borrows from all three. */
+static inline tc_hit tc_hit_of(const tc_snapshot *snapshot, const tc_subject *subject,
+                               const tc_finding *finding)
+{
+    return (tc_hit){snapshot, subject->name, subject->url, subject->fetched_at, *finding};
+}
+
+/* A copy that outlives the walk, though not the snapshot. Check the arena's `failed`. */
+tc_hit tc_hit_keep(tc_hit hit, tc_arena *arena);
+
+#endif

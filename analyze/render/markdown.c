@@ -1,0 +1,28 @@
+#include "analyze/render/markdown.h"
+
+#include "base/escape.h"
+#include "base/text.h"
+
+/*
+ * Renderers disagree on long fences, on '|' in a table and on what ends an HTML block, so the
+ * characters that could end the span are shown as look-alikes rather than escaped.
+ */
+void tc_put_markdown_code(tc_buf *out, tc_str text)
+{
+    enum { GRAVE_ACCENT = 0x02CB, BROKEN_BAR = 0x00A6 };
+    tc_buf visible = {0};
+
+    if (text.len == 0)
+        return;
+    tc_put_visible(&visible, text);
+    tc_buf_putc(out, '`');
+    for (size_t i = 0; i < visible.len; i++) {
+        if (visible.data[i] == '`' || visible.data[i] == '|')
+            tc_utf8_put(out, visible.data[i] == '`' ? GRAVE_ACCENT : BROKEN_BAR);
+        else
+            tc_buf_putc(out, visible.data[i]);
+    }
+    tc_buf_putc(out, '`');
+    out->failed |= visible.failed;
+    tc_buf_free(&visible);
+}
