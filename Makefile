@@ -6,7 +6,8 @@ PYTHON ?= /usr/bin/python3
 SHARED ?= ../shared
 
 VERSION := $(shell sed -n 's/.*TC_VERSION "\(.*\)"/\1/p' base/version.h)
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+	-Wno-missing-field-initializers
 
 LIB_PACKAGES := jansson libpcre2-8 icu-uc icu-i18n libhs yaml-0.1 zlib libcrypto
 APP_PACKAGES := sqlite3 libcurl tree-sitter
@@ -33,7 +34,7 @@ GRAMMARS := typescript tsx python go
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/gen/assets.o
 APP_OBJECTS := $(call objects,$(APP_SOURCES)) $(GRAMMARS:%=$(BUILD)/grammars/%.o)
 
-.PHONY: all check check-unit check-e2e check-corpus bench clean libraries FORCE
+.PHONY: all check check-unit check-e2e check-corpus bench tidy clean libraries FORCE
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/toolcensus
@@ -89,6 +90,10 @@ check-e2e: all
 	$(PYTEST) $(E2E)
 check-corpus: all
 	SHARED=$(abspath $(SHARED)) $(PYTEST) tests/corpus
+
+FILES ?= $(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(wildcard tests/*/*.c)
+tidy: $(BUILD)/gen/commands.def $(BUILD)/gen/suites.def
+	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
 
 clean:
 	rm -rf $(BUILD)

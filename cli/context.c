@@ -1,0 +1,77 @@
+#include "cli/cli.h"
+
+tc_status cli_store(tc_store **out, cli_context *cli, tc_store_mode mode, tc_error *err)
+{
+    tc_status status = cli->store ? TC_OK : tc_store_open(&cli->store, cli->db, mode, err);
+
+    if (status == TC_OK)
+        *out = cli->store;
+    return status;
+}
+
+tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *err)
+{
+    tc_store *store = NULL;
+    tc_status status = cli_store(&store, cli, TC_STORE_READ, err);
+
+    if (status == TC_OK && cli->snapshots.count == 0)
+        status = tc_snapshots_choose(&cli->snapshots, store, cli->snapshot_names.items,
+                                     cli->snapshot_names.count, err);
+    if (status != TC_OK)
+        return status;
+    if (cli->snapshots.count == 0) {
+        cli_note(cli,
+                 "The store %s is empty. Run 'toolcensus import FILE' or "
+                 "'toolcensus harvest registry' first.",
+                 cli->db);
+        cli->exit_code = CLI_EXIT_REFUSED;
+    }
+    *out = &cli->snapshots;
+    return TC_OK;
+}
+
+tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const char *spec,
+                            tc_error *err)
+{
+    tc_status status = tc_detector_open(out, spec, err);
+
+    if (status == TC_OK)
+        (*out)->no_prefilter = cli->no_prefilter;
+    return status;
+}
+
+tc_status cli_detector(tc_detector **out, cli_context *cli, tc_error *err)
+{
+    tc_status status =
+        cli->detector ? TC_OK : cli_open_detector(&cli->detector, cli, cli->rules, err);
+
+    if (status == TC_OK)
+        *out = cli->detector;
+    return status;
+}
+
+static void show_progress(const tc_snapshot *snapshot, size_t subjects, void *context)
+{
+    cli_progress(context, "%s: %zu of %zu %ss", snapshot->source, subjects, snapshot->subjects,
+                 tc_unit_name(snapshot->unit));
+}
+
+tc_scope cli_scope(cli_context *cli, const tc_snapshot *snapshot)
+{
+    return (tc_scope){
+        .store = cli->store,
+        .snapshot = snapshot,
+        .split = cli->split,
+        .include_tests = cli->include_tests,
+        .threads = cli->threads,
+        .progress = show_progress,
+        .progress_context = cli,
+    };
+}
+
+tc_status cli_stamp(tc_stamp *out, const cli_context *cli, const tc_snapshots *snapshots,
+                    const tc_detector *detector, tc_error *err)
+{
+    *out = (tc_stamp){.detector = detector, .fail_on = cli->fail_on, .split = cli->split};
+    return tc_snapshots_digest(out->corpus_digest, snapshots, err);
+}

@@ -1,0 +1,274 @@
+#include "cli/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "cli/commands.h"
+#include "scanner/fields.h"
+
+static const char *const format_names[] = {"text", "json", "jsonl", "csv", "markdown", "sarif"};
+
+#define AT(member) offsetof(cli_context, member)
+
+static const struct {
+    unsigned use;
+    cli_option option;
+} common_options[] = {
+    {CLI_USES_DB,
+     {"db", CLI_TEXT, AT(db), "FILE", "the store (default: $TOOLCENSUS_DB, else toolcensus.db)"}},
+    {CLI_USES_RULES,
+     {"rules", CLI_TEXT, AT(rules), "PACK",
+      "a built-in pack, a file, git:REV:PATH or exec:COMMAND (default: default)"}},
+    {CLI_USES_SNAPSHOT,
+     {"snapshot", CLI_LIST, AT(snapshot_names), "ID|SOURCE",
+      "use this snapshot; repeatable (default: each source's newest complete one)"}},
+    {CLI_USES_FAIL_ON,
+     {"fail-on", CLI_SEVERITY, AT(fail_on), "SEVERITY",
+      "the least severity that gates: info, low, medium, high (default) or critical"}},
+    {CLI_USES_SPLIT,
+     {"split", CLI_CHOICE, AT(split), "all|tune|test", "use one side of the split of servers"}},
+    {CLI_USES_SET_ASIDE,
+     {"include-tests", CLI_FLAG, AT(include_tests), NULL,
+      "also count source files marked as tests, fixtures or vendored code"}},
+    {CLI_USES_THREADS,
+     {"threads", CLI_COUNT, AT(threads), "N", "threads to work with (default: one a core)"}},
+    {CLI_USES_RULES,
+     {"no-prefilter", CLI_FLAG, AT(no_prefilter), NULL,
+      "run every pattern on every text: slower, with the same findings"}},
+};
+
+static void add_entry(cli_entries *out, cli_option option, bool common, bool listed)
+{
+    if (out->count < CLI_MAX_OPTIONS)
+        out->items[out->count++] = (cli_entry){option, common, listed};
+}
+
+static void add_table(cli_entries *out, const cli_option *table, size_t base)
+{
+    for (; table && table->name; table++) {
+        cli_option option = *table;
+
+        option.offset += base;
+        if (option.kind == CLI_GROUP)
+            add_table(out, option.group, option.offset);
+        else
+            add_entry(out, option, false, true);
+    }
+}
+
+void cli_entries_of(cli_entries *out, const cli_command *command)
+{
+    size_t len = 0;
+
+    out->count = 0;
+    add_table(out, command->options, 0);
+    for (size_t i = 0; i < TC_COUNT(format_names); i++)
+        if (command->formats & 1U << i)
+            len += (size_t)snprintf(out->formats + len, sizeof out->formats - len, "%s%s",
+                                    len ? "|" : "", format_names[i]);
+    if (command->formats)
+        add_entry(out,
+                  (cli_option){"format", CLI_CHOICE, AT(format), out->formats,
+                               "the form of the output (default: the first)"},
+                  true, true);
+    for (size_t i = 0; i < TC_COUNT(common_options); i++) {
+        const cli_option *option = &common_options[i].option;
+        bool listed = command->uses & common_options[i].use;
+
+        /* These change no result, so a script may pass them to every command. */
+        if (listed || option->offset == AT(db) || option->offset == AT(threads) ||
+            option->offset == AT(no_prefilter))
+            add_entry(out, *option, true, listed);
+    }
+}
+
+static void *member_of(const cli_entry *entry, cli_context *cli, void *args)
+{
+    return (char *)(entry->common ? cli : args) + entry->option.offset;
+}
+
+static tc_status append(cli_list *list, const char *word, tc_error *err)
+{
+    if (!TC_RESERVE(list->items, list->cap, list->count + 2))
+        return tc_fail_memory(err);
+    list->items[list->count++] = word;
+    return TC_OK;
+}
+
+static tc_status read_count(size_t *out, const char *text, tc_error *err)
+{
+    unsigned long long count;
+    char *end;
+
+    errno = 0;
+    count = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || errno || count > SIZE_MAX / 2)
+        return tc_fail(err, TC_EINPUT, "'%s' is not a whole number of 0 or more", text);
+    *out = (size_t)count;
+    return TC_OK;
+}
+
+static tc_status read_number(double *out, const char *text, tc_error *err)
+{
+    char *end;
+    double number = strtod(text, &end);
+
+    if (end == text || *end || !isfinite(number) || number < 0)
+        return tc_fail(err, TC_EINPUT, "'%s' is not a number of 0 or more, such as 0.5", text);
+    *out = number;
+    return TC_OK;
+}
+
+static tc_status read_choice(int *out, const char *choices, const char *text, tc_error *err)
+{
+    tc_str rest = tc_str_of(choices), choice;
+
+    for (int place = 0; tc_str_split(&rest, '|', &choice); place++) {
+        if (tc_str_is(choice, text)) {
+            *out = place;
+            return TC_OK;
+        }
+    }
+    return tc_fail(err, TC_EINPUT, "'%s' is not one of %s", text, choices);
+}
+
+static tc_status read_fields(tc_fields *out, const char *text, tc_error *err)
+{
+    tc_fields fields = 0;
+    tc_status status = tc_fields_parse(&fields, tc_str_of(text), err);
+
+    *out |= fields;
+    return status;
+}
+
+static tc_status set_member(void *member, const cli_option *option, const char *text, tc_error *err)
+{
+    switch (option->kind) {
+    case CLI_TEXT:
+        *(const char **)member = text;
+        return TC_OK;
+    case CLI_LIST:
+    case CLI_WORDS:
+        return append(member, text, err);
+    case CLI_COUNT:
+        return read_count(member, text, err);
+    case CLI_NUMBER:
+        return read_number(member, text, err);
+    case CLI_CHOICE:
+        return read_choice(member, option->value, text, err);
+    case CLI_SEVERITY:
+        if (!tc_severity_parse(member, text))
+            return tc_fail(err, TC_EINPUT, "'%s' is not one of info|low|medium|high|critical",
+                           text);
+        return TC_OK;
+    case CLI_FIELDS:
+        return read_fields(member, text, err);
+    default:
+        return tc_fail(err, TC_EINPUT, "it takes no value");
+    }
+}
+
+static tc_status find_entry(const cli_entry **out, const cli_entries *entries, tc_str typed,
+                            tc_error *err)
+{
+    tc_str name = tc_str_slice(typed, tc_str_starts(typed, "--") ? 2 : 1, typed.len);
+    const char *near = NULL;
+
+    for (size_t i = 0; i < entries->count; i++) {
+        const cli_entry *entry = &entries->items[i];
+
+        if (tc_str_starts(typed, "--") && tc_str_is(name, entry->option.name)) {
+            *out = entry;
+            return TC_OK;
+        }
+        if (!near && cli_is_near(name, tc_str_of(entry->option.name)))
+            near = entry->option.name;
+    }
+    if (near)
+        return tc_fail(err, TC_EINPUT, "unknown option %.*s; did you mean --%s?", TC_STR_ARG(typed),
+                       near);
+    return tc_fail(err, TC_EINPUT, "unknown option %.*s", TC_STR_ARG(typed));
+}
+
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1] != '\0';
+}
+
+/* Reads the option at **word and moves past it and its values. */
+static tc_status read_option(cli_context *cli, void *args, const cli_entries *entries,
+                             char *const **word, char *const *end, tc_error *err)
+{
+    const char *typed = *(*word)++, *value = strchr(typed, '=');
+    const cli_entry *entry = NULL;
+    tc_status status = find_entry(&entry, entries, (tc_str){typed, strcspn(typed, "=")}, err);
+    void *member;
+
+    if (status != TC_OK)
+        return status;
+    member = member_of(entry, cli, args);
+    if (entry->option.kind == CLI_FLAG && !value) {
+        *(bool *)member = true;
+        return TC_OK;
+    }
+    if (!value && *word == end)
+        return tc_fail(err, TC_EINPUT, "--%s needs a value: %s", entry->option.name,
+                       entry->option.value);
+    status = set_member(member, &entry->option, value ? value + 1 : *(*word)++, err);
+    while (status == TC_OK && entry->option.kind == CLI_WORDS && *word < end && !is_option(**word))
+        status = append(member, *(*word)++, err);
+    return status == TC_OK ? TC_OK : tc_fail_at(err, status, "--%s", entry->option.name);
+}
+
+/* The format at that place among a command's. */
+static cli_format nth_format(unsigned formats, unsigned place)
+{
+    for (; place > 0; place--)
+        formats &= formats - 1;
+    return formats ? (cli_format)(formats & -formats) : CLI_FORMAT_TEXT;
+}
+
+tc_status cli_parse(cli_context *cli, void *args, char *const *words, size_t count, tc_error *err)
+{
+    const cli_command *command = cli->command;
+    char *const *word = words, *const *end = words + count;
+    tc_status status = TC_OK;
+    bool only_operands = false;
+    cli_entries entries;
+
+    cli_entries_of(&entries, command);
+    while (status == TC_OK && word < end) {
+        if (only_operands || !is_option(*word)) {
+            status = append(&cli->operands, *word++, err);
+        } else if (strcmp(*word, "--") == 0) {
+            only_operands = true;
+            word++;
+        } else {
+            status = read_option(cli, args, &entries, &word, end, err);
+        }
+    }
+    if (status != TC_OK)
+        return status;
+    cli->format = nth_format(command->formats, cli->format);
+    if (cli->operands.count < command->min_operands)
+        return tc_fail(err, TC_EINPUT, "%s needs %s", command->name, command->operands);
+    if (cli->operands.count > command->max_operands)
+        return tc_fail(err, TC_EINPUT, "unexpected argument '%s'",
+                       cli->operands.items[command->max_operands]);
+    return TC_OK;
+}
+
+void cli_parse_free(cli_context *cli, void *args)
+{
+    cli_entries entries;
+
+    cli_entries_of(&entries, cli->command);
+    for (size_t i = 0; i < entries.count; i++)
+        if (entries.items[i].option.kind == CLI_LIST || entries.items[i].option.kind == CLI_WORDS)
+            free(((cli_list *)member_of(&entries.items[i], cli, args))->items);
+    free(cli->operands.items);
+}
