@@ -21,4 +21,10 @@ enum { TC_OUTCOME_COUNT = TC_OUTCOME_SKIPPED + 1 };
 const char *tc_outcome_name(tc_outcome outcome);
 bool tc_outcome_parse(tc_outcome *out, tc_str name);
 
+/* Whether the attempt went wrong or was not made, as opposed to giving an answer. */
+static inline bool tc_outcome_is_failure(tc_outcome outcome)
+{
+    return outcome > TC_OUTCOME_NOT_LISTED;
+}
+
 #endif

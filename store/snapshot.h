@@ -37,8 +37,25 @@ tc_status tc_snapshot_begin(int64_t *id, tc_store *store, const tc_snapshot_spec
 tc_status tc_snapshot_finish(tc_store *store, int64_t id, const char *shortfall,
                              const json_t *coverage, tc_error *err);
 
+/* Replaces two facts about an unfinished snapshot that an import may learn from any line. */
+tc_status tc_snapshot_amend(tc_store *store, int64_t id, const json_t *parameters, bool invented,
+                            tc_error *err);
+
+/*
+ * Finds a snapshot with an id below `before` that says what the finished snapshot `id` says: the
+ * same source, digest, flags and repeats, and the same times where `id` was given any. 0 for none.
+ */
+tc_status tc_snapshot_find_twin(int64_t *twin, tc_store *store, int64_t id, int64_t before,
+                                tc_error *err);
+
+/* The series only groups snapshots, so it may change after they are finished. */
+tc_status tc_snapshot_set_series(tc_store *store, int64_t id, const char *series, tc_error *err);
+
 /* Removes a snapshot and the definitions that only it used; the caller commits. */
 tc_status tc_snapshot_delete(tc_store *store, int64_t id, tc_error *err);
+
+/* The same for several, with one pass over the store. */
+tc_status tc_snapshots_delete(tc_store *store, const int64_t *ids, size_t count, tc_error *err);
 
 /* Gives the space of deleted snapshots back to the file system. */
 tc_status tc_store_compact(tc_store *store, tc_error *err);
@@ -54,13 +71,14 @@ typedef struct {
     const char *shortfall; /* why it is not complete; NULL when it is */
     bool invented, live;
     tc_fields declared, selected_on;
-    tc_fields supplied; /* live, declared, or shown by some definition */
-    const char *digest; /* the corpus digest, in hex */
-    json_t *parameters; /* an object */
-    json_t *coverage;   /* an object, or NULL */
-    size_t subjects;    /* observations, whatever their outcome */
-    size_t definitions; /* summed over the ok subjects */
-    size_t repeats;     /* entries dropped because their identity had been seen */
+    tc_fields supplied;     /* live, declared, or shown by some definition */
+    const char *digest;     /* the corpus digest, in hex */
+    json_t *parameters;     /* an object */
+    json_t *coverage;       /* an object, or NULL */
+    size_t subjects;        /* observations, whatever their outcome */
+    size_t definitions;     /* summed over the ok subjects */
+    size_t repeats;         /* entries dropped because their identity had been seen */
+    size_t dropped_repeats; /* those among them that no observation counts */
 } tc_snapshot;
 
 /* Start it as {0}. */
@@ -79,6 +97,14 @@ tc_status tc_snapshots_all(tc_snapshots *out, tc_store *store, tc_error *err);
  */
 tc_status tc_snapshots_choose(tc_snapshots *out, tc_store *store, const char *const *names,
                               size_t name_count, tc_error *err);
+
+/* The one snapshot that a name stands for, out of tc_snapshots_all's list, which lends it. */
+tc_status tc_snapshots_find(const tc_snapshot **out, const tc_snapshots *all, const char *name,
+                            tc_error *err);
+
+/* The number of observations with each outcome. */
+tc_status tc_snapshot_outcomes(size_t out[TC_OUTCOME_COUNT], tc_store *store, int64_t id,
+                               tc_error *err);
 
 /* One digest over several snapshots, whatever their order. That of one snapshot is its own. */
 tc_status tc_snapshots_digest(char out[65], const tc_snapshots *list, tc_error *err);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+/* One thread at a time may use a store and its cursors. */
 typedef struct tc_store tc_store;
 
 typedef enum {
@@ -22,7 +23,8 @@ void tc_store_close(tc_store *store);
 
 /*
  * The first write after a commit begins a transaction. Other processes wait for the store while
- * one is open, so commit at least every second or so and before any long wait.
+ * one is open, so commit at least every second or so and before any long wait. When the store
+ * itself fails (TC_EIO), it rolls the transaction back.
  */
 tc_status tc_store_commit(tc_store *store, tc_error *err);
 void tc_store_rollback(tc_store *store);

@@ -37,6 +37,9 @@ void tc_cursor_close(tc_cursor *cursor);
 /* Appends a definition's whole JSON, with its keys in their first order. */
 tc_status tc_definition_json(tc_buf *out, tc_store *store, int64_t definition_id, tc_error *err);
 
+/* The same, parsed, for the caller to release. */
+tc_status tc_definition_read(json_t **out, tc_store *store, int64_t definition_id, tc_error *err);
+
 /* Appends a subject as one line of a corpus file, with its line end. */
 tc_status tc_subject_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
                           const tc_subject *subject, tc_error *err);
