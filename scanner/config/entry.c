@@ -1,0 +1,275 @@
+#include "scanner/config/entry.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/array.h"
+
+static const char *const command_keys[] = {"command", "cmd", NULL};
+static const char *const argument_keys[] = {"args", "arguments", NULL};
+static const char *const url_keys[] = {"httpUrl",  "url",     "serverUrl", "uri",
+                                       "endpoint", "baseUrl", "sseUrl",    NULL};
+static const char *const type_keys[] = {"type", "transport", "transportType", NULL};
+static const char *const directory_keys[] = {"cwd", "workingDirectory", "workingDir", NULL};
+static const char *const environment_keys[] = {"env", "environment", "envs", NULL};
+static const char *const header_keys[] = {"headers", "httpHeaders", NULL};
+static const char *const nesting_keys[] = {"transport", "server", "config", "requestInit", NULL};
+static const char *const root_keys[] = {"roots",        "allowedRoots",   "allowedDirectories",
+                                        "allowedPaths", "workspaceRoots", NULL};
+
+/* Clients differ in case and in joints: serverUrl, serverURL, server_url. */
+static bool same_key(tc_str key, const char *name)
+{
+    for (size_t i = 0; i < key.len; i++) {
+        if (key.ptr[i] == '_' || key.ptr[i] == '-')
+            continue;
+        if (!*name || tolower((unsigned char)key.ptr[i]) != tolower((unsigned char)*name++))
+            return false;
+    }
+    return *name == '\0';
+}
+
+static bool key_in(tc_str key, const char *const *names)
+{
+    while (*names && !same_key(key, *names))
+        names++;
+    return *names != NULL;
+}
+
+static void add(tc_config_values *list, tc_config_value value, tc_arena *arena)
+{
+    if (TC_RESERVE(list->items, list->cap, list->count + 1))
+        list->items[list->count++] = value;
+    else
+        arena->failed = true;
+}
+
+/* A port or a switch is often written as a number or a boolean. */
+static tc_str scalar_text(const json_t *value, tc_arena *arena)
+{
+    tc_str text = tc_json_str(value);
+    tc_buf written = {0};
+
+    if (text.ptr || json_is_object(value) || json_is_array(value) || json_is_null(value))
+        return text;
+    tc_json_write(&written, value, 0);
+    text = tc_arena_str(arena, tc_buf_str(&written));
+    arena->failed = arena->failed || written.failed;
+    tc_buf_free(&written);
+    return text;
+}
+
+/* The length of a Windows program's path, which may hold blanks without being quoted. */
+static size_t windows_program_length(tc_str line)
+{
+    for (size_t at = 3; line.len > 3 && line.ptr[1] == ':' && at + 4 <= line.len; at++) {
+        if ((strncasecmp(line.ptr + at, ".exe", 4) == 0 ||
+             strncasecmp(line.ptr + at, ".cmd", 4) == 0 ||
+             strncasecmp(line.ptr + at, ".bat", 4) == 0) &&
+            (at + 4 == line.len || line.ptr[at + 4] == ' '))
+            return at + 4;
+    }
+    return 0;
+}
+
+void tc_config_words_read(tc_config_values *words, const tc_config_value *line, tc_arena *arena)
+{
+    const tc_str text = line->text;
+    size_t unsplit = windows_program_length(text);
+    tc_buf word = {0};
+    bool begun = false;
+    char quote = 0;
+
+    for (size_t at = 0; at <= text.len; at++) {
+        char c = *(at < text.len ? text.ptr + at : " ");
+
+        if (at == text.len || (!quote && at >= unsplit && isspace((unsigned char)c))) {
+            if (begun)
+                add(words,
+                    (tc_config_value){line->name, tc_arena_str(arena, tc_buf_str(&word)),
+                                      line->node},
+                    arena);
+            tc_buf_clear(&word);
+            begun = false;
+            continue;
+        }
+        begun = true;
+        /* A backslash is Windows' separator unless a blank or a quote follows. */
+        if (c == '\\' && quote != '\'' && at + 1 < text.len && strchr(" \"'", text.ptr[at + 1]))
+            tc_buf_putc(&word, text.ptr[++at]);
+        else if (quote ? c == quote : c == '"' || c == '\'')
+            quote = (char)(quote ? 0 : c);
+        else
+            tc_buf_putc(&word, c);
+    }
+    arena->failed = arena->failed || word.failed;
+    tc_buf_free(&word);
+}
+
+tc_str tc_config_option_before(const tc_config_values *words, size_t index)
+{
+    tc_str before = index > 0 ? words->items[index - 1].text : TC_STR("");
+
+    return tc_str_starts(before, "-") && !tc_str_contains(before, "=") ? before : TC_STR("");
+}
+
+static void read_words(tc_config_entry *entry, tc_str key, const json_t *value, tc_arena *arena)
+{
+    const json_t *item;
+    size_t i;
+
+    if (tc_json_str(value).ptr)
+        tc_config_words_read(&entry->words, &(tc_config_value){key, tc_json_str(value), value},
+                             arena);
+    else if (value && !json_is_array(value) && !json_is_null(value))
+        entry->odd = "its command or arguments are neither text nor a list";
+    json_array_foreach(value, i, item) {
+        tc_str text = scalar_text(item, arena);
+
+        if (text.ptr)
+            add(&entry->words, (tc_config_value){key, text, item}, arena);
+        else
+            entry->odd = "one of its arguments is not text";
+    }
+}
+
+/* {"NAME": "value"}, ["NAME=value"] or [{"name": "NAME", "value": "value"}]. */
+static void read_pairs(tc_config_values *pairs, const json_t *value, char joint, tc_arena *arena)
+{
+    const char *key;
+    json_t *item;
+    size_t len, i;
+
+    json_object_keylen_foreach((json_t *)value, key, len, item) {
+        tc_str text = scalar_text(item, arena);
+
+        if (text.ptr)
+            add(pairs, (tc_config_value){tc_json_key(key, len), text, item}, arena);
+    }
+    json_array_foreach(value, i, item) {
+        tc_str name = tc_json_get_str(item, "name"), text = tc_json_get_str(item, "value");
+        tc_str line = tc_json_str(item);
+        const char *split = line.ptr ? memchr(line.ptr, joint, line.len) : NULL;
+
+        if (split) {
+            name = (tc_str){line.ptr, (size_t)(split - line.ptr)};
+            text = tc_arena_str(arena, tc_str_trim(tc_str_slice(line, name.len + 1, line.len)));
+        }
+        if (name.ptr && text.ptr)
+            add(pairs, (tc_config_value){name, text, item}, arena);
+    }
+}
+
+void tc_config_roots_read(tc_config_values *roots, tc_str key, const json_t *value, tc_arena *arena)
+{
+    size_t count = json_is_array(value) ? json_array_size(value) : 1;
+
+    for (size_t i = 0; key_in(key, root_keys) && i < count; i++) {
+        const json_t *root = json_is_array(value) ? json_array_get(value, i) : value;
+
+        if (json_is_object(root))
+            root = json_object_get(root, json_object_get(root, "uri") ? "uri" : "path");
+        if (tc_json_str(root).len > 0)
+            add(roots, (tc_config_value){key, tc_json_str(root), root}, arena);
+    }
+}
+
+typedef struct {
+    tc_config_entry *entry;
+    tc_arena *arena;
+    tc_config_value command, arguments;
+} reading;
+
+static void read_url(tc_config_entry *entry, tc_config_value url, tc_arena *arena)
+{
+    tc_config_values *urls = &entry->urls;
+
+    add(urls, url, arena);
+    /* Gemini CLI prefers httpUrl to url, and every client the last of a repeated key. */
+    if (urls->count > 1 &&
+        (same_key(url.name, "httpUrl") || tc_str_equal(url.name, urls->items[0].name))) {
+        urls->items[urls->count - 1] = urls->items[0];
+        urls->items[0] = url;
+    }
+}
+
+static void read_members(reading *into, const json_t *object, bool nested);
+
+static void read_member(reading *into, tc_config_value member, bool nested)
+{
+    tc_config_entry *entry = into->entry;
+    const tc_str key = member.name;
+    const bool is_command = key_in(key, command_keys) || (nested && same_key(key, "path"));
+
+    if (json_is_object(member.node) && !nested && (is_command || key_in(key, nesting_keys))) {
+        read_members(into, member.node, true);
+    } else if (is_command || key_in(key, argument_keys)) {
+        tc_config_value *slot = is_command ? &into->command : &into->arguments;
+
+        if (slot->node)
+            entry->odd = "it gives its command or arguments twice, and only the last are shown";
+        *slot = member;
+    } else if (key_in(key, url_keys) && member.text.len > 0) {
+        read_url(entry, member, into->arena);
+    } else if (key_in(key, type_keys) && member.text.ptr) {
+        entry->legacy_sse = same_key(member.text, "sse") || same_key(member.text, "http+sse");
+    } else if (key_in(key, directory_keys) && member.text.len > 0) {
+        entry->directory = member;
+    } else if (same_key(key, "envFile")) {
+        entry->environment_file = member;
+    } else if (key_in(key, environment_keys)) {
+        read_pairs(&entry->environment, member.node, '=', into->arena);
+    } else if (key_in(key, header_keys)) {
+        read_pairs(&entry->headers, member.node, ':', into->arena);
+    } else if (same_key(key, "disabled") || same_key(key, "enabled")) {
+        entry->disabled =
+            same_key(key, "disabled") ? json_is_true(member.node) : json_is_false(member.node);
+    } else {
+        tc_config_roots_read(&entry->roots, key, member.node, into->arena);
+    }
+}
+
+static void read_members(reading *into, const json_t *object, bool nested)
+{
+    const char *key;
+    json_t *value;
+    size_t len;
+
+    json_object_keylen_foreach((json_t *)object, key, len, value)
+        read_member(into, (tc_config_value){tc_json_key(key, len), tc_json_str(value), value},
+                    nested);
+}
+
+bool tc_config_is_entry(const json_t *value)
+{
+    return json_object_get(value, "command") || tc_json_get_text(value, "url") ||
+           tc_json_get_text(value, "serverUrl") || tc_json_get_text(value, "httpUrl");
+}
+
+void tc_config_entry_read(tc_config_entry *entry, const json_t *node, tc_arena *arena)
+{
+    reading into = {.entry = entry, .arena = arena};
+
+    entry->node = node;
+    if (!json_is_object(node)) {
+        entry->odd = "it is not an object";
+        return;
+    }
+    read_members(&into, node, false);
+    entry->command = into.command;
+    read_words(entry, into.command.name, into.command.node, arena);
+    entry->command_words = entry->words.count;
+    read_words(entry, into.arguments.name, into.arguments.node, arena);
+    if (!entry->odd && entry->command_words == 0 && entry->urls.count == 0)
+        entry->odd = "it has no command and no URL; an extension may provide it";
+}
+
+void tc_config_entry_free(tc_config_entry *entry)
+{
+    free(entry->words.items);
+    free(entry->urls.items);
+    free(entry->environment.items);
+    free(entry->headers.items);
+    free(entry->roots.items);
+}
