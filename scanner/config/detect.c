@@ -98,6 +98,21 @@ static bool by_format(tc_secret *out, const cursor *at)
     return len > 0 && grade_place(out, kind, at->text, at->start, at->start + len);
 }
 
+/* In https://TOKEN@host the user's name is the whole credential. */
+static bool lone_user(tc_secret *out, tc_str text, size_t start, size_t end)
+{
+    tc_str user = tc_str_slice(text, start, end);
+    const char *kind;
+
+    if (tc_secret_format(&kind, user) > 0)
+        return grade_place(out, kind, text, start, end);
+    if (!grade_place(out, "a credential in a URL", text, start, end))
+        return false;
+    if (!tc_secret_is_opaque(user))
+        out->grade = TC_SECRET_HIDDEN;
+    return true;
+}
+
 /* People do not escape their passwords, so the last @ before the path ends one. */
 static bool by_url(tc_secret *out, const cursor *at)
 {
@@ -110,12 +125,9 @@ static bool by_url(tc_secret *out, const cursor *at)
     if (char_at(text, colon) == '@' && char_at(text, until(text, colon, ":/ \t\n")) == ':' &&
         char_at(text, until(text, colon + 1, "@/ \t\n")) == '@')
         colon = until(text, colon, ":"); /* the user's name is a mail address */
-    if (char_at(text, colon) == '@') {
-        *out = (tc_secret){start, colon, TC_SECRET_HIDDEN, named_kind};
-        return tolower((unsigned char)text.ptr[at->start]) == 'h' && colon > start &&
-               !tc_secret_is_opaque(tc_str_slice(text, start, colon)) &&
-               !tc_secret_format(&(const char *){NULL}, tc_str_slice(text, start, colon));
-    }
+    if (char_at(text, colon) == '@')
+        return tolower((unsigned char)text.ptr[at->start]) == 'h' &&
+               lone_user(out, text, start, colon);
     port_end = skip(text, colon + 1, "0123456789");
     if (char_at(text, colon) != ':' || char_at(text, start) == '[' ||
         (port_end > colon + 1 && is_one_of(char_at(text, port_end), "/?, ")))
