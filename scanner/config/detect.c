@@ -113,7 +113,7 @@ static bool lone_user(tc_secret *out, tc_str text, size_t start, size_t end)
     return true;
 }
 
-/* People do not escape their passwords, so the last @ before the path ends one. */
+/* People do not escape their passwords, so one ends at the last @, unless that is in /@name. */
 static bool by_url(tc_secret *out, const cursor *at)
 {
     tc_str text = tc_str_slice(at->text, 0, at->end + MAX_USER_PART);
@@ -135,8 +135,8 @@ static bool by_url(tc_secret *out, const cursor *at)
     sign = until(text, colon, at->one_value ? "@" : "@ \t\n");
     if (char_at(text, sign) != '@')
         return false;
-    for (size_t next; char_at(text, next = until(text, sign + 1, "@/? \t\n")) == '@';)
-        sign = next;
+    for (size_t next = sign; char_at(text, next = until(text, next + 1, "@?, \t\n")) == '@';)
+        sign = text.ptr[next - 1] == '/' ? sign : next;
     return grade_place(out, "a password in a URL", text, colon + 1, sign);
 }
 
@@ -282,6 +282,29 @@ static bool whole_value(tc_secret *out, tc_str name, tc_str text)
     return is_base64_key(text);
 }
 
+static bool next_word(cursor *at)
+{
+    while (at->end < at->text.len && !tc_secret_is_word_char(at->text.ptr[at->end]))
+        at->end++;
+    for (at->start = at->end; tc_secret_is_word_char(char_at(at->text, at->end));)
+        at->end++;
+    return at->end > at->start;
+}
+
+/* What lies between a word and the value that it announces can be a key too: KEY:x-oauth@host. */
+static void visit_gap(cursor gap, size_t end, tc_secret_visit *visit, void *context)
+{
+    tc_secret secret;
+
+    gap.text.len = end;
+    while (next_word(&gap)) {
+        if (by_format(&secret, &gap) || by_look(&secret, &gap)) {
+            visit(&secret, context);
+            gap.end = secret.end;
+        }
+    }
+}
+
 void tc_secrets_each(tc_str name, tc_str text, tc_secret_visit *visit, void *context)
 {
     cursor at = {.text = text};
@@ -294,14 +317,10 @@ void tc_secrets_each(tc_str name, tc_str text, tc_secret_visit *visit, void *con
         return;
     }
     at.one_value = tc_str_starts(text, "--") || tc_str_is(name, "-e") || tc_str_is(name, "--env");
-    while (at.end < text.len) {
-        for (at.start = at.end; tc_secret_is_word_char(char_at(text, at.end));)
-            at.end++;
-        if (at.end == at.start) {
-            at.end++;
-        } else if (by_format(&secret, &at) || by_url(&secret, &at) || by_scheme(&secret, &at) ||
-                   by_assignment(&secret, &at) || by_option(&secret, &at) ||
-                   by_look(&secret, &at)) {
+    while (next_word(&at)) {
+        if (by_format(&secret, &at) || by_url(&secret, &at) || by_scheme(&secret, &at) ||
+            by_assignment(&secret, &at) || by_option(&secret, &at) || by_look(&secret, &at)) {
+            visit_gap(at, secret.start, visit, context);
             visit(&secret, context);
             at.end = secret.end > at.end ? secret.end : at.end;
         }
