@@ -180,6 +180,15 @@ tc_status tc_snapshots_find(const tc_snapshot **out, const tc_snapshots *all, co
     return TC_OK;
 }
 
+const tc_snapshot *tc_snapshots_with_id(const tc_snapshots *list, int64_t id)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].id == id)
+            return &list->items[i];
+    }
+    return NULL;
+}
+
 /* Sets ranks[i], from 1, for each chosen snapshot. A source with both units has one of each. */
 static tc_status rank_defaults(size_t *ranks, const tc_snapshots *all, tc_error *err)
 {

@@ -21,3 +21,16 @@ bool tc_outcome_parse(tc_outcome *out, tc_str name)
     }
     return false;
 }
+
+tc_outcome tc_outcome_of_status(int status)
+{
+    if (status == 401 || status == 403)
+        return TC_OUTCOME_AUTH_REQUIRED;
+    if (status == 402)
+        return TC_OUTCOME_PAYMENT_REQUIRED;
+    if (status == 408 || status == 504)
+        return TC_OUTCOME_TIMEOUT;
+    if (status == 404 || status == 407 || status == 410 || status == 429 || status >= 500)
+        return TC_OUTCOME_UNREACHABLE;
+    return TC_OUTCOME_BAD_REPLY;
+}

@@ -21,6 +21,9 @@ enum { TC_OUTCOME_COUNT = TC_OUTCOME_SKIPPED + 1 };
 const char *tc_outcome_name(tc_outcome outcome);
 bool tc_outcome_parse(tc_outcome *out, tc_str name);
 
+/* What an HTTP status means when it came in place of a listing. */
+tc_outcome tc_outcome_of_status(int status);
+
 /* Whether the attempt went wrong or was not made, as opposed to giving an answer. */
 static inline bool tc_outcome_is_failure(tc_outcome outcome)
 {
