@@ -33,8 +33,11 @@ struct tc_detector {
     const tc_rule_info *rules;
     size_t rule_count;
 
-    bool unconfirmed;  /* in the last walk it did not say how many subjects it had scanned */
-    bool no_prefilter; /* for the caller to set */
+    bool unconfirmed; /* in the last walk it did not say how many subjects it had scanned */
+
+    /* For the caller to set. */
+    bool no_prefilter;
+    double timeout; /* seconds that an external scanner may be silent; 0: the default */
 };
 
 /* Opens a built-in pack by name, a file, "git:REV:PATH" or "exec:COMMAND". */

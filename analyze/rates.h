@@ -2,15 +2,15 @@
 #ifndef TC_RATES_H
 #define TC_RATES_H
 
-#include "analyze/detector.h"
+#include "analyze/caveats.h"
 #include "analyze/hit.h"
 #include "analyze/rate.h"
 #include "store/label.h"
 
 typedef struct {
     tc_severity fail_on;
-    bool by_repository;      /* count repositories instead of files */
-    size_t samples;          /* hits to keep for each code, from as many subjects */
+    bool by_repository;      /* where the subjects are files, count repositories */
+    size_t samples;          /* hits to keep for each code */
     const tc_labels *labels; /* or NULL */
 } tc_rates_options;
 
@@ -36,12 +36,9 @@ typedef struct {
 
     /* Of the subjects in scope, in the snapshot's own unit. */
     size_t subjects, definitions, outcomes[TC_OUTCOME_COUNT];
-    size_t set_aside;            /* tests and attacks, which are in no other figure */
-    size_t distinct_lists;       /* the other ok subjects are clones */
-    size_t partly_unknown;       /* definitions with a field that extraction could not resolve */
-    size_t unscanned;            /* times that a rule could not be decided on a text */
-    const char *first_unscanned; /* which, where and why; or NULL */
-    bool unconfirmed;            /* an external scanner did not confirm its coverage */
+    size_t set_aside;      /* tests and attacks, which are in no other figure */
+    size_t distinct_lists; /* the other ok subjects are clones */
+    tc_caveats caveats;
 
     size_t undecided;       /* units that could not be scanned in full and are not gated */
     tc_rate gated;          /* of the ok units, less those */
@@ -54,8 +51,6 @@ typedef struct {
 
     tc_code_rate *codes; /* in order of code */
     size_t code_count;
-    tc_rule_info *left_out; /* rules that did not run, with the fields they lacked in `needs` */
-    size_t left_out_count;
     tc_arena arena;
 } tc_rates;
 

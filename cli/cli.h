@@ -88,6 +88,7 @@ typedef struct {
     size_t threads;
     tc_split split;
     bool include_tests, no_prefilter;
+    double exec_timeout;
     cli_format format;
 
     tc_buf out;     /* for stdout: written by cli_flush, and when the command succeeds */
@@ -135,7 +136,7 @@ tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *er
 /* The scanner that --rules names. */
 tc_status cli_detector(tc_detector **out, cli_context *cli, tc_error *err);
 
-/* Opens another scanner, for the caller to free, and heeds --no-prefilter. */
+/* Opens another scanner, for the caller to free, with --no-prefilter and --exec-timeout. */
 tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const char *spec,
                             tc_error *err);
 

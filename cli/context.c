@@ -35,8 +35,10 @@ tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const cha
 {
     tc_status status = tc_detector_open(out, spec, err);
 
-    if (status == TC_OK)
+    if (status == TC_OK) {
         (*out)->no_prefilter = cli->no_prefilter;
+        (*out)->timeout = cli->exec_timeout;
+    }
     return status;
 }
 

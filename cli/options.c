@@ -36,7 +36,10 @@ static const struct {
       "also count source files marked as tests, fixtures or vendored code"}},
     {CLI_USES_THREADS,
      {"threads", CLI_COUNT, AT(threads), "N", "threads to work with (default: one a core)"}},
-    {CLI_USES_RULES,
+    {CLI_USES_FAIL_ON,
+     {"exec-timeout", CLI_NUMBER, AT(exec_timeout), "SECONDS",
+      "how long an exec: scanner may go without reading or reporting (default: 60)"}},
+    {CLI_USES_FAIL_ON,
      {"no-prefilter", CLI_FLAG, AT(no_prefilter), NULL,
       "run every pattern on every text: slower, with the same findings"}},
 };

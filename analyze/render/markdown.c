@@ -1,5 +1,7 @@
 #include "analyze/render/markdown.h"
 
+#include <ctype.h>
+
 #include "base/escape.h"
 #include "base/text.h"
 
@@ -25,4 +27,29 @@ void tc_put_markdown_code(tc_buf *out, tc_str text)
     tc_buf_putc(out, '`');
     out->failed |= visible.failed;
     tc_buf_free(&visible);
+}
+
+/* Letters, digits and mild punctuation. A stop or colon inside a word could make it a link. */
+static bool is_harmless(tc_str word)
+{
+    for (size_t i = 0; i < word.len; i++) {
+        unsigned char c = (unsigned char)word.ptr[i];
+        bool before_letter = i + 1 < word.len && isalpha((unsigned char)word.ptr[i + 1]);
+
+        if (!isalnum(c) && !(c && strchr(",;%()", c)) &&
+            !((c == '.' || c == ':') && !before_letter))
+            return false;
+    }
+    return true;
+}
+
+void tc_put_markdown_text(tc_buf *out, tc_str text)
+{
+    for (tc_str word; tc_str_split(&text, ' ', &word);) {
+        if (is_harmless(word))
+            tc_buf_put(out, word);
+        else
+            tc_put_markdown_code(out, word);
+        tc_buf_repeat(out, ' ', text.len > 0);
+    }
 }

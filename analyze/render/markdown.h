@@ -10,4 +10,7 @@
  */
 void tc_put_markdown_code(tc_buf *out, tc_str text);
 
+/* Appends a sentence that may quote such text: each word that could act becomes a code span. */
+void tc_put_markdown_text(tc_buf *out, tc_str text);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "analyze/render/markdown.h"
 #include "base/json.h"
 #include "base/version.h"
 
@@ -43,6 +44,19 @@ void tc_put_stamp(tc_buf *out, tc_style style, const tc_stamp *stamp)
         put_line(out, style, TC_TINT_DIM, "pack   %s (%s, gating at %s)", stamp->detector->digest,
                  stamp->detector->name, tc_severity_name(stamp->fail_on));
     put_line(out, style, TC_TINT_DIM, "toolcensus " TC_VERSION);
+}
+
+void tc_put_stamp_markdown(tc_buf *out, const tc_stamp *stamp)
+{
+    tc_buf_printf(out, "toolcensus " TC_VERSION ", corpus `%s`", stamp->corpus_digest);
+    if (stamp->split != TC_SPLIT_ALL)
+        tc_buf_printf(out, " (%s split only)", tc_split_name(stamp->split));
+    if (stamp->detector) {
+        tc_buf_printf(out, ", pack `%s` (", stamp->detector->digest);
+        tc_put_markdown_code(out, tc_str_of(stamp->detector->name));
+        tc_buf_printf(out, ", gating at %s)", tc_severity_name(stamp->fail_on));
+    }
+    tc_buf_putc(out, '\n');
 }
 
 json_t *tc_snapshot_json(const tc_snapshot *snapshot)

@@ -15,8 +15,9 @@ typedef struct {
 /* A new object: version, corpus_digest, split and, with rules, pack, pack_digest and fail_on. */
 json_t *tc_stamp_json(const tc_stamp *stamp);
 
-/* The last lines of a text report. */
+/* The last lines of a report. */
 void tc_put_stamp(tc_buf *out, tc_style style, const tc_stamp *stamp);
+void tc_put_stamp_markdown(tc_buf *out, const tc_stamp *stamp);
 
 /* A new object: id, source, series, unit, taken_at, complete, shortfall, invented and digest. */
 json_t *tc_snapshot_json(const tc_snapshot *snapshot);
