@@ -91,6 +91,11 @@ check-e2e: all
 check-corpus: all
 	SHARED=$(abspath $(SHARED)) $(PYTEST) tests/corpus
 
+# BENCH='rates vocab' picks benchmarks, and SIZES='36000' the sizes of the grown corpus.
+bench: all
+	TOOLCENSUS=$(abspath $(BUILD)/toolcensus) SHARED=$(abspath $(SHARED)) SIZES='$(SIZES)' \
+		PYTHONPATH=tests/e2e $(PYTHON) -B tests/bench/harness.py $(BUILD)/bench $(BENCH)
+
 FILES ?= $(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(wildcard tests/*/*.c)
 tidy: $(BUILD)/gen/commands.def $(BUILD)/gen/suites.def
 	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics

@@ -1,0 +1,39 @@
+"""`rates` and the listings. No findings are stored, so each run scans everything."""
+
+# mcpsurface's pace, measured on this kind of machine: about 10 s for 21,453 definitions.
+REFERENCE_DEFINITIONS_A_SECOND = 2145
+
+
+def run(bench):
+    if bench.real:
+        one = ["rates", "--db", bench.store(), "--snapshot", "smithery-2026-01"]
+        bench.measure(
+            "rates published-after, smithery-2026-01",
+            *(*one, "--rules", "published-after"),
+            runs=15,
+            target="0.1 s",
+        )
+        bench.measure("rates default, smithery-2026-01", *one, runs=15)
+    seconds = []
+    for size in bench.sizes:
+        rates = ["rates", "--db", bench.store(size)]
+        full = size == 360000
+        published = bench.measure(
+            f"rates published-after, {size:,}",
+            *(*rates, "--rules", "published-after"),
+            target="1.7 s" if full else "",
+        )
+        default = bench.measure(f"rates default, {size:,}", *rates, target="4 s" if full else "")
+        pace = size / published.seconds / REFERENCE_DEFINITIONS_A_SECOND
+        bench.report("  published-after against mcpsurface's pace", f"{pace:7.0f} times", "50")
+        ratio = default.seconds / published.seconds
+        bench.report("  default against published-after", f"{ratio:7.2f} times", "2 at most")
+        seconds.append(default.seconds)
+    if len(seconds) > 1:
+        growth = f"{seconds[-1] / seconds[0]:7.1f} times"
+        bench.report(
+            f"  time for {bench.sizes[-1] / bench.sizes[0]:g} times the data", growth, "12"
+        )
+    largest = ["--db", bench.store(bench.sizes[-1]), "--format", "jsonl"]
+    for command in ("scores", "findings"):
+        bench.measure(f"{command}, {bench.sizes[-1]:,}", command, *largest, runs=1, target="300 MB")
