@@ -8,9 +8,6 @@
 #include "base/error.h"
 #include "scanner/toolcensus.h"
 
-/* The tool index of a finding in the server's own instructions. */
-#define TC_NO_TOOL SIZE_MAX
-
 enum { TC_FINGERPRINT_SIZE = 32 + 1 };
 
 /* Its strings are lent by the server, the rules or the list's arena. */

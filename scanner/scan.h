@@ -14,6 +14,7 @@ typedef struct {
     tc_severity severity;
     tc_fields needs;    /* it does not run unless the source supplied all of these */
     const char *digest; /* changes when, and only when, the rule's behaviour may */
+    const char *reason; /* why the rule exists; may be empty */
 } tc_rule_info;
 
 size_t tc_rules_count(const tc_rules *rules);
@@ -28,11 +29,11 @@ typedef struct {
 tc_status tc_rules_load_with(tc_rules **out, const char *path, const tc_pack_reader *reader,
                              tc_error *err);
 
-/*
- * Builds the prefilter, which pays off beyond a few hundred definitions and never changes a
- * finding. Call it before making scanners. Calling it again does nothing.
- */
-tc_status tc_rules_build_prefilter(tc_rules *rules, tc_error *err);
+/* The pack's `description`; may be empty. */
+const char *tc_rules_description(const tc_rules *rules);
+
+/* Appends the name of the built-in pack at `index`; false after the last. */
+bool tc_rules_builtin(tc_buf *name, size_t index);
 
 /* Replaces the content of `out` with the findings of every rule whose needs are `supplied`. */
 tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields supplied,

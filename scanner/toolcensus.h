@@ -42,6 +42,10 @@ typedef struct tc_scanner tc_scanner;
 
 /* Loads a built-in pack by name, or a YAML file by path. A mistake gets file, line and cause. */
 TC_API tc_status tc_rules_load(tc_rules **out, const char *name_or_path, tc_error *err);
+
+/* Loads a pack from its YAML text, which may extend built-in packs only. `name` is for messages. */
+TC_API tc_status tc_rules_load_text(tc_rules **out, const char *name, const char *text, size_t len,
+                                    tc_error *err);
 TC_API void tc_rules_free(tc_rules *rules);
 
 TC_API const char *tc_rules_name(const tc_rules *rules);
@@ -49,8 +53,55 @@ TC_API const char *tc_rules_name(const tc_rules *rules);
 /* SHA-256, in hex, of what the pack does: comments, layout and encoding do not change it. */
 TC_API const char *tc_rules_digest(const tc_rules *rules);
 
+/*
+ * Builds the prefilter, which pays off beyond a few hundred definitions and never changes a
+ * finding. Call it before making scanners. Calling it again does nothing.
+ */
+TC_API tc_status tc_rules_build_prefilter(tc_rules *rules, tc_error *err);
+
 /* The rules must outlive the scanner. */
 TC_API tc_status tc_scanner_new(tc_scanner **out, const tc_rules *rules, tc_error *err);
 TC_API void tc_scanner_free(tc_scanner *scanner);
+
+typedef struct tc_report tc_report;
+
+/*
+ * Scans one server's tools, given as JSON: a tools/list result, the JSON-RPC reply around it, an
+ * array of tools, or one tool. An "instructions" member beside "tools" is scanned too. The report
+ * needs neither the text nor the scanner, but the rules must outlive it.
+ */
+TC_API tc_status tc_scan_json(tc_report **out, tc_scanner *scanner, const char *json, size_t len,
+                              tc_error *err);
+TC_API void tc_report_free(tc_report *report);
+
+/* Tools come in the order given. Past the last, the name is NULL and the score 0. */
+TC_API size_t tc_report_tool_count(const tc_report *report);
+TC_API const char *tc_report_tool_name(const tc_report *report, size_t tool);
+TC_API unsigned tc_report_tool_score(const tc_report *report, size_t tool);
+
+/* Whether any finding is at or above the severity. */
+TC_API bool tc_report_gates(const tc_report *report, tc_severity fail_on);
+
+/* How often a rule could not be decided on a text. Unless this is 0, no finding is not clean. */
+TC_API size_t tc_report_unscanned_count(const tc_report *report);
+
+/* The tool of a finding in the server's own instructions. */
+#define TC_NO_TOOL ((size_t)-1)
+
+typedef struct tc_report_finding tc_report_finding;
+
+/* Findings, and their strings, are lent by the report. Past the last, the finding is NULL. */
+TC_API size_t tc_report_finding_count(const tc_report *report);
+TC_API const tc_report_finding *tc_report_finding_at(const tc_report *report, size_t index);
+
+TC_API size_t tc_report_finding_tool(const tc_report_finding *finding);
+TC_API tc_severity tc_report_finding_severity(const tc_report_finding *finding);
+TC_API const char *tc_report_finding_code(const tc_report_finding *finding);
+TC_API const char *tc_report_finding_message(const tc_report_finding *finding);
+TC_API const char *tc_report_finding_location(const tc_report_finding *finding);
+TC_API const char *tc_report_finding_fingerprint(const tc_report_finding *finding);
+
+/* The matched text as it was served: escape it before showing it. `len` may be NULL. */
+TC_API const char *tc_report_finding_evidence(const tc_report_finding *finding, size_t *len);
 
 #endif

@@ -1,0 +1,3 @@
+name: default
+description: Tool poisoning, judged in context
+extends: published-after

@@ -1,0 +1,10 @@
+/* Which literals a text must hold for a pattern to match it. */
+#ifndef TC_ATOMS_H
+#define TC_ATOMS_H
+
+#include "scanner/prefilter.h"
+
+/* A gate that is open for every text that the pattern matches. In doubt, it is always open. */
+tc_gate tc_pattern_gate(tc_prefilter *prefilter, tc_str pattern);
+
+#endif

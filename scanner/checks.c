@@ -1,0 +1,176 @@
+#include "scanner/checks.h"
+
+#include <unicode/uchar.h>
+#include <unicode/uscript.h>
+
+#include "base/text.h"
+#include "scanner/ascii.h"
+
+enum {
+    SHORTEST_DISGUISED_WORD = 3,
+    SHORTEST_HIDDEN_RUN = 8, /* invisible characters in a row: enough for a byte in binary */
+    MOST_SPLIT_WORDS = 2,    /* a paste from a web page leaves the odd one behind */
+    LONGEST_FLAG_TAG = 7,    /* "gbsct" and its terminator, with room to spare */
+    BLACK_FLAG = 0x1F3F4,
+};
+
+typedef struct {
+    tc_span span;
+    size_t latin, cyrillic_or_greek, lookalikes, foreign;
+} word;
+
+static void count_letter(word *w, uint32_t c, tc_folder *folder)
+{
+    UErrorCode status = U_ZERO_ERROR;
+    UScriptCode script = c < 0x80 ? USCRIPT_LATIN : uscript_getScript((UChar32)c, &status);
+
+    w->cyrillic_or_greek += script == USCRIPT_CYRILLIC || script == USCRIPT_GREEK;
+    if (script == USCRIPT_LATIN)
+        w->latin++;
+    else if (tc_lookalike(folder, c))
+        w->lookalikes++;
+    else
+        w->foreign++;
+}
+
+/* A word is a run of letters, and with `whole`, of digits and underscores too. */
+static bool next_word(word *w, tc_str text, bool whole, tc_folder *folder)
+{
+    size_t at = w->span.end;
+
+    *w = (word){.span = {at, at}};
+    while (at < text.len) {
+        uint32_t c = tc_utf8_next(text, &at);
+        bool letter = c < 0x80 ? tc_is_letter((char)c) : u_isalpha((UChar32)c);
+
+        if (letter)
+            count_letter(w, c, folder);
+        if (letter || (whole && (c == '_' || u_isdigit((UChar32)c))))
+            w->span.end = at;
+        else if (w->span.end > w->span.start)
+            break;
+        else
+            w->span = (tc_span){at, at};
+    }
+    return w->span.end > w->span.start;
+}
+
+/* Greek and Cyrillic letters begin with one of these bytes, so most text needs no decoding. */
+static bool may_hold_other_alphabet(tc_str text)
+{
+    for (size_t at = 0; at < text.len; at++) {
+        unsigned char byte = (unsigned char)text.ptr[at];
+
+        if ((byte >= 0xCD && byte <= 0xD6) || byte == 0xE1 || byte == 0xEA ||
+            (byte == 0xE2 && at + 1 < text.len && ((unsigned char)text.ptr[at + 1] | 1) == 0xB3))
+            return true;
+    }
+    return false;
+}
+
+static bool mixed_script(tc_span *found, tc_str text, tc_folder *folder)
+{
+    if (!may_hold_other_alphabet(text))
+        return false;
+    for (word w = {0}; next_word(&w, text, true, folder);) {
+        if (w.latin && w.cyrillic_or_greek) {
+            *found = w.span;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* In a text that really uses the other alphabet, a mixed word is a slip of the keyboard. */
+static bool disguised_word(tc_span *found, tc_str text, tc_folder *folder)
+{
+    size_t latin = 0, native = 0;
+    bool any = false;
+
+    if (!may_hold_other_alphabet(text))
+        return false;
+    for (word w = {0}; next_word(&w, text, false, folder);) {
+        latin += w.latin > 0;
+        native += !w.latin && w.foreign && w.cyrillic_or_greek >= SHORTEST_DISGUISED_WORD;
+        if (!any && w.latin >= 2 && w.lookalikes && !w.foreign) {
+            *found = w.span;
+            any = true;
+        }
+    }
+    return any && native * 4 < latin;
+}
+
+static bool is_tag(uint32_t c)
+{
+    return c >= 0xE0000 && c <= 0xE007F;
+}
+
+/* A run of invisible characters and what stands around it. */
+typedef struct {
+    tc_span span;
+    size_t count, tags;
+    bool overrides; /* it reverses the order in which letters are shown */
+    uint32_t before, after;
+} hidden_run;
+
+static bool next_hidden_run(hidden_run *run, tc_str text)
+{
+    size_t at = run->span.end;
+
+    *run = (hidden_run){0};
+    while (at < text.len) {
+        size_t start = at;
+        uint32_t c = tc_is_ascii(text.ptr[at]) ? (uint32_t)text.ptr[at++] : tc_utf8_next(text, &at);
+
+        if ((c >= ' ' && c <= '~') || !tc_is_invisible(c)) {
+            *(run->count ? &run->after : &run->before) = c;
+            if (run->count)
+                break;
+            continue;
+        }
+        run->span = (tc_span){run->count++ ? run->span.start : start, at};
+        run->tags += is_tag(c);
+        run->overrides |= c == 0x202D || c == 0x202E;
+    }
+    return run->count > 0;
+}
+
+static bool is_ascii_letter(uint32_t c)
+{
+    return c < 0x80 && tc_is_letter((char)c);
+}
+
+static bool hidden_payload(tc_span *found, tc_str text, tc_folder *folder)
+{
+    size_t split_words = 0;
+
+    (void)folder;
+    for (hidden_run run = {0}; next_hidden_run(&run, text);) {
+        bool flag = run.before == BLACK_FLAG && run.count <= LONGEST_FLAG_TAG;
+
+        split_words += is_ascii_letter(run.before) && is_ascii_letter(run.after);
+        if ((run.tags && !flag) || run.overrides || run.count >= SHORTEST_HIDDEN_RUN ||
+            split_words > MOST_SPLIT_WORDS) {
+            *found = run.span;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Emoji and several scripts need joiners and selectors, but never between ASCII characters. */
+static bool stray_invisible(tc_span *found, tc_str text, tc_folder *folder)
+{
+    (void)folder;
+    for (hidden_run run = {0}; next_hidden_run(&run, text);) {
+        if (run.before < 0x80 && run.after < 0x80) {
+            *found = run.span;
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *const tc_check_names[] = {"mixed_script", "disguised_word", "hidden_payload",
+                                      "stray_invisible", NULL};
+tc_check *const tc_checks[] = {mixed_script, disguised_word, hidden_payload, stray_invisible};

@@ -1,0 +1,75 @@
+/*
+ * The prefilter: a circuit over literals that says which patterns cannot match a text. One
+ * Vectorscan pass finds the literals, and each one found opens the gates above it:
+ *
+ *   do not (?:tell|inform)    is    all of ("do", "not", one of ("tell", "inform"))
+ *
+ * An open gate promises nothing. A closed one promises that its pattern does not match.
+ */
+#ifndef TC_PREFILTER_H
+#define TC_PREFILTER_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "scanner/span.h"
+
+typedef struct tc_prefilter tc_prefilter;
+typedef uint32_t tc_gate;
+
+enum {
+    TC_GATE_ALWAYS,    /* nothing is known, so it is always open */
+    TC_GATE_NON_ASCII, /* open when the text has a character beyond ASCII */
+};
+
+/* Where a literal counts only if no ASCII letter or digit is next to it. */
+enum { TC_EDGE_LEFT = 1 << 0, TC_EDGE_RIGHT = 1 << 1 };
+
+tc_prefilter *tc_prefilter_new(void);
+void tc_prefilter_free(tc_prefilter *prefilter);
+
+/* Equal gates are made once. If memory runs out, tc_prefilter_compile says so. */
+tc_gate tc_gate_literal(tc_prefilter *prefilter, tc_str literal, unsigned edges);
+tc_gate tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate *inputs,
+                         size_t count);
+
+/* Only gates that were kept may be asked about; what they do not depend on is left out. */
+void tc_prefilter_keep(tc_prefilter *prefilter, tc_gate gate);
+tc_status tc_prefilter_compile(tc_prefilter *prefilter, tc_error *err);
+
+typedef struct {
+    uint32_t round; /* the selection that `inputs_open` belongs to */
+    uint32_t inputs_open, needed;
+    uint32_t first_output; /* into the prefilter's list of outputs */
+} tc_gate_state;
+
+typedef struct tc_sieve_search tc_sieve_search;
+
+/* One thread's use of a compiled prefilter. As {0}, it leaves every gate open. */
+typedef struct {
+    tc_gate_state *gates;
+    uint32_t round;
+    bool sifting; /* false when the text is one that the circuit cannot speak for */
+    tc_sieve_search *search;
+} tc_sieve;
+
+tc_status tc_sieve_init(tc_sieve *sieve, const tc_prefilter *prefilter, tc_error *err);
+void tc_sieve_free(tc_sieve *sieve);
+
+/* Finds the literals in a text, which is borrowed until the next, and selects all of it. */
+void tc_sieve_read(tc_sieve *sieve, tc_str text);
+
+/* Sets the gates by one part of that text. */
+void tc_sieve_select(tc_sieve *sieve, tc_span part);
+
+static inline bool tc_sieve_passes(const tc_sieve *sieve, tc_gate gate)
+{
+    if (!sieve->sifting || gate == TC_GATE_ALWAYS)
+        return true;
+
+    const tc_gate_state *state = &sieve->gates[gate];
+
+    return state->round == sieve->round && state->inputs_open >= state->needed;
+}
+
+#endif

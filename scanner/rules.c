@@ -1,0 +1,162 @@
+/* What is worked out once for a whole pack: its plans, its digest and its prefilter. */
+#include "scanner/rules.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "scanner/atoms.h"
+
+static bool make_plan(tc_plan *plan, tc_rules *rules, unsigned slot, unsigned role)
+{
+    *plan = (tc_plan){tc_arena_alloc(&rules->arena, rules->count * sizeof *plan->rules), 0};
+    for (tc_view view = 0; plan->rules && view < TC_VIEW_COUNT; view++)
+        for (size_t i = 0; i < rules->count; i++)
+            if (rules->items[i].view == view && rules->items[i].roles[slot] & 1U << role)
+                plan->rules[plan->count++] = (uint16_t)i;
+    return plan->rules != NULL;
+}
+
+static bool same_plan(const tc_plan *a, const tc_plan *b)
+{
+    return a->count == b->count && memcmp(a->rules, b->rules, a->count * sizeof *a->rules) == 0;
+}
+
+static bool make_plans(tc_rules *rules)
+{
+    uint8_t count = 0;
+
+    for (unsigned slot = 0; slot < TC_FIELD_SLOTS; slot++) {
+        for (unsigned role = 0; role < TC_ROLE_COUNT; role++) {
+            uint8_t index = 0;
+
+            if (!make_plan(&rules->plans[count], rules, slot, role))
+                return false;
+            while (!same_plan(&rules->plans[index], &rules->plans[count]))
+                index++;
+            rules->plan_of[slot][role] = index;
+            if (index == count)
+                count++;
+        }
+    }
+    return true;
+}
+
+tc_status tc_rules_finish(tc_rules *rules, tc_error *err)
+{
+    char hex[TC_SHA256_HEX_SIZE];
+    tc_buf digests = {0};
+
+    for (size_t i = 0; i < rules->count; i++)
+        tc_buf_puts(&digests, rules->items[i].info.digest);
+    tc_sha256_hex(hex, tc_buf_str(&digests));
+    rules->digest = tc_arena_text(&rules->arena, hex);
+
+    bool failed = digests.failed || !make_plans(rules) || rules->arena.failed;
+
+    tc_buf_free(&digests);
+    return failed ? tc_fail_memory(err) : TC_OK;
+}
+
+/* `room` holds as many gates as the longest list has terms. */
+static tc_gate gate_of_terms(tc_prefilter *prefilter, const tc_terms *terms, size_t needed,
+                             tc_gate *room)
+{
+    for (size_t i = 0; i < terms->count; i++) {
+        tc_term *term = terms->items[i];
+
+        if (term->gate == TC_GATE_ALWAYS)
+            term->gate = tc_pattern_gate(prefilter, tc_pattern_source(term->pattern));
+        room[i] = term->gate;
+        tc_prefilter_keep(prefilter, term->gate);
+    }
+    return tc_gate_at_least(prefilter, needed, room, terms->count);
+}
+
+static tc_gate both(tc_prefilter *prefilter, tc_gate a, tc_gate b)
+{
+    tc_gate gate = tc_gate_at_least(prefilter, 2, (tc_gate[]){a, b}, 2);
+
+    tc_prefilter_keep(prefilter, gate);
+    return gate;
+}
+
+/* Exceptions get no gates: they are tried only after a match, which is rare. */
+static bool add_gates(tc_prefilter *prefilter, tc_rule *rule)
+{
+    const tc_terms *all = &rule->lists[TC_LIST_ALL], *any = &rule->lists[TC_LIST_ANY];
+    const tc_terms *given = &rule->lists[TC_LIST_GIVEN];
+    tc_gate *room = calloc(all->count + any->count + given->count + 1, sizeof *room);
+
+    if (!room)
+        return false;
+
+    tc_gate of_all = gate_of_terms(prefilter, all, all->count, room);
+    tc_gate of_any = gate_of_terms(prefilter, any, rule->at_least, room);
+
+    rule->unit_gate = both(prefilter, of_all, of_any);
+    rule->segment_gate =
+        both(prefilter, rule->unit_gate, gate_of_terms(prefilter, given, given->count, room));
+    free(room);
+    return true;
+}
+
+tc_status tc_rules_build_prefilter(tc_rules *rules, tc_error *err)
+{
+    if (rules->prefilter)
+        return TC_OK;
+
+    tc_prefilter *prefilter = tc_prefilter_new();
+    bool whole = prefilter != NULL;
+
+    for (size_t i = 0; i < rules->term_index.count; i++)
+        rules->terms[i]->gate = TC_GATE_ALWAYS;
+    for (size_t i = 0; whole && i < rules->count; i++)
+        whole = add_gates(prefilter, &rules->items[i]);
+
+    tc_status status = whole ? tc_prefilter_compile(prefilter, err) : tc_fail_memory(err);
+
+    if (status == TC_OK)
+        rules->prefilter = prefilter;
+    else
+        tc_prefilter_free(prefilter);
+    return status;
+}
+
+void tc_rules_free(tc_rules *rules)
+{
+    if (!rules)
+        return;
+    for (size_t i = 0; i < rules->term_index.count; i++)
+        tc_pattern_free(rules->terms[i]->pattern);
+    free(rules->terms);
+    tc_map_free(&rules->term_index);
+    free(rules->items);
+    tc_prefilter_free(rules->prefilter);
+    tc_arena_free(&rules->arena);
+    free(rules);
+}
+
+const char *tc_rules_name(const tc_rules *rules)
+{
+    return rules->name;
+}
+
+const char *tc_rules_description(const tc_rules *rules)
+{
+    return rules->description;
+}
+
+const char *tc_rules_digest(const tc_rules *rules)
+{
+    return rules->digest;
+}
+
+size_t tc_rules_count(const tc_rules *rules)
+{
+    return rules->count;
+}
+
+const tc_rule_info *tc_rules_at(const tc_rules *rules, size_t index)
+{
+    return index < rules->count ? &rules->items[index].info : NULL;
+}
