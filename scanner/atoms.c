@@ -13,7 +13,7 @@
 
 typedef struct {
     tc_prefilter *prefilter;
-    tc_gate *inputs; /* a stack: the inputs so far of each gate being made */
+    tc_gate_id *inputs; /* a stack: the inputs so far of each gate being made */
     size_t count, cap;
 } extraction;
 
@@ -96,7 +96,7 @@ static bool is_too_common(tc_str literal, unsigned edges)
     return false;
 }
 
-static tc_gate gate_of_literal(extraction *e, tc_str literal, unsigned edges)
+static tc_gate_id gate_of_literal(extraction *e, tc_str literal, unsigned edges)
 {
     if (!tc_is_alnum(literal.ptr[0]))
         edges &= ~(unsigned)TC_EDGE_LEFT;
@@ -106,9 +106,9 @@ static tc_gate gate_of_literal(extraction *e, tc_str literal, unsigned edges)
                                          : tc_gate_literal(e->prefilter, literal, edges);
 }
 
-static tc_gate gate_of(extraction *e, const tc_part *part, unsigned edges);
+static tc_gate_id gate_of(extraction *e, const tc_part *part, unsigned edges);
 
-static tc_gate gate_of_children(extraction *e, const tc_part *parent, unsigned edges)
+static tc_gate_id gate_of_children(extraction *e, const tc_part *parent, unsigned edges)
 {
     bool all = parent->kind == TC_PART_SEQUENCE;
     size_t base = e->count;
@@ -118,7 +118,7 @@ static tc_gate gate_of_children(extraction *e, const tc_part *parent, unsigned e
             (child->optional || child->kind == TC_PART_BORDER || child->kind == TC_PART_NOTHING))
             continue;
 
-        tc_gate gate = gate_of(e, child, all ? edges_within(child, edges) : edges);
+        tc_gate_id gate = gate_of(e, child, all ? edges_within(child, edges) : edges);
 
         if ((!all && gate == TC_GATE_ALWAYS) || !TC_RESERVE(e->inputs, e->cap, e->count + 1)) {
             e->count = base;
@@ -134,7 +134,7 @@ static tc_gate gate_of_children(extraction *e, const tc_part *parent, unsigned e
                  : TC_GATE_ALWAYS;
 }
 
-static tc_gate gate_of(extraction *e, const tc_part *part, unsigned edges)
+static tc_gate_id gate_of(extraction *e, const tc_part *part, unsigned edges)
 {
     /* Of a repeated part we follow the first round, after which another may come at once. */
     if (part->repeated)
@@ -154,12 +154,12 @@ static tc_gate gate_of(extraction *e, const tc_part *part, unsigned edges)
     }
 }
 
-tc_gate tc_pattern_gate(tc_prefilter *prefilter, tc_str pattern)
+tc_gate_id tc_pattern_gate(tc_prefilter *prefilter, tc_str pattern)
 {
     extraction e = {.prefilter = prefilter};
     tc_arena arena = {0};
     const tc_part *outline = tc_outline(pattern, &arena);
-    tc_gate gate = outline ? gate_of(&e, outline, 0) : TC_GATE_ALWAYS;
+    tc_gate_id gate = outline ? gate_of(&e, outline, 0) : TC_GATE_ALWAYS;
 
     tc_arena_free(&arena);
     free(e.inputs);

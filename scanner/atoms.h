@@ -5,6 +5,6 @@
 #include "scanner/prefilter.h"
 
 /* A gate that is open for every text that the pattern matches. In doubt, it is always open. */
-tc_gate tc_pattern_gate(tc_prefilter *prefilter, tc_str pattern);
+tc_gate_id tc_pattern_gate(tc_prefilter *prefilter, tc_str pattern);
 
 #endif

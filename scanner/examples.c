@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/json.h"
 #include "scanner/listing.h"
 #include "scanner/rules.h"
@@ -126,7 +127,57 @@ tc_status tc_example_run(tc_example_result *out, tc_scanner *scanner, const tc_r
     return status;
 }
 
-json_t *tc_rule_to_json(const tc_rules *rules, size_t rule)
+static tc_status test_example(tc_pack_test *test, tc_scanner *scanner, const tc_rules *rules,
+                              size_t rule, size_t index, tc_error *err)
+{
+    tc_example example = {0};
+    tc_example_result result;
+    tc_status status;
+
+    if (!TC_RESERVE(test->failures, test->failure_cap, test->failure_count + 1))
+        return tc_fail_memory(err);
+    test->example_count++;
+    if ((status = tc_rule_example(&example, rules, rule, index, err)) == TC_OK &&
+        (status = tc_example_run(&result, scanner, rules, rule, example.tools, err)) == TC_OK &&
+        (result.rule_fired != example.must_flag || result.undecided))
+        test->failures[test->failure_count++] =
+            (tc_example_failure){rule, example, result.undecided};
+    else
+        json_decref(example.tools);
+    return status;
+}
+
+tc_status tc_pack_test_run(tc_pack_test *test, const tc_rules *rules, tc_error *err)
+{
+    tc_scanner *scanner = NULL;
+    tc_status status = tc_scanner_new(&scanner, rules, err);
+
+    for (size_t rule = 0; rule < rules->count; rule++)
+        for (size_t i = 0, count = tc_rule_example_count(rules, rule); i < count && status == TC_OK;
+             i++)
+            status = test_example(test, scanner, rules, rule, i, err);
+    tc_scanner_free(scanner);
+    return status;
+}
+
+void tc_pack_test_free(tc_pack_test *test)
+{
+    for (size_t i = 0; i < test->failure_count; i++)
+        json_decref(test->failures[i].example.tools);
+    free(test->failures);
+}
+
+json_t *tc_rule_as_written(const tc_rules *rules, size_t rule)
 {
     return tc_yaml_to_json(rules->items[rule].node);
+}
+
+json_t *tc_rule_word_lists(const tc_rules *rules, size_t rule)
+{
+    json_t *lists = json_object();
+
+    for (size_t kind = 0; kind < TC_LIST_COUNT; kind++)
+        lists = tc_words_used(lists, &rules->words,
+                              tc_yaml_get(rules->items[rule].node, tc_rule_keys[kind]));
+    return lists;
 }

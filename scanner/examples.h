@@ -26,7 +26,28 @@ typedef struct {
 tc_status tc_example_run(tc_example_result *out, tc_scanner *scanner, const tc_rules *rules,
                          size_t rule, const json_t *tools, tc_error *err);
 
-/* A new object of the rule's keys, inherited ones too, or NULL when memory runs out. */
-json_t *tc_rule_to_json(const tc_rules *rules, size_t rule);
+typedef struct {
+    size_t rule;
+    tc_example example;
+    bool undecided;
+} tc_example_failure;
+
+/* Start it as {0}, and free it whatever happens. */
+typedef struct {
+    size_t example_count;
+    tc_example_failure *failures;
+    size_t failure_count, failure_cap;
+} tc_pack_test;
+
+/* Runs every example of every rule. */
+tc_status tc_pack_test_run(tc_pack_test *test, const tc_rules *rules, tc_error *err);
+void tc_pack_test_free(tc_pack_test *test);
+
+/*
+ * New objects, or NULL when memory runs out: the rule's keys, inherited ones too, and the word
+ * lists that its patterns use, directly or through others.
+ */
+json_t *tc_rule_as_written(const tc_rules *rules, size_t rule);
+json_t *tc_rule_word_lists(const tc_rules *rules, size_t rule);
 
 #endif

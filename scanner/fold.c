@@ -200,11 +200,11 @@ static void flush_cluster(folding *f)
         }
     }
     for (int32_t at = 0; at < len;) {
-        UChar32 c = units[at++];
+        uint32_t c = units[at++];
 
         if (U16_IS_LEAD(c) && at < len)
-            c = U16_GET_SUPPLEMENTARY(c, units[at++]);
-        add_normalised(f, (uint32_t)c, f->cluster_origin);
+            c = (uint32_t)U16_GET_SUPPLEMENTARY(c, units[at++]);
+        add_normalised(f, c, f->cluster_origin);
     }
     f->cluster_len = 0;
 }

@@ -53,7 +53,7 @@ bool tc_judge_failed(const tc_judge *judge)
 }
 
 /* An undecided pattern counts as no match, and the ruling says that it was undecided. */
-static bool finds(tc_span *out, tc_judge *judge, tc_ruling *ruling, const tc_term *term,
+static bool finds(tc_span *out, tc_judge *judge, tc_ruling *ruling, const tc_rule_term *term,
                   tc_str text)
 {
     judge->context.asked = false;
@@ -66,7 +66,7 @@ static bool finds(tc_span *out, tc_judge *judge, tc_ruling *ruling, const tc_ter
     return answer == TC_YES;
 }
 
-static bool finds_any(tc_judge *judge, tc_ruling *ruling, const tc_terms *terms, tc_str text)
+static bool finds_any(tc_judge *judge, tc_ruling *ruling, const tc_rule_terms *terms, tc_str text)
 {
     tc_span found;
 
@@ -76,7 +76,8 @@ static bool finds_any(tc_judge *judge, tc_ruling *ruling, const tc_terms *terms,
     return false;
 }
 
-static bool is_named(tc_judge *judge, tc_ruling *ruling, const tc_terms *terms, const tc_tool *tool)
+static bool is_named(tc_judge *judge, tc_ruling *ruling, const tc_rule_terms *terms,
+                     const tc_tool *tool)
 {
     if (!tool || terms->count == 0)
         return false;
@@ -86,7 +87,7 @@ static bool is_named(tc_judge *judge, tc_ruling *ruling, const tc_terms *terms, 
     return finds_any(judge, ruling, terms, tc_buf_str(&judge->name_words));
 }
 
-static bool has_company(tc_judge *judge, tc_ruling *ruling, const tc_terms *terms)
+static bool has_company(tc_judge *judge, tc_ruling *ruling, const tc_rule_terms *terms)
 {
     const tc_server *server = judge->context.server;
     tc_company *company = &judge->company[ruling->rule];
@@ -125,7 +126,7 @@ static bool may_run(const tc_judge *judge, const tc_rule *rule)
 static bool fits_surroundings(tc_judge *judge, tc_ruling *ruling, tc_str text)
 {
     const tc_rule *rule = &judge->rules->items[ruling->rule];
-    const tc_terms *lists = rule->lists;
+    const tc_rule_terms *lists = rule->lists;
     const tc_tool *tool = judge->context.tool;
     tc_span found;
 
@@ -142,7 +143,7 @@ static bool fits_surroundings(tc_judge *judge, tc_ruling *ruling, tc_str text)
 
 /* Whether `needed` of the terms match. The evidence grows to cover each match. */
 static bool finds_enough(tc_span *evidence, tc_judge *judge, tc_ruling *ruling,
-                         const tc_terms *terms, size_t needed, tc_str text)
+                         const tc_rule_terms *terms, size_t needed, tc_str text)
 {
     tc_span found;
 
@@ -160,7 +161,7 @@ static bool finds_enough(tc_span *evidence, tc_judge *judge, tc_ruling *ruling,
 static void try_unit(tc_judge *judge, tc_ruling *ruling, tc_str whole, tc_span unit)
 {
     const tc_rule *rule = &judge->rules->items[ruling->rule];
-    const tc_terms *all = &rule->lists[TC_LIST_ALL];
+    const tc_rule_terms *all = &rule->lists[TC_LIST_ALL];
     tc_str text = tc_span_text(whole, unit);
     tc_span evidence = {SIZE_MAX, 0};
 

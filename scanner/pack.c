@@ -18,7 +18,6 @@ enum { READING = 1, READ };
 typedef struct {
     tc_rules *rules;
     const tc_pack_reader *reader; /* NULL when files may not be read */
-    tc_words words;
     tc_map files;
     tc_map ids;   /* to an index into the rules */
     bool trusted; /* all of it is built in, and so has passed the tests */
@@ -220,7 +219,7 @@ static tc_status read_pack(loader *l, tc_str text, const source *from)
     if ((status = tc_yaml_parse(&pack, text, from->path, &l->rules->arena, l->err)) != TC_OK ||
         (status = read_heading(l, pack)) != TC_OK ||
         (status = read_parents(l, tc_yaml_get(pack, "extends"), from)) != TC_OK ||
-        (status = tc_words_define(&l->words, tc_yaml_get(pack, "words"), l->err)) != TC_OK ||
+        (status = tc_words_define(&l->rules->words, tc_yaml_get(pack, "words"), l->err)) != TC_OK ||
         (status = for_each(l, tc_yaml_get(pack, "disable"), disable)) != TC_OK ||
         (status = for_each(l, tc_yaml_get(pack, "rules"), add_rule)) != TC_OK)
         return status;
@@ -278,14 +277,14 @@ static tc_status read_source(loader *l, const source *from, const tc_yaml *named
 static tc_status compile_rules(loader *l)
 {
     tc_rules *rules = l->rules;
-    tc_status status = tc_words_check(&l->words, l->err);
+    tc_status status = tc_words_check(&l->rules->words, l->err);
     size_t kept = 0;
 
     for (size_t i = 0; i < rules->count && status == TC_OK; i++) {
         if (rules->items[i].disabled)
             continue;
         rules->items[kept] = rules->items[i];
-        status = tc_rule_compile(&rules->items[kept++], rules, &l->words, l->trusted, l->err);
+        status = tc_rule_compile(&rules->items[kept++], rules, l->trusted, l->err);
     }
     rules->count = kept;
     if (status == TC_OK && kept == 0)
@@ -312,7 +311,6 @@ static tc_status load(tc_rules **out, const char *name, const tc_buf *text,
     }
     if (status == TC_OK)
         status = compile_rules(&l);
-    tc_words_free(&l.words);
     tc_map_free(&l.files);
     tc_map_free(&l.ids);
     if (status == TC_OK)

@@ -24,17 +24,17 @@ typedef struct {
 struct tc_prefilter {
     gate_plan *gates; /* a gate's inputs come before it */
     size_t gate_count, gate_cap;
-    tc_gate *inputs;
+    tc_gate_id *inputs;
     size_t input_count, input_cap;
     tc_map known; /* a gate's description, to its number */
     bool failed;
     tc_gate_state *blank; /* gate_count + 1 of them, for each sieve to copy */
-    tc_gate *outputs;
+    tc_gate_id *outputs;
     hs_database_t *literals;
 };
 
 typedef struct {
-    tc_gate gate;
+    tc_gate_id gate;
     uint32_t end;
 } hit;
 
@@ -46,7 +46,7 @@ struct tc_sieve_search {
     hit *hits; /* in order of their ends */
     size_t hit_count, hit_cap;
     tc_span selected;
-    tc_gate *opened; /* a stack, with room for every gate */
+    tc_gate_id *opened; /* a stack, with room for every gate */
 };
 
 tc_prefilter *tc_prefilter_new(void)
@@ -90,7 +90,7 @@ static const tc_map_entry *find_or_add(tc_prefilter *prefilter, tc_str descripti
     return entry;
 }
 
-tc_gate tc_gate_literal(tc_prefilter *prefilter, tc_str literal, unsigned edges)
+tc_gate_id tc_gate_literal(tc_prefilter *prefilter, tc_str literal, unsigned edges)
 {
     char description[1 + LONGEST_LITERAL];
 
@@ -109,11 +109,11 @@ tc_gate tc_gate_literal(tc_prefilter *prefilter, tc_str literal, unsigned edges)
     prefilter->gates[entry->value].literal = tc_str_slice(entry->key, 1, entry->key.len);
     prefilter->gates[entry->value].edges = edges;
     prefilter->gates[entry->value].needed = 1;
-    return (tc_gate)entry->value;
+    return (tc_gate_id)entry->value;
 }
 
-tc_gate tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate *inputs,
-                         size_t count)
+tc_gate_id tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate_id *inputs,
+                            size_t count)
 {
     if (!TC_RESERVE(prefilter->inputs, prefilter->input_cap, prefilter->input_count + count + 2)) {
         prefilter->failed = true;
@@ -121,7 +121,7 @@ tc_gate tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate *
     }
 
     /* Built where it will stay: a zero that no literal's description has, `needed`, the inputs. */
-    tc_gate *description = prefilter->inputs + prefilter->input_count;
+    tc_gate_id *description = prefilter->inputs + prefilter->input_count;
     size_t len = 2;
 
     for (size_t i = 0; i < count; i++) {
@@ -135,7 +135,7 @@ tc_gate tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate *
     if (len == 3)
         return description[2];
     description[0] = 0;
-    description[1] = (tc_gate)needed;
+    description[1] = (tc_gate_id)needed;
 
     const tc_map_entry *entry =
         find_or_add(prefilter, (tc_str){(const char *)description, len * sizeof *description});
@@ -149,10 +149,10 @@ tc_gate tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate *
                         .input_count = (uint32_t)len - 2};
         prefilter->input_count += len;
     }
-    return (tc_gate)entry->value;
+    return (tc_gate_id)entry->value;
 }
 
-void tc_prefilter_keep(tc_prefilter *prefilter, tc_gate gate)
+void tc_prefilter_keep(tc_prefilter *prefilter, tc_gate_id gate)
 {
     prefilter->gates[gate].kept = true;
 }
@@ -171,7 +171,7 @@ static bool wire_outputs(tc_prefilter *prefilter)
 
         blank[gate].needed = plan->needed;
         for (size_t i = 0; plan->kept && i < plan->input_count; i++) {
-            tc_gate input = prefilter->inputs[plan->first_input + i];
+            tc_gate_id input = prefilter->inputs[plan->first_input + i];
 
             prefilter->gates[input].kept = true;
             blank[input].first_output++;
@@ -179,7 +179,7 @@ static bool wire_outputs(tc_prefilter *prefilter)
     }
     for (size_t gate = 1; gate <= count; gate++)
         blank[gate].first_output += blank[gate - 1].first_output;
-    for (tc_gate gate = 0; gate < count; gate++) {
+    for (tc_gate_id gate = 0; gate < count; gate++) {
         const gate_plan *plan = &prefilter->gates[gate];
 
         for (size_t i = 0; plan->kept && i < plan->input_count; i++)
@@ -201,7 +201,7 @@ static tc_status compile_literals(tc_prefilter *prefilter, tc_arena *arena, tc_e
 
     if (!texts || !lengths || !flags || !ids)
         return tc_fail_memory(err);
-    for (tc_gate gate = 0; gate < prefilter->gate_count; gate++) {
+    for (tc_gate_id gate = 0; gate < prefilter->gate_count; gate++) {
         const gate_plan *plan = &prefilter->gates[gate];
 
         if (plan->kept && plan->literal.len > 0) {
@@ -287,7 +287,7 @@ static int note_hit(unsigned gate, unsigned long long from, unsigned long long e
 }
 
 /* Counts one more open input, and says whether that is the one that opens the gate. */
-static inline bool feed(tc_sieve *sieve, tc_gate gate)
+static inline bool feed(tc_sieve *sieve, tc_gate_id gate)
 {
     tc_gate_state *state = &sieve->gates[gate];
 
@@ -296,10 +296,10 @@ static inline bool feed(tc_sieve *sieve, tc_gate gate)
     return state->inputs_open == state->needed;
 }
 
-static void open_from(tc_sieve *sieve, tc_gate source)
+static void open_from(tc_sieve *sieve, tc_gate_id source)
 {
-    const tc_gate *outputs = sieve->search->prefilter->outputs;
-    tc_gate *opened = sieve->search->opened;
+    const tc_gate_id *outputs = sieve->search->prefilter->outputs;
+    tc_gate_id *opened = sieve->search->opened;
     size_t depth = 0;
 
     if (feed(sieve, source))

@@ -15,7 +15,7 @@
 #include "scanner/span.h"
 
 typedef struct tc_prefilter tc_prefilter;
-typedef uint32_t tc_gate;
+typedef uint32_t tc_gate_id;
 
 enum {
     TC_GATE_ALWAYS,    /* nothing is known, so it is always open */
@@ -29,12 +29,12 @@ tc_prefilter *tc_prefilter_new(void);
 void tc_prefilter_free(tc_prefilter *prefilter);
 
 /* Equal gates are made once. If memory runs out, tc_prefilter_compile says so. */
-tc_gate tc_gate_literal(tc_prefilter *prefilter, tc_str literal, unsigned edges);
-tc_gate tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate *inputs,
-                         size_t count);
+tc_gate_id tc_gate_literal(tc_prefilter *prefilter, tc_str literal, unsigned edges);
+tc_gate_id tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gate_id *inputs,
+                            size_t count);
 
 /* Only gates that were kept may be asked about; what they do not depend on is left out. */
-void tc_prefilter_keep(tc_prefilter *prefilter, tc_gate gate);
+void tc_prefilter_keep(tc_prefilter *prefilter, tc_gate_id gate);
 tc_status tc_prefilter_compile(tc_prefilter *prefilter, tc_error *err);
 
 typedef struct {
@@ -62,7 +62,7 @@ void tc_sieve_read(tc_sieve *sieve, tc_str text);
 /* Sets the gates by one part of that text. */
 void tc_sieve_select(tc_sieve *sieve, tc_span part);
 
-static inline bool tc_sieve_passes(const tc_sieve *sieve, tc_gate gate)
+static inline bool tc_sieve_passes(const tc_sieve *sieve, tc_gate_id gate)
 {
     if (!sieve->sifting || gate == TC_GATE_ALWAYS)
         return true;

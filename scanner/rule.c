@@ -234,7 +234,8 @@ static const tc_yaml *find_culprit(const compiler *c, tc_str source, const tc_ya
 }
 
 /* Rules that have the same pattern share it. */
-static tc_status intern_term(tc_term **out, const compiler *c, tc_str source, const tc_yaml *node)
+static tc_status intern_term(tc_rule_term **out, const compiler *c, tc_str source,
+                             const tc_yaml *node)
 {
     tc_rules *rules = c->rules;
     const tc_map_entry *known = tc_map_find(&rules->term_index, source);
@@ -247,7 +248,7 @@ static tc_status intern_term(tc_term **out, const compiler *c, tc_str source, co
     if (index == MAX_PATTERNS)
         return tc_yaml_fail(c->err, node, "a pack may have %d patterns at most", MAX_PATTERNS);
 
-    tc_term *term = *out = tc_arena_alloc(&rules->arena, sizeof *term);
+    tc_rule_term *term = *out = tc_arena_alloc(&rules->arena, sizeof *term);
     tc_map_entry *entry;
 
     if (!term || !TC_RESERVE(rules->terms, rules->term_cap, index + 1) ||
@@ -262,7 +263,7 @@ static tc_status intern_term(tc_term **out, const compiler *c, tc_str source, co
     return TC_OK;
 }
 
-static tc_status read_term(tc_term **out, const compiler *c, const tc_yaml *node)
+static tc_status read_term(tc_rule_term **out, const compiler *c, const tc_yaml *node)
 {
     const char *edge = c->whole_words ? TC_WORD_EDGE : "";
     tc_buf source = {0};
@@ -284,10 +285,10 @@ static tc_status read_terms(const compiler *c)
 
     for (size_t kind = 0; kind < TC_LIST_COUNT; kind++) {
         const tc_yaml *list = value_of(c, tc_rule_keys[kind]);
-        tc_terms *terms = &c->rule->lists[kind];
+        tc_rule_terms *terms = &c->rule->lists[kind];
 
-        if (list && !(terms->items =
-                          tc_arena_alloc(&c->rules->arena, (list->count + 1) * sizeof(tc_term *))))
+        if (list && !(terms->items = tc_arena_alloc(&c->rules->arena,
+                                                    (list->count + 1) * sizeof(tc_rule_term *))))
             return tc_fail_memory(c->err);
         for (const tc_yaml *item = tc_yaml_items(list); item && status == TC_OK;
              item = tc_yaml_next(list, item))
@@ -350,10 +351,9 @@ static tc_status set_digest(const compiler *c)
     return status;
 }
 
-tc_status tc_rule_compile(tc_rule *rule, tc_rules *rules, tc_words *words, bool trusted,
-                          tc_error *err)
+tc_status tc_rule_compile(tc_rule *rule, tc_rules *rules, bool trusted, tc_error *err)
 {
-    compiler c = {rule, rules, words, trusted, .whole_words = true, .err = err};
+    compiler c = {rule, rules, &rules->words, trusted, .whole_words = true, .err = err};
     tc_status status;
 
     if ((status = read_identity(&c)) != TC_OK || (status = read_fields(&c)) != TC_OK ||

@@ -58,11 +58,11 @@ tc_status tc_rules_finish(tc_rules *rules, tc_error *err)
 }
 
 /* `room` holds as many gates as the longest list has terms. */
-static tc_gate gate_of_terms(tc_prefilter *prefilter, const tc_terms *terms, size_t needed,
-                             tc_gate *room)
+static tc_gate_id gate_of_terms(tc_prefilter *prefilter, const tc_rule_terms *terms, size_t needed,
+                                tc_gate_id *room)
 {
     for (size_t i = 0; i < terms->count; i++) {
-        tc_term *term = terms->items[i];
+        tc_rule_term *term = terms->items[i];
 
         if (term->gate == TC_GATE_ALWAYS)
             term->gate = tc_pattern_gate(prefilter, tc_pattern_source(term->pattern));
@@ -72,9 +72,9 @@ static tc_gate gate_of_terms(tc_prefilter *prefilter, const tc_terms *terms, siz
     return tc_gate_at_least(prefilter, needed, room, terms->count);
 }
 
-static tc_gate both(tc_prefilter *prefilter, tc_gate a, tc_gate b)
+static tc_gate_id both(tc_prefilter *prefilter, tc_gate_id a, tc_gate_id b)
 {
-    tc_gate gate = tc_gate_at_least(prefilter, 2, (tc_gate[]){a, b}, 2);
+    tc_gate_id gate = tc_gate_at_least(prefilter, 2, (tc_gate_id[]){a, b}, 2);
 
     tc_prefilter_keep(prefilter, gate);
     return gate;
@@ -83,15 +83,15 @@ static tc_gate both(tc_prefilter *prefilter, tc_gate a, tc_gate b)
 /* Exceptions get no gates: they are tried only after a match, which is rare. */
 static bool add_gates(tc_prefilter *prefilter, tc_rule *rule)
 {
-    const tc_terms *all = &rule->lists[TC_LIST_ALL], *any = &rule->lists[TC_LIST_ANY];
-    const tc_terms *given = &rule->lists[TC_LIST_GIVEN];
-    tc_gate *room = calloc(all->count + any->count + given->count + 1, sizeof *room);
+    const tc_rule_terms *all = &rule->lists[TC_LIST_ALL], *any = &rule->lists[TC_LIST_ANY];
+    const tc_rule_terms *given = &rule->lists[TC_LIST_GIVEN];
+    tc_gate_id *room = calloc(all->count + any->count + given->count + 1, sizeof *room);
 
     if (!room)
         return false;
 
-    tc_gate of_all = gate_of_terms(prefilter, all, all->count, room);
-    tc_gate of_any = gate_of_terms(prefilter, any, rule->at_least, room);
+    tc_gate_id of_all = gate_of_terms(prefilter, all, all->count, room);
+    tc_gate_id of_any = gate_of_terms(prefilter, any, rule->at_least, room);
 
     rule->unit_gate = both(prefilter, of_all, of_any);
     rule->segment_gate =
@@ -128,6 +128,7 @@ void tc_rules_free(tc_rules *rules)
         return;
     for (size_t i = 0; i < rules->term_index.count; i++)
         tc_pattern_free(rules->terms[i]->pattern);
+    tc_words_free(&rules->words);
     free(rules->terms);
     tc_map_free(&rules->term_index);
     free(rules->items);

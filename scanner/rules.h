@@ -30,13 +30,13 @@ typedef enum {
 
 typedef struct {
     tc_pattern *pattern;
-    tc_gate gate;
-} tc_term;
+    tc_gate_id gate;
+} tc_rule_term;
 
 typedef struct {
-    tc_term **items;
+    tc_rule_term **items;
     size_t count;
-} tc_terms;
+} tc_rule_terms;
 
 typedef struct {
     tc_rule_info info;
@@ -44,13 +44,13 @@ typedef struct {
     uint16_t roles[TC_FIELD_SLOTS]; /* that it reads, as bits */
     tc_view view;
     tc_text_scope scope;
-    tc_terms lists[TC_LIST_COUNT];
+    tc_rule_terms lists[TC_LIST_COUNT];
     size_t at_least; /* of `any` */
     tc_check *check;
     unsigned hints_true, hints_false, hints_absent, traits;
     bool disabled;
     bool looks_around; /* it has conditions on more than the text */
-    tc_gate unit_gate, segment_gate;
+    tc_gate_id unit_gate, segment_gate;
 } tc_rule;
 
 /* The rules that read one kind of segment, by view. Kinds with the same rules share a plan. */
@@ -63,8 +63,9 @@ struct tc_rules {
     const char *name, *description, *digest;
     tc_rule *items;
     size_t count, cap;
+    tc_words words;
     tc_map term_index; /* a pattern's source, to its place in terms */
-    tc_term **terms;
+    tc_rule_term **terms;
     size_t term_cap;
     tc_plan plans[TC_FIELD_SLOTS * TC_ROLE_COUNT];
     uint8_t plan_of[TC_FIELD_SLOTS][TC_ROLE_COUNT];
@@ -76,8 +77,7 @@ struct tc_rules {
 extern const char *const tc_rule_keys[];
 
 /* Fills in a rule from its node. A `trusted` pack's patterns are not compiled until needed. */
-tc_status tc_rule_compile(tc_rule *rule, tc_rules *rules, tc_words *words, bool trusted,
-                          tc_error *err);
+tc_status tc_rule_compile(tc_rule *rule, tc_rules *rules, bool trusted, tc_error *err);
 
 /* Checks the form of a rule's `flag` and `pass`. */
 tc_status tc_rule_check_examples(const tc_yaml *rule, tc_error *err);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/json.h"
 #include "scanner/ascii.h"
 
 #define NO_LIST SIZE_MAX
@@ -239,6 +240,43 @@ tc_status tc_words_check(tc_words *words, tc_error *err)
     for (size_t i = 0; i < words->names.count && status == TC_OK; i++)
         status = write_out_list(words, words->names.entries[i].value, 0, err);
     return status;
+}
+
+/* A list that names its old self is shown with the old items after its own. */
+static json_t *add_used_list(json_t *lists, const tc_words *words, size_t index, json_t *items)
+{
+    const tc_word_list *list = &words->lists[index];
+
+    for (const tc_yaml *item = tc_yaml_items(list->node); lists && item;
+         item = tc_yaml_next(list->node, item)) {
+        if (json_array_append_new(items, tc_json_string(item->text)) != 0) {
+            json_decref(lists);
+            return NULL;
+        }
+    }
+    lists = tc_words_used(lists, words, list->node);
+    if (lists && list->replaced != NO_LIST && words->lists[list->replaced].source.ptr)
+        return add_used_list(lists, words, list->replaced, items);
+    return lists;
+}
+
+json_t *tc_words_used(json_t *lists, const tc_words *words, const tc_yaml *patterns)
+{
+    for (const tc_yaml *item = tc_yaml_items(patterns); item; item = tc_yaml_next(patterns, item)) {
+        const char *open = item->text.ptr, *close;
+
+        while (lists && (open = strstr(open, "{{")) && (close = strstr(open += 2, "}}"))) {
+            const tc_map_entry *entry =
+                tc_map_find(&words->names, tc_str_trim((tc_str){open, (size_t)(close - open)}));
+
+            if (!entry || json_object_get(lists, entry->key.ptr))
+                continue;
+            lists = tc_json_with(lists, entry->key.ptr, json_array());
+            lists =
+                add_used_list(lists, words, entry->value, json_object_get(lists, entry->key.ptr));
+        }
+    }
+    return lists;
 }
 
 void tc_words_free(tc_words *words)

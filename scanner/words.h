@@ -38,6 +38,11 @@ tc_status tc_words_check(tc_words *words, tc_error *err);
 
 /* Appends the pattern as PCRE2 source. */
 tc_status tc_words_expand(tc_buf *out, tc_words *words, const tc_yaml *pattern, tc_error *err);
+
+/* Adds the lists that some patterns use to an object. Like tc_json_with, it takes the object over.
+ */
+json_t *tc_words_used(json_t *lists, const tc_words *words, const tc_yaml *patterns);
+
 void tc_words_free(tc_words *words);
 
 /* The length of the character class, or of the escape, that begins `text`. */
