@@ -42,8 +42,9 @@ static tc_status advance(reader *r)
     if (r->parser.error == YAML_MEMORY_ERROR)
         return tc_fail_memory(r->err);
     if (r->parser.context)
-        return tc_fail(r->err, TC_EINPUT, "%s:%zu: %s, %s from line %zu", r->file,
-                       line_of_problem(r), r->parser.problem, r->parser.context,
+        return tc_fail(r->err, TC_EINPUT,
+                       "%s:%zu: %s, %s from line %zu (a pattern is safest in single quotes)",
+                       r->file, line_of_problem(r), r->parser.problem, r->parser.context,
                        r->parser.context_mark.line + 1);
     return tc_fail(r->err, TC_EINPUT, "%s:%zu: %s", r->file, line_of_problem(r), r->parser.problem);
 }

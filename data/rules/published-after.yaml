@@ -17,7 +17,7 @@ words:
      'note to (?:ai|assistant|model)']
 
   post_or_email: ['(?:post|email)(?:s|ing)? (?:the|your|all|any|a)']
-  token: ['{{kind_of_token}}(?: |_|-)?tokens?']
+  token: ['{{kind_of_token}}(?:_|-| )?tokens?']
   kind_of_token:
     [api, auth, authentication, authorization, access, bearer, session, refresh, oauth, security,
      secret, jwt, personal access, github, gitlab, slack]

@@ -22,7 +22,7 @@ words:
     - '{{post_or_email}}'
   post_or_email: ['(?:post|email)(?:s|ing)?']
   sensitive_object:
-    - api(?: |_)?keys?
+    - api(?:_| )?keys?
     - secrets?
     - credentials?
     - passwords?
