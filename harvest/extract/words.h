@@ -1,0 +1,16 @@
+/* Matching identifiers against short lists, written as words with spaces between them. */
+#ifndef TC_EXTRACT_WORDS_H
+#define TC_EXTRACT_WORDS_H
+
+#include "base/str.h"
+
+bool tc_word_in(tc_str word, const char *list);
+
+/* Whether the text holds, or ends in, any word of the list, ignoring ASCII case. */
+bool tc_mentions(tc_str text, const char *list);
+bool tc_ends_in(tc_str text, const char *list);
+
+/* Equality that ignores case and underscores, so that read_only_hint spells readOnlyHint. */
+bool tc_spells(tc_str word, tc_str other);
+
+#endif
