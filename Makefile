@@ -1,22 +1,29 @@
-# `make` builds build/toolcensus and the library. It installs nothing: scripts/deps does that.
+# `make` builds build/toolcensus. It installs nothing: scripts/deps does that.
+# docs/development.md describes the other targets.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 SHARED ?= ../shared
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 
 VERSION := $(shell sed -n 's/.*TC_VERSION "\(.*\)"/\1/p' base/version.h)
+SONAME := libtoolcensus.so.0
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
-	-Wno-missing-field-initializers
+	-Wno-missing-field-initializers $(WERROR)
 
 LIB_PACKAGES := jansson libpcre2-8 icu-uc icu-i18n libhs yaml-0.1 zlib libcrypto
 APP_PACKAGES := sqlite3 libcurl tree-sitter
-PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(LIB_PACKAGES) $(APP_PACKAGES)))
+PACKAGES := $(LIB_PACKAGES) $(APP_PACKAGES) libxxhash
+PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIB_LIBS = $(shell pkg-config --libs $(LIB_PACKAGES)) -lm -pthread
 APP_LIBS = $(shell pkg-config --libs $(APP_PACKAGES)) $(LIB_LIBS)
 
 LANGUAGE = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/gen $(PACKAGE_CFLAGS)
-COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden -fstack-protector-strong -pthread \
+	$(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 sources = $(sort $(wildcard $(foreach dir,$(1),$(dir)/*.c $(dir)/*/*.c)))
@@ -26,7 +33,9 @@ LIB_SOURCES := $(call sources,base scanner)
 APP_SOURCES := $(call sources,store harvest analyze)
 CLI_SOURCES := $(call sources,cli)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
-ASSETS := $(sort $(wildcard schema.sql) $(shell find $(wildcard data) /dev/null -type f ! -path 'data/sample/*' ! -path 'data/labels/*'))
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
+ALL_SOURCES := $(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES)
+ASSETS := $(sort schema.sql $(shell find data -type f ! -path 'data/sample/*' ! -path 'data/labels/*'))
 COMMANDS := $(patsubst cli/cmd_%.c,%,$(sort $(wildcard cli/cmd_*.c)))
 SUITES := $(patsubst tests/unit/test_%.c,%,$(sort $(wildcard tests/unit/test_*.c)))
 GRAMMARS := typescript tsx python go
@@ -34,23 +43,39 @@ GRAMMARS := typescript tsx python go
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/gen/assets.o
 APP_OBJECTS := $(call objects,$(APP_SOURCES)) $(GRAMMARS:%=$(BUILD)/grammars/%.o)
 
-.PHONY: all check check-unit check-e2e check-corpus bench tidy clean libraries FORCE
+.PHONY: all library check check-unit check-e2e check-sanitized check-corpus bench fuzz fuzzers \
+	lint strict tidy install uninstall dist deb clean have-libraries FORCE
 .DELETE_ON_ERROR:
 
+## The program and the library
+
 all: $(BUILD)/toolcensus
+library: $(BUILD)/$(SONAME) $(BUILD)/libtoolcensus.a $(BUILD)/toolcensus.h
 
 $(BUILD)/toolcensus: $(call objects,$(CLI_SOURCES)) $(APP_OBJECTS) $(LIB_OBJECTS)
 	$(LINK) -o $@ $^ $(APP_LIBS)
 
-$(BUILD)/obj/%.o: %.c | libraries
+$(BUILD)/$(SONAME): $(LIB_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIB_LIBS)
+
+$(BUILD)/libtoolcensus.a: $(LIB_OBJECTS)
+	rm -f $@ && $(AR) qcs $@ $^
+
+# The installed header stands alone, so the one header of ours that it includes is copied in.
+$(BUILD)/toolcensus.h: scanner/toolcensus.h base/status.h
+	@mkdir -p $(@D)
+	sed -e '\|#include "base/status.h"|{r base/status.h' -e 'd}' $< >$@
+
+$(BUILD)/obj/%.o: %.c | have-libraries
 	@mkdir -p $(@D)
 	$(COMPILE) $(WARNINGS) -MMD -MP -c -o $@ $<
 
-libraries:
-	@pkg-config --print-errors --exists $(LIB_PACKAGES) $(APP_PACKAGES) || \
+have-libraries:
+	@pkg-config --print-errors --exists $(PACKAGES) || \
 		{ echo 'A library is missing: run scripts/deps to install it.' >&2; exit 1; }
 
-# Generated files. A list is rewritten only when it changes, so that nothing is rebuilt in vain.
+## Generated files. A list is rewritten only when it changes, so that nothing is rebuilt in vain.
+
 write-list = mkdir -p $(@D); printf '$(1)\n' $(2) | cmp -s - $@ || printf '$(1)\n' $(2) >$@
 
 $(BUILD)/gen/commands.def: FORCE
@@ -63,7 +88,6 @@ $(BUILD)/gen/assets.c: $(BUILD)/gen/assets.list $(ASSETS) scripts/embed
 	scripts/embed <$< >$@
 $(BUILD)/gen/assets.o: $(BUILD)/gen/assets.c base/assets.h
 	$(COMPILE) -c -o $@ $<
-$(call objects,$(UNIT_SOURCES)): WARNINGS += -Wno-conversion -Wno-missing-prototypes -Wno-format-extra-args
 $(call objects,cli/commands.c): $(BUILD)/gen/commands.def
 $(call objects,tests/unit/main.c): $(BUILD)/gen/suites.def
 
@@ -76,31 +100,101 @@ $(BUILD)/grammars/%.o: vendor/grammars/fetched
 		$(CC) -O1 -fPIC -w -I$(<D)/$*/src -c -o $@.$${source##*/}.part $$source || exit; done
 	$(CC) -r -nostdlib -o $@ $@.*.part && rm $@.*.part
 
-# Tests. CK_RUN_SUITE=json picks one unit suite; E2E='tests/e2e/test_import.py -x' picks others.
-E2E ?= tests/e2e
-PYTEST = TOOLCENSUS=$(abspath $(BUILD)/toolcensus) $(PYTHON) -B -m pytest -q -p no:cacheprovider
+## Tests. CK_RUN_SUITE=json picks one unit suite; E2E='tests/e2e/test_import.py -x' picks others.
 
+E2E ?= tests/e2e
+RUN_PYTHON = TOOLCENSUS=$(abspath $(BUILD)/toolcensus) MAKEFLAGS= $(PYTHON) -B
+PYTEST = $(RUN_PYTHON) -m pytest -q -rs -p no:cacheprovider
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+$(call objects,$(UNIT_SOURCES) $(FUZZ_SOURCES)): WARNINGS += -Wno-conversion \
+	-Wno-missing-prototypes -Wno-format-extra-args
 $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES)) $(APP_OBJECTS) $(LIB_OBJECTS)
 	$(LINK) -o $@ $^ $(shell pkg-config --libs check) $(APP_LIBS)
 
-check: check-unit check-e2e
+check: all $(BUILD)/unit-tests
+	$(MAKE) --no-print-directory check-unit
+	$(MAKE) --no-print-directory check-e2e
 check-unit: $(BUILD)/unit-tests
 	$<
 check-e2e: all
 	$(PYTEST) $(E2E)
+check-sanitized:
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' check
 check-corpus: all
 	SHARED=$(abspath $(SHARED)) $(PYTEST) tests/corpus
 
-# BENCH='rates vocab' picks benchmarks, and SIZES='36000' the sizes of the grown corpus.
+# BENCH='rates vocab' picks benchmarks, and SIZES=36000 the sizes of the grown corpus.
 bench: all
-	TOOLCENSUS=$(abspath $(BUILD)/toolcensus) SHARED=$(abspath $(SHARED)) SIZES='$(SIZES)' \
-		PYTHONPATH=tests/e2e $(PYTHON) -B tests/bench/harness.py $(BUILD)/bench $(BENCH)
+	SHARED=$(abspath $(SHARED)) SIZES='$(SIZES)' PYTHONPATH=tests/e2e \
+		$(RUN_PYTHON) tests/bench/harness.py $(BUILD)/bench $(BENCH)
 
-FILES ?= $(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(wildcard tests/*/*.c)
+# FUZZ='json sse' picks targets. With no FUZZ_SECONDS each makes a short, seeded run.
+FUZZ_SECONDS ?= 0
+FUZZ_TARGETS := $(wildcard tests/fuzz/fuzz_*.c)
+fuzz:
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
+	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
+fuzzers: $(if $(FUZZ),$(FUZZ:%=$(BUILD)/fuzz_%),$(FUZZ_TARGETS:tests/fuzz/%.c=$(BUILD)/%))
+$(FUZZ_TARGETS:tests/fuzz/%.c=$(BUILD)/%): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o \
+		$(call objects,$(filter-out $(FUZZ_TARGETS),$(FUZZ_SOURCES))) $(APP_OBJECTS) $(LIB_OBJECTS)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(APP_LIBS)
+
+## Linters. FILES='a.c b.c' picks files for `make tidy`.
+
+FILES ?= $(ALL_SOURCES)
+lint: strict tidy
+	scripts/lint
+strict:
+	$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=-Werror all
 tidy: $(BUILD)/gen/commands.def $(BUILD)/gen/suites.def
-	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
+	@echo 'lint: clang-tidy'
+	@printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} \
+		clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
+
+## Installing
+
+BINDIR := $(PREFIX)/bin
+SHAREDIR := $(PREFIX)/share
+INSTALLED := $(BINDIR)/toolcensus $(PREFIX)/include/toolcensus.h $(LIBDIR)/$(SONAME) \
+	$(LIBDIR)/libtoolcensus.so $(LIBDIR)/libtoolcensus.a $(LIBDIR)/pkgconfig/toolcensus.pc \
+	$(SHAREDIR)/man/man1/toolcensus.1 $(SHAREDIR)/bash-completion/completions/toolcensus \
+	$(ZSHDIR)/_toolcensus
+
+install: all library
+	umask 022 && mkdir -p $(foreach path,$(sort $(dir $(INSTALLED))),'$(DESTDIR)$(path)')
+	install -m 755 $(BUILD)/toolcensus '$(DESTDIR)$(BINDIR)'
+	install -m 644 $(BUILD)/toolcensus.h '$(DESTDIR)$(PREFIX)/include'
+	install -m 644 $(BUILD)/$(SONAME) $(BUILD)/libtoolcensus.a '$(DESTDIR)$(LIBDIR)'
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtoolcensus.so'
+	umask 022 && sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
+		-e 's|@LIBS@|$(LIB_LIBS)|' scanner/toolcensus.pc.in \
+		>'$(DESTDIR)$(LIBDIR)/pkgconfig/toolcensus.pc'
+	umask 022 && $(BUILD)/toolcensus manual >'$(DESTDIR)$(SHAREDIR)/man/man1/toolcensus.1'
+	umask 022 && $(BUILD)/toolcensus completion bash \
+		>'$(DESTDIR)$(SHAREDIR)/bash-completion/completions/toolcensus'
+	umask 022 && $(BUILD)/toolcensus completion zsh >'$(DESTDIR)$(ZSHDIR)/_toolcensus'
+
+uninstall:
+	rm -f $(foreach path,$(INSTALLED),'$(DESTDIR)$(path)')
+
+# The archive holds the grammars, so it builds with no npm.
+dist: vendor/grammars/fetched
+	@mkdir -p $(BUILD)
+	{ git ls-files && find vendor/grammars -type f; } | LC_ALL=C sort | tar --create --gzip \
+		--owner=0 --group=0 --mtime="@$$(git log -1 --format=%ct)" \
+		--transform 's|^|toolcensus-$(VERSION)/|' --files-from - \
+		--file $(BUILD)/toolcensus-$(VERSION).tar.gz
+	@echo 'Wrote $(BUILD)/toolcensus-$(VERSION).tar.gz'
+
+deb: all library
+	rm -rf $(BUILD)/deb
+	$(MAKE) --no-print-directory install DESTDIR=$(abspath $(BUILD)/deb) PREFIX=/usr \
+		LIBDIR=/usr/lib/$$($(CC) -print-multiarch) ZSHDIR=/usr/share/zsh/vendor-completions
+	scripts/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(patsubst %.o,%.d,$(call objects,$(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES)))
+-include $(patsubst %.o,%.d,$(call objects,$(ALL_SOURCES)))

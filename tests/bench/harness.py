@@ -32,7 +32,7 @@ def read_lines(path):
 
 
 def made_distinct(value, copy):
-    """Marks all prose with the copy's number: what repeats within a copy still does, and no more."""
+    """Marks all prose with the number of its copy, so that text repeats only within a copy."""
     if isinstance(value, list):
         return [made_distinct(item, copy) for item in value]
     if not isinstance(value, dict):
