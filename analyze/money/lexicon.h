@@ -1,4 +1,5 @@
-/* The words that the money classifier knows, read from a YAML file. docs/vocab.md has the format. */
+/* The words that the money classifier knows, read from a YAML file. docs/vocab.md has the format.
+ */
 #ifndef TC_MONEY_LEXICON_H
 #define TC_MONEY_LEXICON_H
 
