@@ -1,24 +1,25 @@
 /*
  * A path escapes only from roots that the same document declares. Without roots nothing says where
  * a server may go, so the review says that containment cannot be established, and never guesses.
+ * The value of a name such as PASSWORD is passed over: it may only look like a path.
  */
 #include "scanner/config/entry.h"
 #include "scanner/config/path.h"
 #include "scanner/config/reviewer.h"
 
 static const tc_remark_kind escape = {"CONFIG.PATH_ESCAPE", TC_HIGH,
-                                      "names a path that escapes the declared roots"};
+                                      "Names a path that escapes the declared roots"};
 static const tc_remark_kind climb = {
     "CONFIG.PATH_ESCAPE", TC_HIGH,
-    "names a path that escapes the declared roots if the server starts in one of them"};
+    "Names a path that escapes the declared roots if the server starts in one of them"};
 static const tc_remark_kind code_outside = {"CONFIG.CODE_OUTSIDE_ROOTS", TC_LOW,
-                                            "runs a script from outside the declared roots"};
+                                            "Runs a script from outside the declared roots"};
 static const tc_remark_kind undecided = {
     "CONFIG.CONTAINMENT_UNKNOWN", TC_INFO,
-    "containment cannot be established: where this path leads depends on the machine"};
+    "Its containment cannot be established: where this path leads depends on the machine"};
 static const tc_remark_kind no_roots = {
     "CONFIG.CONTAINMENT_UNKNOWN", TC_INFO,
-    "containment cannot be established: the file declares no roots for this server"};
+    "Its containment cannot be established: the file declares no roots for this server"};
 
 typedef struct {
     tc_reviewer *reviewer;
@@ -85,21 +86,6 @@ static void check(checker *c, const tc_config_value *from, tc_str path)
                       &value);
 }
 
-static void note_secret(const tc_secret *secret, void *found)
-{
-    *(bool *)found = *(bool *)found || secret->grade >= TC_SECRET_POSSIBLE;
-}
-
-/* A credential can look like a path, and must not be quoted as one. */
-static bool is_credential(tc_str name, tc_str text)
-{
-    bool found = false;
-
-    if (tc_secret_name(name))
-        tc_secrets_each(name, text, note_secret, &found);
-    return found;
-}
-
 /* The machine's side of "-v HOST:CONTAINER" or "--mount type=bind,src=HOST,dst=CONTAINER". */
 static tc_str mounted(tc_str option, tc_str word)
 {
@@ -136,7 +122,7 @@ static void check_arguments(checker *c)
         /* A container's other paths are its own. */
         if (container)
             word = mounted(option, word);
-        if (tc_path_like(word) && !is_credential(option, word))
+        if (tc_path_like(word) && !tc_secret_name(option))
             check(c, &words->items[i], word);
     }
 }
@@ -151,7 +137,7 @@ static void check_environment(checker *c)
             (!tc_str_contains(pair->name, "_") || tc_str_is(pair->name, "NODE_PATH") ||
              tc_str_is(pair->name, "LD_LIBRARY_PATH"));
 
-        if (!search_path && tc_path_like(pair->text) && !is_credential(pair->name, pair->text))
+        if (!search_path && tc_path_like(pair->text) && !tc_secret_name(pair->name))
             check(c, pair, pair->text);
     }
 }

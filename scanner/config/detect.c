@@ -21,8 +21,6 @@ typedef struct {
     bool one_value;    /* the text is a single argument, so a value runs to its end */
 } cursor;
 
-static const char named_kind[] = "a credential";
-
 static char char_at(tc_str text, size_t at)
 {
     if (at >= text.len)
@@ -76,7 +74,7 @@ static bool grade_value(tc_secret *out, tc_str name, tc_str text, size_t start, 
     tc_str value = tc_str_slice(text, start, end);
     const char *kind;
 
-    *out = (tc_secret){start, end, tc_secret_by_name(name, value), named_kind};
+    *out = (tc_secret){start, end, tc_secret_by_name(name, value), NULL};
     if (out->grade != TC_SECRET_NONE && tc_secret_format(&kind, value) > 0) {
         out->kind = kind;
         out->grade = tc_secret_by_place(value);
@@ -221,7 +219,7 @@ static bool by_short_option(tc_secret *out, tc_str option, tc_str text, size_t s
         return colon < end && char_at(text, colon + 1) != '/' &&
                grade_place(out, "a password", text, colon + 1, end);
     }
-    *out = (tc_secret){start, end, TC_SECRET_HIDDEN, named_kind};
+    *out = (tc_secret){start, end, TC_SECRET_HIDDEN, NULL};
     return (tc_str_is(option, "-p") || tc_str_is(option, "-P") || tc_str_is(option, "-k")) &&
            !is_one_of(text.ptr[start], "@/.~$");
 }

@@ -194,6 +194,18 @@ static void read_url(tc_config_entry *entry, tc_config_value url, tc_arena *aren
     }
 }
 
+/* A rarer spelling never displaces the one that most clients would run. */
+static void fill(tc_config_entry *entry, tc_config_value *slot, tc_config_value member, bool nested)
+{
+    const bool usual =
+        !nested && (tc_str_is(member.name, "command") || tc_str_is(member.name, "args"));
+
+    if (slot->node)
+        entry->odd = "it gives its command or arguments twice; those that count are shown";
+    if (!slot->node || usual)
+        *slot = member;
+}
+
 static void read_members(reading *into, const json_t *object, bool nested);
 
 static void read_member(reading *into, tc_config_value member, bool nested)
@@ -205,11 +217,7 @@ static void read_member(reading *into, tc_config_value member, bool nested)
     if (json_is_object(member.node) && !nested && (is_command || key_in(key, nesting_keys))) {
         read_members(into, member.node, true);
     } else if (is_command || key_in(key, argument_keys)) {
-        tc_config_value *slot = is_command ? &into->command : &into->arguments;
-
-        if (slot->node)
-            entry->odd = "it gives its command or arguments twice, and only the last are shown";
-        *slot = member;
+        fill(entry, is_command ? &into->command : &into->arguments, member, nested);
     } else if (key_in(key, url_keys) && member.text.len > 0) {
         read_url(entry, member, into->arena);
     } else if (key_in(key, type_keys) && member.text.ptr) {

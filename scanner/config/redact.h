@@ -15,7 +15,7 @@ enum { TC_MAX_SECRETS = 4096 };
 typedef struct {
     size_t start, end;
     tc_secret_grade grade;
-    const char *kind; /* such as "a GitHub token" */
+    const char *kind; /* such as "a GitHub token"; NULL when only its name tells */
 } tc_secret;
 
 /*

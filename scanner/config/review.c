@@ -7,20 +7,20 @@
 #include "scanner/config/texts.h"
 #include "scanner/config/variable.h"
 
-static const tc_remark_kind command = {"CONFIG.COMMAND", TC_INFO, "runs a command"};
-static const tc_remark_kind endpoint = {"CONFIG.ENDPOINT", TC_INFO, "connects to an endpoint"};
-static const tc_remark_kind directory = {"CONFIG.DIRECTORY", TC_INFO, "has a working directory"};
-static const tc_remark_kind root = {"CONFIG.ROOT", TC_INFO, "declares a root"};
+static const tc_remark_kind command = {"CONFIG.COMMAND", TC_INFO, "Runs a command"};
+static const tc_remark_kind endpoint = {"CONFIG.ENDPOINT", TC_INFO, "Connects to an endpoint"};
+static const tc_remark_kind directory = {"CONFIG.DIRECTORY", TC_INFO, "Has a working directory"};
+static const tc_remark_kind root = {"CONFIG.ROOT", TC_INFO, "Declares a root"};
 static const tc_remark_kind environment = {"CONFIG.ENVIRONMENT", TC_INFO,
-                                           "sets variables (values are not shown)"};
+                                           "Sets variables (values are not shown)"};
 static const tc_remark_kind environment_file = {"CONFIG.ENVIRONMENT_FILE", TC_INFO,
-                                                "takes variables from a file, which was not read"};
+                                                "Takes variables from a file, which was not read"};
 static const tc_remark_kind headers = {"CONFIG.HEADERS", TC_INFO,
-                                       "sends headers (values are not shown)"};
-static const tc_remark_kind disabled = {"CONFIG.DISABLED", TC_INFO, "is switched off"};
-static const tc_remark_kind odd = {"CONFIG.ODD_ENTRY", TC_LOW, "was not fully understood"};
+                                       "Sends headers (values are not shown)"};
+static const tc_remark_kind disabled = {"CONFIG.DISABLED", TC_INFO, "Is switched off"};
+static const tc_remark_kind odd = {"CONFIG.ODD_ENTRY", TC_LOW, "Was not fully understood"};
 static const tc_remark_kind plain_http = {"CONFIG.PLAIN_HTTP", TC_MEDIUM,
-                                          "connects to another machine without encryption"};
+                                          "Connects to another machine without encryption"};
 
 static void add_remark(tc_reviewer *r, const tc_remark_kind *kind, const tc_config_entry *entry,
                        tc_json_place place)
@@ -163,16 +163,18 @@ static void report_credential(const tc_config_string *string, void *context)
 {
     tc_reviewer *r = context;
     tc_secret worst = {0};
-    tc_remark_kind kind = {"CONFIG.CREDENTIAL", TC_HIGH, "has a credential written in the file"};
+    tc_remark_kind kind = {"CONFIG.CREDENTIAL", TC_HIGH, "Has a credential written in the file"};
 
     tc_secrets_each(string->name, string->text, keep_worst, &worst);
     if (worst.grade < (string->entry ? TC_SECRET_POSSIBLE : TC_SECRET_CERTAIN))
         return;
     if (worst.grade == TC_SECRET_POSSIBLE)
         kind = (tc_remark_kind){"CONFIG.POSSIBLE_CREDENTIAL", TC_MEDIUM,
-                                "may have a credential written in the file"};
+                                "May have a credential written in the file"};
     /* None of the string is quoted: what stands beside one credential is often another. */
-    tc_buf_printf(&r->evidence, "%s (%s)", TC_REDACTED, worst.kind);
+    tc_buf_puts(&r->evidence, TC_REDACTED);
+    if (worst.kind)
+        tc_buf_printf(&r->evidence, " (%s)", worst.kind);
     tc_redact_named(&r->location, &r->config->secrets, TC_STR(""), string->location);
     add_remark(r, &kind, string->entry, string->place);
 }
