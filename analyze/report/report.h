@@ -1,0 +1,60 @@
+/* One page of everything. Every figure on it is another command's, gathered here and only drawn. */
+#ifndef TC_REPORT_H
+#define TC_REPORT_H
+
+#include "analyze/rates.h"
+#include "analyze/render/stamp.h"
+#include "analyze/report/selection.h"
+
+/* The page says when one of these made it leave something out. */
+enum {
+    TC_REPORT_MAX_BYTES = 4500000,
+    TC_REPORT_MAX_SNAPSHOTS = 40,
+    TC_REPORT_MAX_CODES = 100,
+    TC_REPORT_MAX_SERIES = 12,
+    TC_REPORT_MAX_POINTS = 60, /* in one series */
+};
+
+typedef struct {
+    tc_scope scope; /* all but the snapshot */
+    const tc_snapshots *snapshots;
+    tc_detector *detector;
+    tc_detector *before, *after; /* two calibrations of one scanner */
+    tc_stamp stamp;
+} tc_overview_input;
+
+typedef struct {
+    tc_rates rates;
+    tc_rate before, after;
+} tc_overview_snapshot;
+
+typedef struct {
+    const tc_snapshot *snapshot;
+    tc_rate gated;
+} tc_overview_point;
+
+typedef struct {
+    tc_overview_point points[TC_REPORT_MAX_POINTS]; /* from oldest to newest */
+    size_t count, left_out;
+} tc_overview_series;
+
+/* Start it as {0}. It borrows from its input. */
+typedef struct {
+    tc_overview_input input;
+    tc_overview_snapshot *snapshots; /* the first TC_REPORT_MAX_SNAPSHOTS of the input's */
+    size_t snapshot_count;
+    tc_overview_series *series; /* of those snapshots, where the store has two or more */
+    size_t series_count, series_left_out;
+    tc_selection findings;
+    tc_labels labels;
+    tc_snapshots stored;
+} tc_overview;
+
+/* Free the report after a failure too. */
+tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, tc_error *err);
+void tc_overview_free(tc_overview *report);
+
+/* Appends the whole page, which refers to nothing outside itself. */
+void tc_put_overview_html(tc_buf *out, const tc_overview *report);
+
+#endif

@@ -1,0 +1,101 @@
+#include "analyze/report/selection.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/map.h"
+
+enum { CONTEXT_BYTES = 70, NAME_BYTES = 256 };
+
+typedef struct {
+    tc_selection *selection;
+    const tc_snapshot *snapshot;
+    tc_map turns; /* by code */
+} selecting;
+
+static int by_rank(const void *left, const void *right)
+{
+    const tc_selected *a = left, *b = right;
+
+    if (a->hit.finding.severity != b->hit.finding.severity)
+        return TC_COMPARE(b->hit.finding.severity, a->hit.finding.severity);
+    return a->turn != b->turn ? TC_COMPARE(a->turn, b->turn) : TC_COMPARE(a->arrival, b->arrival);
+}
+
+static void keep(tc_selected *item, tc_arena *arena)
+{
+    item->hit = tc_hit_keep(item->hit, arena);
+    item->excerpt.before = tc_arena_str(arena, item->excerpt.before);
+    item->excerpt.match = tc_arena_str(arena, item->excerpt.match);
+    item->excerpt.after = tc_arena_str(arena, item->excerpt.after);
+}
+
+/* Drops all but the best, and moves those to a new arena so that the rest give their memory back.
+ */
+static tc_status prune(tc_selection *selection, tc_error *err)
+{
+    tc_arena fresh = {.failed = selection->arena.failed};
+
+    tc_sort(selection->items, selection->count, sizeof *selection->items, by_rank);
+    if (selection->count > TC_REPORT_MAX_FINDINGS) {
+        selection->count = TC_REPORT_MAX_FINDINGS;
+        for (size_t i = 0; i < selection->count; i++)
+            keep(&selection->items[i], &fresh);
+        tc_arena_free(&selection->arena);
+        selection->arena = fresh;
+    }
+    return selection->arena.failed ? tc_fail_memory(err) : TC_OK;
+}
+
+static tc_status add(selecting *s, const tc_subject *subject, const tc_finding *finding,
+                     tc_error *err)
+{
+    tc_selection *selection = s->selection;
+    tc_map_entry *turn = tc_map_put(&s->turns, tc_str_of(finding->code), NULL);
+    tc_selected item = {
+        .hit = tc_hit_of(s->snapshot, subject, finding),
+        .excerpt = tc_excerpt_of(finding->text, finding->start, finding->end, CONTEXT_BYTES),
+        .arrival = selection->total++,
+    };
+    tc_status status = tc_finding_fingerprint(item.fingerprint, finding, err);
+
+    if (status != TC_OK)
+        return status;
+    if (!turn || !TC_RESERVE(selection->items, selection->cap, selection->count + 1))
+        return tc_fail_memory(err);
+    selection->seen[finding->severity]++;
+    item.turn = turn->value++;
+    item.hit.finding.text = TC_STR("");
+    item.hit.finding.tool_name = tc_str_slice(finding->tool_name, 0, NAME_BYTES);
+    item.hit.finding.location = tc_str_slice(finding->location, 0, NAME_BYTES);
+    keep(&item, &selection->arena);
+    selection->items[selection->count++] = item;
+    return selection->count < (size_t)4 * TC_REPORT_MAX_FINDINGS ? TC_OK : prune(selection, err);
+}
+
+static tc_status visit(const tc_subject *subject, const tc_findings *findings, void *context,
+                       tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; findings && i < findings->count && status == TC_OK; i++)
+        status = add(context, subject, &findings->items[i], err);
+    return status;
+}
+
+tc_status tc_selection_add(tc_selection *selection, const tc_scope *scope, tc_detector *detector,
+                           tc_error *err)
+{
+    selecting s = {.selection = selection, .snapshot = scope->snapshot};
+    tc_status status = tc_detect(scope, &(tc_detection){{detector}, visit, &s, NULL}, err);
+
+    tc_map_free(&s.turns);
+    return status == TC_OK ? prune(selection, err) : status;
+}
+
+void tc_selection_free(tc_selection *selection)
+{
+    free(selection->items);
+    tc_arena_free(&selection->arena);
+    *selection = (tc_selection){0};
+}

@@ -1,0 +1,35 @@
+/*
+ * The findings that fit on a page, chosen in bounded memory: the most severe, and within one
+ * severity each code of each snapshot in turn, so that one noisy code cannot crowd out the rest.
+ */
+#ifndef TC_SELECTION_H
+#define TC_SELECTION_H
+
+#include "analyze/detector.h"
+#include "analyze/hit.h"
+#include "analyze/render/hit.h"
+
+enum { TC_REPORT_MAX_FINDINGS = 3000 };
+
+typedef struct {
+    tc_hit hit; /* its finding's text is dropped for the excerpt */
+    tc_excerpt excerpt;
+    char fingerprint[TC_FINGERPRINT_SIZE];
+    size_t turn, arrival;
+} tc_selected;
+
+/* Start it as {0}. */
+typedef struct {
+    tc_selected *items; /* in the order above */
+    size_t count, cap;
+    size_t seen[TC_CRITICAL + 1]; /* all findings, by severity */
+    size_t total;
+    tc_arena arena;
+} tc_selection;
+
+/* Scans a scope and weighs its findings against those held. The snapshot must outlive them. */
+tc_status tc_selection_add(tc_selection *selection, const tc_scope *scope, tc_detector *detector,
+                           tc_error *err);
+void tc_selection_free(tc_selection *selection);
+
+#endif
