@@ -7,11 +7,11 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/keeper.h"
+#include "base/sigpipe.h"
 
 enum { CHUNK = 64 * 1024, STDERR_KEPT = 4096, STOP_CHECK_MS = 100, EXIT_GRACE_MS = 5000 };
 enum { INPUT, OUTPUT, ERRORS, KEEPER, CHANNELS };
@@ -178,22 +178,14 @@ tc_status tc_process_start(tc_process **out, const tc_process_spec *spec, tc_err
     return status;
 }
 
-/* Writes without raising SIGPIPE, whatever the program around us does with that signal. */
 static ssize_t write_quietly(int fd, tc_str text)
 {
-    sigset_t broken_pipe;
     sigset_t before;
     ssize_t len;
-    int cause;
 
-    sigemptyset(&broken_pipe);
-    sigaddset(&broken_pipe, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
+    tc_sigpipe_hold(&before);
     len = write(fd, text.ptr, text.len);
-    cause = errno;
-    sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    errno = cause;
+    tc_sigpipe_release(&before);
     return len;
 }
 

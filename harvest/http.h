@@ -36,6 +36,7 @@ typedef struct {
     const char *url;    /* after redirects */
     bool left_origin;   /* a redirect led to another origin, so the credentials were dropped */
     bool trusted;       /* the request's `trusted` still holds for `url` */
+    bool connected;     /* the request went out */
     int64_t elapsed_ms; /* of the last attempt */
 } tc_reply;
 
@@ -46,6 +47,15 @@ static inline bool tc_reply_ok(const tc_reply *reply)
 {
     return reply->result == TC_HTTP_ANSWERED && reply->status / 100 == 2;
 }
+
+/* The wait that Retry-After or retry-after-ms asks for, or -1. `now` is in epoch seconds. */
+int64_t tc_reply_retry_after_ms(const tc_reply *reply, int64_t now);
+
+/* Whether the failure is of a kind that tends to pass: 408, 429, most of 5xx, or a lost reply. */
+bool tc_reply_is_transient(const tc_reply *reply);
+
+/* Whether a text is "Name: value", with nothing in it that could begin another header. */
+bool tc_header_is_valid(tc_str header);
 
 /* What a reply that is not tc_reply_ok means for its subject. */
 tc_outcome tc_reply_outcome(const tc_reply *reply);
@@ -75,6 +85,7 @@ typedef struct {
     bool trusted; /* the user named this host, so it may be private */
     tc_retry retry;
     int64_t delay_ms;         /* the least time before it is sent */
+    double timeout;           /* 0, or seconds, which count if fewer than options.timeout */
     size_t max_bytes;         /* 0: TC_HTTP_MAX_BYTES */
     tc_http_account *account; /* may be NULL; must outlive the transfer */
 
@@ -82,10 +93,10 @@ typedef struct {
     tc_status (*done)(const tc_reply *reply, void *context, tc_error *err);
 
     /*
-     * NULL, or takes the body of a 2xx event stream as it comes, in place of reply->body. `first`
-     * marks the start of an attempt. Returning false ends the transfer as answered.
+     * NULL, or takes the body of a 2xx event stream as it comes, in place of reply->body. From then
+     * on there are no retries. Returning false ends the transfer as answered.
      */
-    bool (*stream)(const tc_reply *reply, tc_str bytes, bool first, void *context);
+    bool (*stream)(const tc_reply *reply, tc_str bytes, void *context);
     void *context;
 } tc_request;
 
@@ -103,9 +114,12 @@ void tc_transfer_cancel(tc_transfer *transfer);
 
 /*
  * For an open stream that waits on another request of ours: it stops counting against the limits
- * on transfers, or the two could wait for each other, and its clock stops until it is restarted.
+ * on transfers, or the two could wait for each other.
  */
-void tc_transfer_stand_by(tc_transfer *transfer);
+void tc_transfer_make_room(tc_transfer *transfer);
+
+/* Holds off a running transfer's timeout, and gives it a whole new one. */
+void tc_transfer_stop_clock(tc_transfer *transfer);
 void tc_transfer_restart_clock(tc_transfer *transfer);
 
 /* Works for at most a tenth of a second. TC_ESTOPPED once the stop flag is set. */
@@ -113,6 +127,9 @@ tc_status tc_http_step(tc_http *http, tc_error *err);
 
 /* Requests whose `done` is still to come. */
 size_t tc_http_pending(const tc_http *http);
+
+/* options.concurrency, or less if the process may not open that many files. */
+size_t tc_http_concurrency(const tc_http *http);
 
 /* Sends nothing to the URL's host for this long. */
 tc_status tc_http_pause_host(tc_http *http, const char *url, int64_t ms, tc_error *err);

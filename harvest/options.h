@@ -38,8 +38,11 @@ typedef struct {
     void *progress_context;
 } tc_harvest_options;
 
-#define TC_HARVEST_DEFAULTS \
-    ((tc_harvest_options){  \
-        .rate = 5, .per_host = 4, .concurrency = 512, .timeout = 30, .retries = 2})
+/* The defaults, as an initialiser and as a value. */
+#define TC_HARVEST_INIT                                                           \
+    {                                                                             \
+        .rate = 5, .per_host = 4, .concurrency = 512, .timeout = 30, .retries = 2 \
+    }
+#define TC_HARVEST_DEFAULTS ((tc_harvest_options)TC_HARVEST_INIT)
 
 #endif
