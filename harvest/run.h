@@ -25,7 +25,6 @@ typedef struct {
 
     /* The source keeps `total`, `listing` and `activity` up to date; the run keeps the rest. */
     tc_progress progress;
-    tc_buf shortfall;
     json_t *coverage; /* NULL, or counts for tc_snapshot_finish; the run frees it */
 
     int64_t started_ms, committed_ms;
@@ -47,8 +46,17 @@ tc_status tc_run_record(tc_run *run, const tc_observation *observation, tc_error
 /* Adds a reason why the snapshot will be partial. It is kept across a resume, and given once. */
 tc_status tc_run_fall_short(tc_run *run, const char *reason, tc_error *err);
 
+/* Notes that hold JSON. Putting NULL reports that memory ran out; a missing note reads as NULL. */
+tc_status tc_run_put_json(tc_run *run, const char *kind, const char *key, const json_t *value,
+                          tc_error *err);
+tc_status tc_run_get_json(json_t **out, tc_run *run, const char *kind, const char *key,
+                          tc_error *err);
+
 /* One tc_http_step, then a commit and a progress report if they are due. */
 tc_status tc_run_step(tc_run *run, tc_error *err);
+
+/* Reports progress now, for work that does not go through tc_run_step. */
+void tc_run_report(tc_run *run);
 
 /* Steps until no request is pending. */
 tc_status tc_run_drain(tc_run *run, tc_error *err);
