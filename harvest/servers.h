@@ -3,6 +3,7 @@
 #define TC_SERVERS_H
 
 #include "harvest/run.h"
+#include "scanner/config/redact.h"
 
 /* Set one of `url`, `argv`, `smithery` and `skipped`. All lists end with NULL, and may be NULL. */
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
 
     const char *skipped; /* ask nothing, and record `skipped` with this reason */
 
-    const json_t *provenance; /* NULL, or an object to keep; never a credential */
+    const tc_secrets *secrets; /* NULL, or more values to keep out of the store */
+    const json_t *provenance;  /* NULL, or an object to keep; never a credential */
 } tc_server_spec;
 
 /*
