@@ -69,3 +69,13 @@ tc_rate tc_rate_of_adoption(tc_rate rate, const tc_snapshot *snapshot, tc_fields
         rate.bound = TC_BOUND_FLOOR;
     return tc_rate_needing(rate, snapshot, field);
 }
+
+tc_rate tc_rate_of_findings(tc_rate rate, const tc_snapshot *snapshot)
+{
+    if (tc_rate_is_refused(&rate) || !tc_fields_lacking(snapshot, TC_FIELD_DESCRIPTION))
+        return rate;
+    if (rate.count == 0 && tc_fields_lacking(snapshot, TC_FIELD_INPUT_SCHEMA))
+        return tc_rate_needing(rate, snapshot, TC_FIELD_DESCRIPTION);
+    rate.bound = TC_BOUND_FLOOR;
+    return rate;
+}

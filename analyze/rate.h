@@ -52,4 +52,10 @@ tc_rate tc_rate_needing(tc_rate rate, const tc_snapshot *snapshot, tc_fields nee
  */
 tc_rate tc_rate_of_adoption(tc_rate rate, const tc_snapshot *snapshot, tc_fields field);
 
+/*
+ * The same for a share of findings, which come from prose. Without descriptions it is a floor, and
+ * with no schemas either, finding nothing shows nothing and is refused.
+ */
+tc_rate tc_rate_of_findings(tc_rate rate, const tc_snapshot *snapshot);
+
 #endif

@@ -235,7 +235,7 @@ static tc_status count_blind_codes(tally *t, size_t owner, const tc_subject *sub
     if (!all_tools_lack(&subject->server, TC_FIELDS_ALL))
         return status;
     for (size_t at = 0; status == TC_OK && at < t->rates->code_count; at++)
-        if (all_tools_lack(&subject->server, t->codes[at].needs))
+        if (all_tools_lack(&subject->server, t->codes[at].needs | TC_FIELD_DESCRIPTION))
             status = mark_blind(t, (pair){owner, at}, subject, err);
     return status;
 }
@@ -297,7 +297,7 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
 tc_rate tc_gate_rate(size_t gated, size_t decided, const char *unit_name,
                      const tc_snapshot *snapshot, const tc_detector *detector, tc_severity fail_on)
 {
-    tc_rate rate = tc_rate_of(gated, decided, unit_name);
+    tc_rate rate = tc_rate_of_findings(tc_rate_of(gated, decided, unit_name), snapshot);
     bool some_ran = false;
     tc_fields lacking = 0;
 
@@ -385,6 +385,7 @@ static void finish_codes(const tally *t)
 
         code->subjects =
             tc_rate_of(t->codes[i].hit_units, t->unit_count - t->codes[i].blind_units, rates->unit);
+        code->subjects = tc_rate_of_findings(code->subjects, rates->snapshot);
         if (code->lacking || rates->caveats.partly_unknown)
             code->subjects.bound = TC_BOUND_FLOOR;
         if (!code->can_run)

@@ -58,17 +58,30 @@ static double resample(const tc_clusters *list, tc_random *random)
     return of ? (double)count / (double)of : 0;
 }
 
+static tc_interval as_if_independent(const tc_clusters *list)
+{
+    size_t count = 0, of = 0;
+
+    for (size_t i = 0; i < list->count; i++) {
+        count += list->items[i].count;
+        of += list->items[i].of;
+    }
+    return tc_wilson(count, of);
+}
+
 tc_interval tc_bootstrap(tc_clusters *list)
 {
+    tc_interval least = as_if_independent(list);
     tc_random random = {SEED};
-    double shares[RESAMPLES];
-    tc_interval interval;
+    double shares[RESAMPLES], low, high;
 
     tc_sort(list->items, list->count, sizeof *list->items, by_size);
     for (size_t i = 0; i < RESAMPLES; i++)
         shares[i] = resample(list, &random);
     tc_sort(shares, RESAMPLES, sizeof *shares, by_value);
-    interval = (tc_interval){shares[EACH_TAIL], shares[RESAMPLES - 1 - EACH_TAIL]};
-    return interval.low < interval.high ? interval
-                                        : wilson_around(interval.low, (double)list->count);
+    low = shares[EACH_TAIL];
+    high = shares[RESAMPLES - 1 - EACH_TAIL];
+    if (low == high)
+        return wilson_around(low, (double)list->count);
+    return (tc_interval){fmin(low, least.low), fmax(high, least.high)};
 }

@@ -46,10 +46,15 @@ static bool is_harmless(tc_str word)
 void tc_put_markdown_text(tc_buf *out, tc_str text)
 {
     for (tc_str word; tc_str_split(&text, ' ', &word);) {
-        if (is_harmless(word))
+        size_t len = word.len;
+
+        if (is_harmless(word)) {
             tc_buf_put(out, word);
-        else
-            tc_put_markdown_code(out, word);
+        } else {
+            len -= tc_str_ends(word, ",") || tc_str_ends(word, ":");
+            tc_put_markdown_code(out, tc_str_slice(word, 0, len));
+            tc_buf_put(out, tc_str_slice(word, len, word.len));
+        }
         tc_buf_repeat(out, ' ', text.len > 0);
     }
 }

@@ -95,7 +95,7 @@ void tc_put_percent(tc_buf *out, double share)
 
     if (margin <= 0)
         decimals = 0;
-    else if (percent < 0.95)
+    else if (percent < 0.75)
         decimals = 1 - (int)floor(log10(percent));
     else if (margin < 0.1)
         decimals = -(int)floor(log10(margin));
