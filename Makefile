@@ -143,7 +143,7 @@ $(FUZZ_TARGETS:tests/fuzz/%.c=$(BUILD)/%): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%
 
 ## Linters. FILES='a.c b.c' picks files for `make tidy`.
 
-FILES ?= $(ALL_SOURCES)
+FILES ?= $(ALL_SOURCES) $(wildcard docs/examples/*.c)
 lint: strict tidy
 	scripts/lint
 strict:
@@ -151,7 +151,7 @@ strict:
 tidy: $(BUILD)/gen/commands.def $(BUILD)/gen/suites.def
 	@echo 'lint: clang-tidy'
 	@printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} \
-		clang-tidy --quiet {} -- $(LANGUAGE) -fno-caret-diagnostics
+		clang-tidy --quiet {} -- $(LANGUAGE) -Iscanner -fno-caret-diagnostics
 
 ## Installing
 
