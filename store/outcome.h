@@ -24,6 +24,12 @@ bool tc_outcome_parse(tc_outcome *out, tc_str name);
 /* What an HTTP status means when it came in place of a listing. */
 tc_outcome tc_outcome_of_status(int status);
 
+/* Whether the outcome tells what tools the subject has. */
+static inline bool tc_outcome_is_read(tc_outcome outcome)
+{
+    return outcome == TC_OUTCOME_OK || outcome == TC_OUTCOME_NO_TOOLS;
+}
+
 /* Whether the attempt went wrong or was not made, as opposed to giving an answer. */
 static inline bool tc_outcome_is_failure(tc_outcome outcome)
 {

@@ -38,6 +38,7 @@ enum {
 struct tc_cursor {
     tc_query subjects;
     char *name;
+    bool omits_tools;
 };
 
 tc_status tc_cursor_open(tc_cursor **out, tc_store *store, int64_t snapshot, const char *name,
@@ -131,7 +132,7 @@ static tc_status read_subject(tc_subject *subject, const tc_query *row, tc_arena
     if (!subject->name || !subject->fetched_at ||
         !tc_outcome_parse(&subject->outcome, tc_column_str(row, OUTCOME)))
         return tc_store_damaged(row->store, "an observation cannot be read", err);
-    return subject->outcome == TC_OUTCOME_OK ? read_tools(subject, row, arena, err) : TC_OK;
+    return TC_OK;
 }
 
 tc_status tc_cursor_next(tc_cursor *cursor, const tc_subject **out, tc_arena *arena, tc_error *err)
@@ -147,6 +148,8 @@ tc_status tc_cursor_next(tc_cursor *cursor, const tc_subject **out, tc_arena *ar
     if (!subject)
         return tc_fail_memory(err);
     tc_status status = read_subject(subject, &cursor->subjects, arena, err);
+    if (status == TC_OK && subject->outcome == TC_OUTCOME_OK && !cursor->omits_tools)
+        status = read_tools(subject, &cursor->subjects, arena, err);
     if (status == TC_OK)
         *out = subject;
     return status;
@@ -159,4 +162,21 @@ void tc_cursor_close(tc_cursor *cursor)
     tc_query_end(&cursor->subjects, NULL);
     free(cursor->name);
     free(cursor);
+}
+
+void tc_cursor_omit_tools(tc_cursor *cursor)
+{
+    cursor->omits_tools = true;
+}
+
+tc_status tc_subject_find(const tc_subject **out, tc_store *store, int64_t snapshot,
+                          const char *name, tc_arena *arena, tc_error *err)
+{
+    tc_cursor *cursor = NULL;
+    tc_status status = tc_cursor_open(&cursor, store, snapshot, name, err);
+
+    if (status == TC_OK)
+        status = tc_cursor_next(cursor, out, arena, err);
+    tc_cursor_close(cursor);
+    return status;
 }

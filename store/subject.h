@@ -34,6 +34,13 @@ tc_status tc_cursor_open(tc_cursor **out, tc_store *store, int64_t snapshot, con
 tc_status tc_cursor_next(tc_cursor *cursor, const tc_subject **out, tc_arena *arena, tc_error *err);
 void tc_cursor_close(tc_cursor *cursor);
 
+/* From now on subjects come without their tools, which is far quicker. `list_id` is still set. */
+void tc_cursor_omit_tools(tc_cursor *cursor);
+
+/* Allocates one subject in the arena. *out is NULL when the snapshot has none of that name. */
+tc_status tc_subject_find(const tc_subject **out, tc_store *store, int64_t snapshot,
+                          const char *name, tc_arena *arena, tc_error *err);
+
 /* Appends a definition's whole JSON, with its keys in their first order. */
 tc_status tc_definition_json(tc_buf *out, tc_store *store, int64_t definition_id, tc_error *err);
 

@@ -1,0 +1,252 @@
+/* From two readings of one server to its changes: which tool became which, and how they differ. */
+#include "analyze/drift/edits.h"
+#include "analyze/drift/steps.h"
+#include "analyze/money/verdict.h"
+#include "base/array.h"
+#include "base/map.h"
+
+typedef struct {
+    tc_drift *drift;
+    const tc_drift_options *options;
+    const tc_subject *before, *after;
+    const char *server, *url; /* in the drift's arena */
+    size_t *old_of_new;       /* the partner of each new tool, or TC_NO_TOOL */
+    bool *old_is_paired;
+    tc_edits edits;
+    tc_arena scratch;
+} comparison;
+
+/* Names can repeat, so the most alike tools are paired first. */
+typedef enum { SAME_DEFINITION, SAME_WORDS, SAME_NAME, LIKENESSES } likeness;
+
+static tc_str pairing_key(tc_buf *key, const tc_subject *subject, size_t index, likeness by)
+{
+    const tc_tool *tool = &subject->server.tools[index];
+
+    tc_buf_clear(key);
+    if (by == SAME_DEFINITION)
+        tc_buf_add(key, &subject->definition_ids[index], sizeof(int64_t));
+    else
+        tc_buf_put(key, tool->name);
+    if (by == SAME_WORDS) {
+        tc_buf_putc(key, '\xff');
+        tc_buf_put(key, tool->description);
+    }
+    return tc_buf_str(key);
+}
+
+/* `waiting` gives one more than the first unpaired old tool with a key, and `next` chains them. */
+static bool pair_by(comparison *c, size_t *next, likeness by)
+{
+    tc_map waiting = {0};
+    tc_buf key = {0};
+
+    for (size_t i = c->before->server.tool_count; !key.failed && i-- > 0;) {
+        if (c->old_is_paired[i])
+            continue;
+        tc_map_entry *entry = tc_map_put(&waiting, pairing_key(&key, c->before, i, by), NULL);
+        key.failed |= !entry;
+        if (entry) {
+            next[i] = entry->value;
+            entry->value = i + 1;
+        }
+    }
+    for (size_t i = 0; i < c->after->server.tool_count; i++) {
+        tc_map_entry *entry = tc_map_find(&waiting, pairing_key(&key, c->after, i, by));
+
+        if (c->old_of_new[i] == TC_NO_TOOL && entry && entry->value > 0) {
+            c->old_of_new[i] = entry->value - 1;
+            c->old_is_paired[entry->value - 1] = true;
+            entry->value = next[entry->value - 1];
+        }
+    }
+    bool paired = !key.failed;
+    tc_buf_free(&key);
+    tc_map_free(&waiting);
+    return paired;
+}
+
+static tc_status pair_tools(comparison *c, tc_error *err)
+{
+    size_t old_count = c->before->server.tool_count;
+    size_t new_count = c->after->server.tool_count;
+    size_t *next = tc_arena_alloc(&c->scratch, (old_count + 1) * sizeof *next);
+
+    c->old_is_paired = tc_arena_alloc(&c->scratch, old_count + 1);
+    c->old_of_new = tc_arena_alloc(&c->scratch, (new_count + 1) * sizeof *c->old_of_new);
+    if (!next || !c->old_is_paired || !c->old_of_new)
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < new_count; i++)
+        c->old_of_new[i] = TC_NO_TOOL;
+    for (int by = 0; by < LIKENESSES; by++) {
+        if (!pair_by(c, next, (likeness)by))
+            return tc_fail_memory(err);
+    }
+    return TC_OK;
+}
+
+static tc_version version_of(const tc_snapshot *snapshot, const tc_subject *subject, size_t index)
+{
+    tc_version version = {.snapshot = snapshot, .index = index};
+
+    if (index != TC_NO_TOOL) {
+        version.definition_id = subject->definition_ids[index];
+        version.hints_declared = subject->server.tools[index].hints_declared;
+        version.hints_true = subject->server.tools[index].hints_true;
+    }
+    return version;
+}
+
+/* The hints whose value, or the protocol's default, is the one that lets a tool do more. */
+static unsigned liberties(const tc_version *version)
+{
+    unsigned restraint_if_true = TC_HINT_READ_ONLY | TC_HINT_IDEMPOTENT;
+    unsigned restraints = version->hints_declared & ~(version->hints_true ^ restraint_if_true);
+
+    return ~restraints & (restraint_if_true | TC_HINT_DESTRUCTIVE | TC_HINT_OPEN_WORLD);
+}
+
+static void compare_hints(tc_change *change)
+{
+    unsigned before = liberties(&change->before);
+    unsigned after = liberties(&change->after);
+
+    if (change->kind != TC_TOOL_EDITED || !(change->compared & TC_FIELD_ANNOTATIONS))
+        return;
+    change->hints_loosened = after & ~before;
+    change->hints_reassuring =
+        before & ~after & change->before.hints_declared & (TC_HINT_READ_ONLY | TC_HINT_DESTRUCTIVE);
+}
+
+static void look_for_money(comparison *c, tc_change *change)
+{
+    const tc_lexicon *lexicon = c->options->lexicon;
+    tc_buf reason = {0};
+
+    if (!change->after.definition_id)
+        return;
+    tc_money_verdict verdict =
+        tc_money_classify(lexicon, &c->after->server.tools[change->after.index], change->compared);
+    if (!verdict.moves_money ||
+        (change->before.definition_id &&
+         tc_money_classify(lexicon, &c->before->server.tools[change->before.index],
+                           change->compared)
+             .moves_money))
+        return;
+    tc_money_reason(&reason, &verdict);
+    change->money = verdict.kind;
+    change->money_reason = tc_arena_str(&c->drift->arena, tc_buf_str(&reason)).ptr;
+    c->drift->arena.failed |= reason.failed;
+    tc_buf_free(&reason);
+}
+
+static bool starts_member(const tc_edits *edits, size_t i)
+{
+    return i == 0 || !tc_str_equal(edits->items[i].member, edits->items[i - 1].member);
+}
+
+static void name_fields(tc_change *change, const tc_edits *edits, tc_arena *arena)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < edits->count; i++)
+        count += starts_member(edits, i);
+    change->fields = tc_arena_alloc(arena, (count + 1) * sizeof *change->fields);
+    for (size_t i = 0; change->fields && i < edits->count; i++) {
+        if (starts_member(edits, i))
+            change->fields[change->field_count++] = tc_arena_str(arena, edits->items[i].member).ptr;
+    }
+}
+
+/* Keeps the change, unless it is an edit of nothing that is compared. */
+static tc_status add_change(comparison *c, tc_change change, tc_error *err)
+{
+    tc_drift *drift = c->drift;
+    tc_status status = tc_change_edits(&c->edits, c->options->scope.store, &change, err);
+
+    if (status != TC_OK || (change.kind == TC_TOOL_EDITED && c->edits.count == 0))
+        return status;
+    if (!c->server) {
+        c->server = tc_arena_text(&drift->arena, c->after->name);
+        c->url = tc_arena_text(&drift->arena, c->after->url);
+    }
+    change.server = c->server;
+    change.url = c->url;
+    if (change.tool.ptr)
+        change.tool = tc_arena_str(&drift->arena, change.tool);
+    name_fields(&change, &c->edits, &drift->arena);
+    compare_hints(&change);
+    look_for_money(c, &change);
+    if (drift->arena.failed ||
+        !TC_RESERVE(drift->changes, drift->change_cap, drift->change_count + 1))
+        return tc_fail_memory(err);
+    drift->changes[drift->change_count++] = change;
+    return TC_OK;
+}
+
+static tc_status add_tool_change(comparison *c, size_t old_index, size_t new_index, tc_error *err)
+{
+    tc_change change = {
+        .kind = TC_TOOL_EDITED,
+        .before = version_of(c->drift->before, c->before, old_index),
+        .after = version_of(c->drift->after, c->after, new_index),
+        .compared = TC_FIELDS_ALL,
+    };
+
+    if (change.before.definition_id == change.after.definition_id)
+        return TC_OK;
+    if (old_index == TC_NO_TOOL) {
+        change.kind = TC_TOOL_ADDED;
+    } else {
+        change.tool = c->before->server.tools[old_index].name;
+        change.compared &= c->drift->before->supplied & ~c->before->server.tools[old_index].unknown;
+    }
+    if (new_index == TC_NO_TOOL) {
+        change.kind = TC_TOOL_REMOVED;
+    } else {
+        change.tool = c->after->server.tools[new_index].name;
+        change.compared &= c->drift->after->supplied & ~c->after->server.tools[new_index].unknown;
+    }
+    change.tool.ptr = change.tool.ptr ? change.tool.ptr : "";
+    return add_change(c, change, err);
+}
+
+static tc_status add_instructions_change(comparison *c, tc_error *err)
+{
+    tc_drift *drift = c->drift;
+    tc_str before = c->before->server.instructions;
+    tc_str after = c->after->server.instructions;
+    tc_change change = {
+        .kind = TC_TOOL_EDITED,
+        .before = version_of(drift->before, c->before, TC_NO_TOOL),
+        .after = version_of(drift->after, c->after, TC_NO_TOOL),
+        .compared = drift->before->supplied & drift->after->supplied,
+    };
+
+    if (!(change.compared & TC_FIELD_INSTRUCTIONS) || tc_str_equal(before, after))
+        return TC_OK;
+    if (before.len > 0)
+        change.before.instructions = tc_arena_str(&drift->arena, before);
+    if (after.len > 0)
+        change.after.instructions = tc_arena_str(&drift->arena, after);
+    return add_change(c, change, err);
+}
+
+tc_status tc_drift_add_changes(tc_drift *drift, const tc_subject *before, const tc_subject *after,
+                               const tc_drift_options *options, tc_error *err)
+{
+    comparison c = {.drift = drift, .options = options, .before = before, .after = after};
+    tc_status status = pair_tools(&c, err);
+
+    for (size_t i = 0; status == TC_OK && i < after->server.tool_count; i++)
+        status = add_tool_change(&c, c.old_of_new[i], i, err);
+    for (size_t i = 0; status == TC_OK && i < before->server.tool_count; i++) {
+        if (!c.old_is_paired[i])
+            status = add_tool_change(&c, i, TC_NO_TOOL, err);
+    }
+    if (status == TC_OK)
+        status = add_instructions_change(&c, err);
+    tc_edits_free(&c.edits);
+    tc_arena_free(&c.scratch);
+    return status;
+}

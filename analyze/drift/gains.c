@@ -1,0 +1,272 @@
+/*
+ * The findings that changed definitions have gained, in three steps: take every finding of the new
+ * version, strike those that the old one had, and look for the rest in earlier snapshots.
+ */
+#include "analyze/drift/edits.h"
+#include "analyze/drift/steps.h"
+#include "base/map.h"
+
+/* Scanning servers one by one pays while they are fewer than this part of the snapshot. */
+enum { FEW_SERVERS_DIVISOR = 16 };
+
+typedef struct gain_search gain_search;
+
+/* One scan of a snapshot. */
+typedef struct {
+    const tc_snapshot *snapshot;
+    tc_fields supplied;
+    bool (*wants)(const tc_change *change);
+    bool by_name; /* findings belong to a change by tool name, rather than by index */
+    bool is_new;  /* else the index is that of the old version */
+    void (*meet)(gain_search *search, tc_change *change, const tc_hit *hit);
+} scan_step;
+
+struct gain_search {
+    tc_drift *drift;
+    size_t first;
+    const tc_drift_options *options;
+    const scan_step *step;
+    tc_map servers; /* to the first of their changes */
+    tc_map tools;   /* of the server in hand, to their change */
+};
+
+static bool is_added(const tc_change *change)
+{
+    return change->kind == TC_TOOL_ADDED;
+}
+
+static bool is_edited(const tc_change *change)
+{
+    return change->kind == TC_TOOL_EDITED;
+}
+
+static bool is_edited_with_gains(const tc_change *change)
+{
+    return is_edited(change) && change->gains;
+}
+
+static bool has_unexplained_gain(const tc_change *change)
+{
+    const tc_gain *gain = change->gains;
+
+    while (gain && gain->seen_in)
+        gain = gain->next;
+    return gain != NULL;
+}
+
+static bool contains(tc_str text, tc_str part)
+{
+    return part.len == 0 || (text.len > 0 && memmem(text.ptr, text.len, part.ptr, part.len));
+}
+
+/*
+ * A finding stays the same when its text moves or is reworded. But a new match that is put beside
+ * an old one is a gain, or a false alarm would be a place to hide.
+ */
+static bool is_same_finding(const tc_finding *earlier, const tc_finding *later)
+{
+    tc_str old_match = tc_finding_evidence(earlier);
+    tc_str new_match = tc_finding_evidence(later);
+
+    if (strcmp(earlier->code, later->code) != 0)
+        return false;
+    if (!tc_str_equal(earlier->location, later->location))
+        return tc_str_equal(old_match, new_match) && tc_str_equal(earlier->text, later->text);
+    return contains(earlier->text, new_match) || !contains(later->text, old_match) ||
+           contains(new_match, old_match);
+}
+
+static void take_finding(gain_search *search, tc_change *change, const tc_hit *hit)
+{
+    tc_str location = hit->finding.location;
+    size_t len = 0;
+
+    while (len < location.len && location.ptr[len] != '.' && location.ptr[len] != '[')
+        len++;
+    if (is_edited(change) && !tc_change_compares(change, tc_str_slice(location, 0, len)))
+        return;
+
+    tc_gain *gain = tc_arena_alloc(&search->drift->arena, sizeof *gain);
+    if (!gain)
+        return;
+    gain->hit = tc_hit_keep(*hit, &search->drift->arena);
+    gain->gates = hit->finding.severity >= search->options->fail_on;
+    gain->next = change->gains;
+    change->gains = gain;
+}
+
+static void strike_finding(gain_search *search, tc_change *change, const tc_hit *hit)
+{
+    bool gated = hit->finding.severity >= search->options->fail_on;
+
+    /* The list is from last to first, and only one gain is struck. */
+    tc_gain **match = NULL;
+    for (tc_gain **link = &change->gains; *link; link = &(*link)->next) {
+        const tc_finding *later = &(*link)->hit.finding;
+
+        if ((gated || !(*link)->gates) && is_same_finding(&hit->finding, later) &&
+            (!match || tc_str_equal(later->location, hit->finding.location)))
+            match = link;
+    }
+    if (match)
+        *match = (*match)->next;
+}
+
+static void recognise_finding(gain_search *search, tc_change *change, const tc_hit *hit)
+{
+    for (tc_gain *gain = change->gains; gain; gain = gain->next) {
+        if (!gain->seen_in && is_same_finding(&hit->finding, &gain->hit.finding))
+            gain->seen_in = search->step->snapshot;
+    }
+}
+
+static tc_str tool_key(const scan_step *step, const size_t *index, tc_str name)
+{
+    if (!step->by_name)
+        return (tc_str){(const char *)index, sizeof *index};
+    return *index == TC_NO_TOOL ? TC_STR("\xff") : name;
+}
+
+static tc_change *change_at(const gain_search *search, size_t index, tc_str name)
+{
+    const tc_map_entry *entry = tc_map_find(&search->tools, tool_key(search->step, &index, name));
+
+    return entry ? &search->drift->changes[entry->value] : NULL;
+}
+
+static bool index_tools(gain_search *search, size_t first)
+{
+    const scan_step *step = search->step;
+    const tc_drift *drift = search->drift;
+
+    tc_map_clear(&search->tools);
+    for (size_t i = first;
+         i < drift->change_count && drift->changes[i].server == drift->changes[first].server; i++) {
+        const tc_change *change = &drift->changes[i];
+        const size_t *index = step->is_new ? &change->after.index : &change->before.index;
+
+        if (!step->wants(change))
+            continue;
+        tc_map_entry *entry = tc_map_put(&search->tools, tool_key(step, index, change->tool), NULL);
+        if (!entry)
+            return false;
+        entry->value = i;
+    }
+    return true;
+}
+
+static tc_status visit(const tc_subject *subject, const tc_findings *findings, void *context,
+                       tc_error *err)
+{
+    gain_search *search = context;
+    const scan_step *step = search->step;
+    const tc_map_entry *server = tc_map_find(&search->servers, tc_str_of(subject->name));
+
+    if (!server || !findings)
+        return TC_OK;
+    if (!index_tools(search, server->value))
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < findings->count; i++) {
+        tc_hit hit = tc_hit_of(step->snapshot, subject, &findings->items[i]);
+        tc_change *change = change_at(search, hit.finding.tool, hit.finding.tool_name);
+
+        if (change)
+            step->meet(search, change, &hit);
+    }
+    for (size_t i = 0; step->meet == take_finding && i < findings->unscanned_count; i++) {
+        tc_change *change = change_at(search, findings->unscanned[i].tool, TC_STR(""));
+
+        if (change)
+            change->unscanned = true;
+    }
+    return search->drift->arena.failed ? tc_fail_memory(err) : TC_OK;
+}
+
+static tc_status index_servers(gain_search *search, tc_error *err)
+{
+    tc_map_clear(&search->servers);
+    for (size_t i = search->first; i < search->drift->change_count; i++) {
+        const tc_change *change = &search->drift->changes[i];
+        bool added = false;
+
+        if (!search->step->wants(change))
+            continue;
+        tc_map_entry *entry = tc_map_put(&search->servers, tc_str_of(change->server), &added);
+        if (!entry)
+            return tc_fail_memory(err);
+        if (added)
+            entry->value = i;
+    }
+    return TC_OK;
+}
+
+static tc_status run_step(gain_search *search, scan_step step, tc_error *err)
+{
+    tc_detector *detector = search->options->detector;
+    tc_detection detection = {.detectors = {detector}, .visit = visit, .context = search};
+    tc_snapshot narrowed = *step.snapshot;
+    tc_scope scope = search->options->scope;
+
+    narrowed.supplied = step.supplied;
+    scope.snapshot = &narrowed;
+    search->step = &step;
+    tc_status status = index_servers(search, err);
+    size_t count = search->servers.count;
+
+    /* An external scanner costs a process each time, so it gets the snapshot at once. */
+    bool one_by_one =
+        count <= 1 || (detector->pack && count < narrowed.subjects / FEW_SERVERS_DIVISOR);
+    for (size_t i = 0; status == TC_OK && i < (one_by_one ? count : 1); i++) {
+        scope.server = one_by_one ? search->servers.entries[i].key.ptr : NULL;
+        status = tc_detect(&scope, &detection, err);
+        search->drift->unconfirmed |= detector->unconfirmed;
+    }
+    search->step = NULL;
+    return status;
+}
+
+static void sum_up(tc_change *change)
+{
+    tc_gain *in_order = NULL;
+
+    while (change->gains) {
+        tc_gain *gain = change->gains;
+
+        change->gains = gain->next;
+        gain->next = in_order;
+        in_order = gain;
+        change->regression |= gain->gates;
+        change->returned |= gain->seen_in != NULL;
+    }
+    change->gains = in_order;
+}
+
+tc_status tc_drift_find_gains(tc_drift *drift, size_t first, const tc_drift_options *options,
+                              tc_error *err)
+{
+    const tc_snapshot *before = drift->before;
+    const tc_snapshot *after = drift->after;
+    tc_fields common = before->supplied & after->supplied;
+    const scan_step steps[] = {
+        {after, after->supplied, is_added, .is_new = true, .meet = take_finding},
+        {after, common, is_edited, .is_new = true, .meet = take_finding},
+        {before, common, is_edited_with_gains, .meet = strike_finding},
+    };
+    gain_search search = {.drift = drift, .first = first, .options = options};
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; status == TC_OK && i < TC_COUNT(steps); i++)
+        status = run_step(&search, steps[i], err);
+    for (const tc_snapshot *earlier = tc_snapshot_before(options->all, before);
+         status == TC_OK && earlier; earlier = tc_snapshot_before(options->all, earlier)) {
+        scan_step step = {earlier,         earlier->supplied, has_unexplained_gain,
+                          .by_name = true, .is_new = true,    .meet = recognise_finding};
+
+        status = earlier == after ? TC_OK : run_step(&search, step, err);
+    }
+    for (size_t i = first; i < drift->change_count; i++)
+        sum_up(&drift->changes[i]);
+    tc_map_free(&search.servers);
+    tc_map_free(&search.tools);
+    return status;
+}
