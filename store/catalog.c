@@ -121,6 +121,11 @@ static int compare_snapshots(const void *left, const void *right)
     return order ? order : compare_age(a, b);
 }
 
+void tc_snapshots_sort(tc_snapshots *list)
+{
+    tc_sort(list->items, list->count, sizeof *list->items, compare_snapshots);
+}
+
 tc_status tc_snapshots_all(tc_snapshots *out, tc_store *store, tc_error *err)
 {
     tc_snapshots list = {0};
@@ -138,7 +143,7 @@ tc_status tc_snapshots_all(tc_snapshots *out, tc_store *store, tc_error *err)
         tc_snapshots_free(&list);
         return status;
     }
-    tc_sort(list.items, list.count, sizeof *list.items, compare_snapshots);
+    tc_snapshots_sort(&list);
     *out = list;
     return TC_OK;
 }

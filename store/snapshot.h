@@ -102,6 +102,9 @@ tc_status tc_snapshots_choose(tc_snapshots *out, tc_store *store, const char *co
 tc_status tc_snapshots_find(const tc_snapshot **out, const tc_snapshots *all, const char *name,
                             tc_error *err);
 
+/* Puts a list in the order of tc_snapshots_all. */
+void tc_snapshots_sort(tc_snapshots *list);
+
 /* NULL when the list has no snapshot with this id. */
 const tc_snapshot *tc_snapshots_with_id(const tc_snapshots *list, int64_t id);
 

@@ -64,7 +64,7 @@ static tc_status read_tools(tc_subject *subject, const tc_query *row, tc_arena *
                             tc_error *err)
 {
     /* Nothing that JSON can be read from is longer, so a larger size is damage. */
-    size_t size = (size_t)tc_column_int(row, LIST_SIZE);
+    size_t size = subject->list_size;
     if (size == 0 || size > INT32_MAX)
         return tc_store_damaged(row->store, "a tool list is gone", err);
 
@@ -121,6 +121,7 @@ static tc_status read_subject(tc_subject *subject, const tc_query *row, tc_arena
         .repeats = (size_t)tc_column_int(row, REPEATS),
         .side = tc_column_int(row, SIDE) ? TC_SIDE_TEST : TC_SIDE_TUNE,
         .list_id = tc_column_int(row, CLONE_ID),
+        .list_size = (size_t)tc_column_int(row, LIST_SIZE),
         .list_hash = tc_column_digest(row, LIST_HASH),
     };
     if (!subject->group)

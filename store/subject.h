@@ -20,6 +20,7 @@ typedef struct {
     tc_side side;
     int64_t list_id;     /* shared by clones: the same definitions in any order; 0 with no tools */
     tc_digest list_hash; /* the same, but equal across stores */
+    size_t list_size;    /* its number of tools, also when a cursor omits them */
     tc_server server;
     const int64_t *definition_ids; /* one a tool; equal ids mean equal canonical JSON */
 } tc_subject;

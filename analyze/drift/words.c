@@ -20,7 +20,7 @@ typedef struct {
     size_t count, cap;
 } words;
 
-/* Chinese and Japanese have no spaces, so each of their characters is a word. */
+/* A punctuation mark is a word, and so is each character of scripts that have no spaces. */
 static size_t word_end(tc_str text, size_t start)
 {
     size_t at = start;
@@ -29,8 +29,8 @@ static size_t word_end(tc_str text, size_t start)
         size_t here = at;
         uint32_t c = tc_utf8_next(text, &at);
 
-        if (c >= FIRST_IDEOGRAPH || c == ',')
-            return here > start && c != ',' ? here : at;
+        if (c >= FIRST_IDEOGRAPH || (c < 0x80 && c != '_' && ispunct((int)c)))
+            return here > start ? here : at;
     }
     return at;
 }
