@@ -1,0 +1,31 @@
+/* Filling a scan's result, target by target. */
+#ifndef TC_COLLECT_H
+#define TC_COLLECT_H
+
+#include "analyze/detector.h"
+#include "analyze/scan/result.h"
+#include "scanner/config/config.h"
+
+typedef enum {
+    TC_ORIGIN_FILE,    /* the path is the file; NULL for standard input */
+    TC_ORIGIN_SOURCE,  /* the path is what goes in front of each subject's own */
+    TC_ORIGIN_NETWORK, /* it was asked just now, so a failure is this scan's own */
+} tc_origin_kind;
+
+typedef struct {
+    const char *target; /* as it is shown */
+    tc_origin_kind kind;
+    const char *path;
+    const tc_json_places *document; /* for line numbers; its root may be NULL */
+    const tc_secrets *secrets;      /* to keep out of the evidence */
+} tc_origin;
+
+/* Scans the snapshots of one target. `scope` gives all but the snapshot. */
+tc_status tc_scan_collect(tc_scan_result *result, const tc_origin *origin, tc_scope scope,
+                          const tc_snapshots *snapshots, tc_detector *detector, tc_error *err);
+
+/* Reviews a client configuration. */
+tc_status tc_scan_collect_config(tc_scan_result *result, const tc_origin *origin,
+                                 const tc_config *config, tc_error *err);
+
+#endif

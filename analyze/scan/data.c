@@ -1,0 +1,91 @@
+#include "analyze/render/hit.h"
+#include "analyze/scan/render.h"
+#include "scanner/fields.h"
+
+static json_t *count_or_null(size_t count)
+{
+    return count > 0 ? tc_json_count(count) : json_null();
+}
+
+json_t *tc_scan_finding_json(const tc_scan_result *result, const tc_scan_subject *subject,
+                             const tc_scan_finding *item)
+{
+    const tc_snapshot snapshot = {.source = subject->source};
+    const size_t tool = item->finding.tool;
+    json_t *row =
+        tc_hit_json(&(tc_hit){&snapshot, subject->name.ptr, subject->url, NULL, item->finding});
+
+    /* Nothing is stored, and the fingerprint was taken before the text was cut or masked. */
+    (void)json_object_del(row, "snapshot");
+    (void)json_object_del(row, "fetched_at");
+    row = tc_json_with(row, "fingerprint", json_string(item->fingerprint));
+    row = tc_json_with(row, "target", tc_json_text(subject->target));
+    row = tc_json_with(row, "file", tc_json_text(subject->file));
+    row = tc_json_with(row, "line", count_or_null(item->line));
+    row = tc_json_with(row, "column", count_or_null(item->column));
+    row = tc_json_with(row, "score",
+                       tool == TC_NO_TOOL
+                           ? json_null()
+                           : tc_json_count(result->tools[subject->tools.first + tool].score));
+    row = tc_json_with(row, "gates", json_boolean(tc_scan_gates(result, item)));
+    return tc_json_with(row, "waived",
+                        item->waiver ? tc_json_string(item->waiver->reason) : json_null());
+}
+
+static json_t *tool_json(const tc_scan_tool *tool)
+{
+    json_t *object = json_pack("{s:o, s:o, s:o}", "tool", tc_json_string(tool->name), "score",
+                               tc_json_count(tool->score), "line", count_or_null(tool->line));
+
+    return tool->unknown ? tc_json_with(object, "unknown", tc_fields_to_json(tool->unknown))
+                         : object;
+}
+
+static json_t *subject_json(const tc_scan_result *result, const tc_scan_subject *subject)
+{
+    json_t *tools = json_array();
+
+    for (size_t i = 0; i < subject->tools.count; i++)
+        tools = tc_json_push(tools, tool_json(&result->tools[subject->tools.first + i]));
+    return json_pack("{s:o, s:o, s:o, s:o, s:s, s:o, s:o}", "target", tc_json_text(subject->target),
+                     "source", tc_json_text(subject->source), "server",
+                     tc_json_string(subject->name), "file", tc_json_text(subject->file), "outcome",
+                     subject->configured ? "configured" : tc_outcome_name(subject->outcome),
+                     "reason", tc_json_text(subject->reason), "tools", tools);
+}
+
+static json_t *counts_json(const tc_scan_result *result, const tc_scan_summary *summary)
+{
+    return json_pack("{s:o, s:o, s:o, s:o}", "tools", tc_json_count(result->tool_count), "findings",
+                     tc_json_count(result->finding_count), "gating", tc_json_count(summary->gating),
+                     "waived", tc_json_count(summary->waived));
+}
+
+json_t *tc_scan_summary_json(const tc_scan_result *result)
+{
+    const tc_scan_summary summary = tc_scan_summarise(result);
+    json_t *servers = json_array(), *gaps = json_array(), *idle = json_array();
+
+    for (size_t i = 0; i < result->subject_count; i++) {
+        if (!result->subjects[i].configured || result->subjects[i].name.len > 0)
+            servers = tc_json_push(servers, subject_json(result, &result->subjects[i]));
+    }
+    for (size_t i = 0; i < result->gap_count; i++) {
+        const tc_scan_gap *gap = &result->gaps[i];
+
+        gaps = tc_json_push(gaps, json_pack("{s:o, s:o, s:b}", "target", tc_json_text(gap->target),
+                                            "what", tc_json_text(gap->text), "incomplete",
+                                            gap->kind != TC_GAP_NOTE));
+    }
+    for (size_t i = 0; i < result->waivers->count; i++) {
+        const tc_waiver *waiver = &result->waivers->items[i];
+
+        if (waiver->expired || waiver->uses == 0)
+            idle = tc_json_push(
+                idle, json_pack("{s:o, s:o, s:b}", "line", tc_json_count(waiver->line), "reason",
+                                tc_json_string(waiver->reason), "expired", waiver->expired));
+    }
+    return json_pack("{s:o, s:o, s:o, s:o, s:s, s:s}", "servers", servers, "not_checked", gaps,
+                     "unused_waivers", idle, "counts", counts_json(result, &summary), "verdict",
+                     tc_scan_verdict_name(summary.verdict), "caveat", TC_SCAN_CAVEAT);
+}

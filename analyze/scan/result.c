@@ -1,0 +1,143 @@
+#include "analyze/scan/result.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/text.h"
+
+/* Bytes kept on each side of a match: more than any format shows. */
+enum { CONTEXT_BYTES = 160 };
+
+static tc_status arena_status(const tc_scan_result *result, tc_error *err)
+{
+    return result->arena.failed ? tc_fail_memory(err) : TC_OK;
+}
+
+tc_status tc_scan_add_subject(tc_scan_result *result, const tc_scan_subject *subject, tc_error *err)
+{
+    tc_arena *arena = &result->arena;
+
+    if (!TC_RESERVE(result->subjects, result->subject_cap, result->subject_count + 1))
+        return tc_fail_memory(err);
+    result->subjects[result->subject_count++] = (tc_scan_subject){
+        .target = tc_arena_text(arena, subject->target),
+        .source = tc_arena_text(arena, subject->source),
+        .name = tc_arena_str(arena, subject->name),
+        .file = tc_arena_text(arena, subject->file),
+        .url = tc_arena_text(arena, subject->url),
+        .configured = subject->configured,
+        .of_source = subject->of_source,
+        .outcome = subject->outcome,
+        .reason = tc_arena_text(arena, subject->reason),
+        .tools = {result->tool_count, 0},
+        .findings = {result->finding_count, 0},
+    };
+    return arena_status(result, err);
+}
+
+tc_status tc_scan_add_tool(tc_scan_result *result, const tc_scan_tool *tool, tc_error *err)
+{
+    if (!TC_RESERVE(result->tools, result->tool_cap, result->tool_count + 1))
+        return tc_fail_memory(err);
+    result->tools[result->tool_count] = *tool;
+    result->tools[result->tool_count++].name = tc_arena_str(&result->arena, tool->name);
+    result->subjects[result->subject_count - 1].tools.count++;
+    return arena_status(result, err);
+}
+
+static void copy_finding(tc_finding *finding, tc_arena *arena)
+{
+    const tc_str text = finding->text;
+    size_t from =
+        finding->start > CONTEXT_BYTES ? tc_utf8_floor(text, finding->start - CONTEXT_BYTES) : 0;
+    size_t to = finding->end + CONTEXT_BYTES;
+
+    to = to < text.len ? tc_utf8_floor(text, to) : text.len;
+    finding->text = tc_arena_str(arena, tc_str_slice(text, from, to));
+    finding->start -= from;
+    finding->end -= from;
+    finding->code = tc_arena_text(arena, finding->code);
+    finding->message = tc_arena_text(arena, finding->message);
+    finding->location = tc_arena_str(arena, finding->location);
+}
+
+tc_status tc_scan_add_finding(tc_scan_result *result, const tc_scan_finding *item, tc_error *err)
+{
+    tc_scan_subject *subject = &result->subjects[result->subject_count - 1];
+    tc_scan_finding *copy;
+    tc_finding *finding;
+
+    if (!TC_RESERVE(result->findings, result->finding_cap, result->finding_count + 1))
+        return tc_fail_memory(err);
+    copy = &result->findings[result->finding_count++];
+    subject->findings.count++;
+    *copy = *item;
+    finding = &copy->finding;
+    copy_finding(finding, &result->arena);
+    finding->tool_name = TC_STR("");
+    if (finding->tool < subject->tools.count) {
+        tc_scan_tool *tool = &result->tools[subject->tools.first + finding->tool];
+
+        tool->score += tc_severity_weight(finding->severity);
+        finding->tool_name = tool->name;
+    } else {
+        finding->tool = TC_NO_TOOL;
+    }
+    copy->waiver = tc_waivers_apply(
+        result->waivers, &(tc_waiver_key){tc_str_of(copy->fingerprint), tc_str_of(finding->code),
+                                          subject->name, finding->tool_name, finding->location});
+    return arena_status(result, err);
+}
+
+tc_status tc_scan_add_gap(tc_scan_result *result, tc_gap_kind kind, const char *target, tc_str text,
+                          tc_error *err)
+{
+    if (!TC_RESERVE(result->gaps, result->gap_cap, result->gap_count + 1))
+        return tc_fail_memory(err);
+    result->gaps[result->gap_count++] = (tc_scan_gap){kind, tc_arena_text(&result->arena, target),
+                                                      tc_arena_str(&result->arena, text).ptr};
+    return arena_status(result, err);
+}
+
+tc_scan_summary tc_scan_summarise(const tc_scan_result *result)
+{
+    tc_scan_summary summary = {0};
+
+    for (size_t i = 0; i < result->subject_count; i++) {
+        const tc_scan_subject *subject = &result->subjects[i];
+
+        if (subject->configured)
+            summary.configured += subject->name.len > 0;
+        else
+            summary.servers += subject->outcome <= TC_OUTCOME_NO_TOOLS;
+    }
+    for (size_t i = 0; i < result->finding_count; i++) {
+        summary.by_severity[result->findings[i].finding.severity]++;
+        summary.waived += result->findings[i].waiver != NULL;
+        summary.gating += tc_scan_gates(result, &result->findings[i]);
+    }
+    for (size_t i = 0; i < result->gap_count; i++) {
+        if (result->gaps[i].kind != TC_GAP_NOTE)
+            summary.verdict = TC_SCAN_INCOMPLETE;
+        summary.unreadable = summary.unreadable || result->gaps[i].kind == TC_GAP_UNREADABLE;
+    }
+    if (summary.gating > 0)
+        summary.verdict = TC_SCAN_GATED;
+    return summary;
+}
+
+const char *tc_scan_verdict_name(tc_scan_verdict verdict)
+{
+    static const char *const names[] = {"passed", "incomplete", "gated"};
+
+    return names[verdict];
+}
+
+void tc_scan_result_free(tc_scan_result *result)
+{
+    free(result->subjects);
+    free(result->tools);
+    free(result->findings);
+    free(result->gaps);
+    tc_arena_free(&result->arena);
+}

@@ -1,0 +1,104 @@
+/* What `scan` found in its targets, ready for any format. Nothing in it holds a credential. */
+#ifndef TC_SCAN_RESULT_H
+#define TC_SCAN_RESULT_H
+
+#include "analyze/scan/waivers.h"
+#include "scanner/finding.h"
+#include "store/outcome.h"
+
+typedef struct {
+    size_t first, count;
+} tc_scan_range;
+
+typedef struct {
+    tc_finding finding; /* `tool` counts within its server; `text` is cut to around the match */
+    char fingerprint[TC_FINGERPRINT_SIZE];
+    size_t line, column;     /* from 1; 0 when unknown */
+    const tc_waiver *waiver; /* NULL unless it is waived */
+} tc_scan_finding;
+
+typedef struct {
+    tc_str name;
+    unsigned score;    /* waived findings included */
+    tc_fields unknown; /* what could not be read from source code */
+    size_t line;
+} tc_scan_tool;
+
+/* A server, a source file, or an entry of a configuration. */
+typedef struct {
+    const char *target, *source;
+    tc_str name;
+    const char *file; /* that it was read from; NULL for standard input and the network */
+    const char *url;
+    bool configured; /* from a configuration, so it has findings and no tools */
+    bool of_source;  /* a file of source code */
+    tc_outcome outcome;
+    const char *reason;
+    tc_scan_range tools, findings;
+} tc_scan_subject;
+
+/* Ordered from harmless to worst. */
+typedef enum {
+    TC_GAP_NOTE, /* beyond what the target holds: a field, or the tools behind a configuration */
+    TC_GAP_UNSCANNED, /* it should have been scanned, and could not be */
+    TC_GAP_UNREADABLE,
+} tc_gap_kind;
+
+/* Something that was not checked. */
+typedef struct {
+    tc_gap_kind kind;
+    const char *target, *text;
+} tc_scan_gap;
+
+/* Start it with the first two members, and all else 0. */
+typedef struct {
+    tc_severity fail_on;
+    tc_waivers *waivers; /* may be empty, but not NULL */
+
+    tc_scan_subject *subjects;
+    size_t subject_count, subject_cap;
+    tc_scan_tool *tools;
+    size_t tool_count, tool_cap;
+    tc_scan_finding *findings;
+    size_t finding_count, finding_cap;
+    tc_scan_gap *gaps;
+    size_t gap_count, gap_cap;
+    tc_arena arena;
+} tc_scan_result;
+
+typedef enum { TC_SCAN_PASSED, TC_SCAN_INCOMPLETE, TC_SCAN_GATED } tc_scan_verdict;
+
+typedef struct {
+    tc_scan_verdict verdict;
+    bool unreadable; /* some target could not be read at all */
+    size_t servers, configured;
+    size_t gating, waived;
+    size_t by_severity[TC_CRITICAL + 1];
+} tc_scan_summary;
+
+tc_scan_summary tc_scan_summarise(const tc_scan_result *result);
+const char *tc_scan_verdict_name(tc_scan_verdict verdict);
+
+static inline bool tc_scan_gates(const tc_scan_result *result, const tc_scan_finding *item)
+{
+    return !item->waiver && item->finding.severity >= result->fail_on;
+}
+
+/* What every format says beside a result that passed. */
+#define TC_SCAN_CAVEAT                                                                         \
+    "This is no proof of safety. Not checked: what the code does, what its tools return, and " \
+    "what a server will list tomorrow."
+
+/* Building one. All strings are copied; tools and findings join the last subject. */
+tc_status tc_scan_add_subject(tc_scan_result *result, const tc_scan_subject *subject,
+                              tc_error *err);
+tc_status tc_scan_add_tool(tc_scan_result *result, const tc_scan_tool *tool, tc_error *err);
+
+/* The fingerprint must be set. Applies the waivers, and adds to its tool's score. */
+tc_status tc_scan_add_finding(tc_scan_result *result, const tc_scan_finding *item, tc_error *err);
+tc_status tc_scan_add_gap(tc_scan_result *result, tc_gap_kind kind, const char *target, tc_str text,
+                          tc_error *err);
+
+void tc_scan_result_free(tc_scan_result *result);
+
+#endif
