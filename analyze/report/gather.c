@@ -35,6 +35,8 @@ static tc_status measure(tc_overview *report, const tc_snapshot *snapshot, tc_er
         status = gate_rate(&row->before, report, snapshot, input->before, err);
     if (status == TC_OK)
         status = gate_rate(&row->after, report, snapshot, input->after, err);
+    if (status == TC_OK)
+        status = tc_vocab_measure(&row->vocab, &scope, report->lexicon, err);
     return status == TC_OK ? tc_selection_add(&report->findings, &scope, input->detector, err)
                            : status;
 }
@@ -112,6 +114,8 @@ tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, t
     if (!out->snapshots || !out->series)
         return tc_fail_memory(err);
     status = tc_labels_read(&out->labels, input->scope.store, err);
+    if (status == TC_OK)
+        status = tc_lexicon_load(&out->lexicon, NULL, err);
     for (size_t i = 0; i < chosen->count && i < TC_REPORT_MAX_SNAPSHOTS && status == TC_OK; i++)
         status = measure(out, &chosen->items[i], err);
     if (status == TC_OK)
@@ -121,12 +125,15 @@ tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, t
 
 void tc_overview_free(tc_overview *report)
 {
-    for (size_t i = 0; i < report->snapshot_count; i++)
+    for (size_t i = 0; i < report->snapshot_count; i++) {
         tc_rates_free(&report->snapshots[i].rates);
+        tc_vocab_free(&report->snapshots[i].vocab);
+    }
     free(report->snapshots);
     free(report->series);
     tc_selection_free(&report->findings);
     tc_labels_free(&report->labels);
+    tc_lexicon_free(report->lexicon);
     tc_snapshots_free(&report->stored);
     *report = (tc_overview){0};
 }

@@ -16,6 +16,7 @@ static const struct {
     {"codes", "Codes", "Findings by code", tc_section_codes},
     {"outcomes", "Outcomes", "Outcomes", tc_section_outcomes},
     {"fields", "Fields", "Which source supplies which field", tc_section_fields},
+    {"vocabulary", "Money", "The vocabulary of tools that move money", tc_section_vocabulary},
     {"findings", "Findings", "Findings", tc_section_findings},
 };
 
@@ -107,15 +108,17 @@ static void put_notices(tc_buf *out, const tc_overview *report)
                 tc_split_name(report->input.stamp.split));
 }
 
-static void put_footer(tc_buf *out, const tc_overview_input *input)
+static void put_footer(tc_buf *out, const tc_overview *report)
 {
+    const tc_overview_input *input = &report->input;
     const tc_detector *detectors[] = {input->detector, input->before, input->after};
 
     tc_html(out, "<footer><p>Made by toolcensus " TC_VERSION " from corpus <code>$s</code>",
             input->stamp.corpus_digest);
     for (size_t i = 0; i < TC_COUNT(detectors); i++)
         tc_html(out, "<p>Rules $s: <code>$s</code>", detectors[i]->name, detectors[i]->digest);
-    tc_html(out, "</footer>\n");
+    tc_html(out, "<p>Money lexicon: <code>$s</code></footer>\n",
+            tc_lexicon_digest(report->lexicon));
 }
 
 void tc_put_overview_html(tc_buf *out, const tc_overview *report)
@@ -139,7 +142,7 @@ void tc_put_overview_html(tc_buf *out, const tc_overview *report)
         tc_html(out, "</section>\n");
     }
     tc_html(out, "</main>\n");
-    put_footer(out, &report->input);
+    put_footer(out, report);
     tc_html(out, "<script>");
     tc_buf_put(out, script);
     tc_html(out, "</script>\n</html>\n");

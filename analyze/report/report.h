@@ -2,6 +2,7 @@
 #ifndef TC_REPORT_H
 #define TC_REPORT_H
 
+#include "analyze/money/vocab.h"
 #include "analyze/rates.h"
 #include "analyze/render/stamp.h"
 #include "analyze/report/selection.h"
@@ -26,6 +27,7 @@ typedef struct {
 typedef struct {
     tc_rates rates;
     tc_rate before, after;
+    tc_vocab vocab;
 } tc_overview_snapshot;
 
 typedef struct {
@@ -47,6 +49,7 @@ typedef struct {
     size_t series_count, series_left_out;
     tc_selection findings;
     tc_labels labels;
+    tc_lexicon *lexicon;
     tc_snapshots stored;
 } tc_overview;
 
