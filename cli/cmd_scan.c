@@ -6,7 +6,7 @@
 #include "analyze/scan/render.h"
 #include "base/array.h"
 #include "base/reader.h"
-#include "cli/cli.h"
+#include "cli/harvest_common.h"
 #include "cli/targets.h"
 
 typedef struct {
@@ -28,12 +28,9 @@ static const cli_option options[] = {
      "fields that files count as supplying even where no tool has them", NULL},
     {"header", CLI_LIST, offsetof(scan_args, headers), "'NAME: VALUE'", "send this header to URLs",
      NULL},
-    {"timeout", CLI_NUMBER, offsetof(scan_args, harvest.timeout), "SECONDS",
-     "the longest wait for one request", NULL},
-    {"retries", CLI_COUNT, offsetof(scan_args, harvest.retries), "N",
-     "further tries of a failed request", NULL},
     {"base-url", CLI_TEXT, offsetof(scan_args, harvest.base_url), "URL",
      "where to ask for smithery:NAME", NULL},
+    CLI_INCLUDE(cli_network_options, offsetof(scan_args, harvest)),
     {0},
 };
 
@@ -230,8 +227,7 @@ static tc_status run_scan(cli_context *cli, const void *arguments, tc_error *err
     return status;
 }
 
-static const scan_args defaults = {
-    .harvest = {.per_host = 4, .concurrency = 4, .timeout = 30, .retries = 2}};
+static const scan_args defaults = {.harvest = TC_HARVEST_INIT};
 
 const cli_command cli_scan_command = {
     .name = "scan",

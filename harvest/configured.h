@@ -1,0 +1,32 @@
+/* From the entries of a client configuration to servers that can be asked. */
+#ifndef TC_CONFIGURED_H
+#define TC_CONFIGURED_H
+
+#include "harvest/servers.h"
+#include "scanner/config/config.h"
+#include "scanner/config/variable.h"
+
+typedef struct {
+    bool run_commands;
+    const char *workspace;      /* for ${workspaceFolder} */
+    tc_variable_lookup *lookup; /* for all other variables */
+    void *context;
+} tc_configured_options;
+
+/* Start it as {0}. */
+typedef struct {
+    tc_server_spec *servers; /* one an entry, in order; they borrow from the configuration */
+    size_t count;
+    size_t held_back; /* local servers that are skipped only for want of `run_commands` */
+    tc_arena arena;
+} tc_configured;
+
+/*
+ * An entry that cannot be asked becomes `skipped`, with the reason. The values of variables join
+ * the configuration's secrets. Free `out` even on failure.
+ */
+tc_status tc_configured_plan(tc_configured *out, tc_config *config,
+                             const tc_configured_options *options, tc_error *err);
+void tc_configured_free(tc_configured *plan);
+
+#endif
