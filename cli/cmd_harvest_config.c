@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "base/reader.h"
+#include "cli/configured.h"
 #include "cli/harvest_common.h"
-#include "harvest/configured.h"
 
 typedef struct {
     tc_harvest_options harvest;

@@ -3,8 +3,8 @@
 #define TC_LISTING_H
 
 #include "base/hash.h"
+#include "base/redact.h"
 #include "harvest/run.h"
-#include "scanner/config/redact.h"
 
 /* Parsed, an object takes a hundred times the two bytes of "{}", so bytes alone bound nothing. */
 enum { TC_LISTING_MAX_CONTAINERS = 500000 };

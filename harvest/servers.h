@@ -2,8 +2,8 @@
 #ifndef TC_SERVERS_H
 #define TC_SERVERS_H
 
+#include "base/redact.h"
 #include "harvest/run.h"
-#include "scanner/config/redact.h"
 
 /* Set one of `url`, `argv`, `smithery` and `skipped`. All lists end with NULL, and may be NULL. */
 typedef struct {

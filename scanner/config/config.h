@@ -7,7 +7,7 @@
 #define TC_CONFIG_H
 
 #include "base/json_places.h"
-#include "scanner/config/redact.h"
+#include "base/redact.h"
 
 enum { TC_CONFIG_MAX_ENTRIES = 10000, TC_CONFIG_MAX_ROOTS = 256 };
 

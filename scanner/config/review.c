@@ -2,10 +2,10 @@
 #include <strings.h>
 
 #include "base/array.h"
+#include "base/variable.h"
 #include "scanner/config/entry.h"
 #include "scanner/config/reviewer.h"
 #include "scanner/config/texts.h"
-#include "scanner/config/variable.h"
 
 static const tc_remark_kind command = {"CONFIG.COMMAND", TC_INFO, "Runs a command"};
 static const tc_remark_kind endpoint = {"CONFIG.ENDPOINT", TC_INFO, "Connects to an endpoint"};

@@ -60,7 +60,7 @@ def secret(number):
 
 LEAKY = f"""{{
   "mcpServers": {{
-    "a": {{"command": "run --token {secret(1)}", "args": ["--api-key", "{secret(2)}", "{secret(3)}"],
+    "a": {{"command": "run --token {secret(1)}", "args": ["--secret", "{secret(2)}", "{secret(3)}"],
           "env": {{"DB_PASSWORD": "{secret(3)}", "URL": "postgres://app:{secret(4)}@db/x"}}}},
     // "old": {{"env": {{"API_KEY": "{secret(5)}"}}}},
     "b {secret(6)}": {{"url": "https://u:{secret(6)}@h.example/?access_token={secret(7)}",

@@ -1,8 +1,8 @@
 #include <check.h>
 
-#include "scanner/config/path.h"
+#include "base/path.h"
+#include "base/variable.h"
 #include "scanner/config/review.h"
-#include "scanner/config/variable.h"
 
 Suite *config_suite(void);
 

@@ -1,7 +1,7 @@
 #include <check.h>
 
 #include "base/random.h"
-#include "scanner/config/redact.h"
+#include "base/redact.h"
 
 Suite *redact_suite(void);
 

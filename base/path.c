@@ -1,8 +1,8 @@
-#include "scanner/config/path.h"
+#include "base/path.h"
 
 #include <ctype.h>
 
-#include "scanner/config/variable.h"
+#include "base/variable.h"
 
 static const char *const homes[] = {
     "~", "$HOME", "${HOME}", "${env:HOME}", "${userHome}", "%USERPROFILE%", "${env:USERPROFILE}"};

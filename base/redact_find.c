@@ -11,7 +11,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "scanner/config/redact.h"
+#include "base/redact.h"
 
 enum { MAX_USER_PART = 512 };
 

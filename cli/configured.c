@@ -1,8 +1,8 @@
-#include "harvest/configured.h"
+#include "cli/configured.h"
 
 #include <unistd.h>
 
-#include "scanner/config/path.h"
+#include "base/path.h"
 
 typedef struct {
     tc_configured *plan;

@@ -1,4 +1,4 @@
-#include "scanner/config/redact.h"
+#include "base/redact.h"
 
 #include <ctype.h>
 #include <stdlib.h>

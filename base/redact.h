@@ -6,7 +6,7 @@
 
 #include "base/buf.h"
 #include "base/map.h"
-#include "scanner/config/secret.h"
+#include "base/secret.h"
 
 #define TC_REDACTED "[redacted]"
 

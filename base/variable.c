@@ -1,4 +1,4 @@
-#include "scanner/config/variable.h"
+#include "base/variable.h"
 
 #include <ctype.h>
 

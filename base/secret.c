@@ -1,11 +1,11 @@
-#include "scanner/config/secret.h"
+#include "base/secret.h"
 
 #include <ctype.h>
 #include <strings.h>
 
 #include "base/error.h"
-#include "scanner/config/path.h"
-#include "scanner/config/variable.h"
+#include "base/path.h"
+#include "base/variable.h"
 
 enum { MAX_NAME = 128, MIN_OPAQUE = 20, MIN_POSSIBLE = 8 };
 

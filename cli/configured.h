@@ -2,9 +2,9 @@
 #ifndef TC_CONFIGURED_H
 #define TC_CONFIGURED_H
 
+#include "base/variable.h"
 #include "harvest/servers.h"
 #include "scanner/config/config.h"
-#include "scanner/config/variable.h"
 
 typedef struct {
     bool run_commands;
