@@ -16,7 +16,8 @@
 
 #include "base/buf.h"
 
-enum { TC_JSON_MAX_DEPTH = 512, TC_JSON_MAX_VALUES = 2000000 };
+/* A million of the dearest value, the empty object, take some 230 MB. */
+enum { TC_JSON_MAX_DEPTH = 512, TC_JSON_MAX_VALUES = 1000000 };
 
 /* The mark described above: the first byte of an oversized number, or a repeated key's suffix. */
 #define TC_JSON_MARK '\xff'

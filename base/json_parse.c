@@ -3,6 +3,7 @@
 #include <unicode/utf16.h>
 
 #include "base/json.h"
+#include "base/map.h"
 #include "base/reader.h"
 #include "base/text.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     tc_str text;
     size_t at, depth, values;
     unsigned flags;
+    bool repeats; /* the innermost object has a repeated key */
     tc_json_seen *seen;
     void *context;
     tc_buf decoded; /* a stack of the strings in hand that could not be borrowed from the text */
@@ -243,25 +245,56 @@ static json_t *parse_number(parser *p)
     return allocated(p, value);
 }
 
-/* Moves the earlier value of a repeated key to a marked key, which the object's size makes new. */
-static bool keep_earlier(json_t *object, tc_str key, json_t *earlier)
+/* Adds a member under a marked key, which the object's size makes new. */
+static bool add_marked(json_t *object, tc_str key, json_t *value)
 {
     tc_buf marked = {0};
-    bool kept;
+    bool added;
 
     tc_buf_put(&marked, key);
     tc_buf_printf(&marked, "%c%zu", TC_JSON_MARK, json_object_size(object));
-    kept = !marked.failed &&
-           json_object_setn_nocheck(object, marked.data, marked.len, earlier) == 0 &&
-           json_object_deln(object, key.ptr, key.len) == 0;
+    added = !marked.failed && json_object_setn_nocheck(object, marked.data, marked.len, value) == 0;
     tc_buf_free(&marked);
-    return kept;
+    return added;
+}
+
+/*
+ * While an object is read, the first value of a repeated key has the plain key. This takes over
+ * such an object and returns one in the same order in which the last has it, or NULL.
+ */
+static json_t *let_last_win(json_t *object)
+{
+    json_t *settled = json_object(), *value;
+    tc_map to_come = {0};
+    tc_map_entry *entry;
+    bool ok = settled != NULL;
+    const char *raw;
+    size_t len;
+
+    json_object_keylen_foreach(object, raw, len, value) {
+        if ((ok = ok && (entry = tc_map_put(&to_come, tc_json_key(raw, len), NULL))))
+            entry->value++;
+    }
+    json_object_keylen_foreach(object, raw, len, value) {
+        tc_str key = tc_json_key(raw, len);
+
+        ok = ok && (--tc_map_find(&to_come, key)->value
+                        ? add_marked(settled, key, value)
+                        : json_object_setn_nocheck(settled, key.ptr, key.len, value) == 0);
+    }
+    tc_map_free(&to_come);
+    json_decref(object);
+    if (ok)
+        return settled;
+    json_decref(settled);
+    return NULL;
 }
 
 static bool read_member(parser *p, json_t *object)
 {
     string_token token = {0};
-    json_t *value, *earlier;
+    json_t *value;
+    bool added;
     tc_str key;
 
     if (!accept(p, '"'))
@@ -274,12 +307,14 @@ static bool read_member(parser *p, json_t *object)
     if (!(value = parse_value(p)))
         return false;
     key = pop_string(p, token);
-    earlier = json_object_getn(object, key.ptr, key.len);
-    if (earlier && !keep_earlier(object, key, earlier)) {
-        json_decref(value);
-        return allocated(p, NULL);
+    if (json_object_getn(object, key.ptr, key.len)) {
+        p->repeats = true;
+        added = add_marked(object, key, value);
+    } else {
+        added = json_object_setn_nocheck(object, key.ptr, key.len, value) == 0;
     }
-    return json_object_setn_new_nocheck(object, key.ptr, key.len, value) == 0 || allocated(p, NULL);
+    json_decref(value);
+    return added || allocated(p, NULL);
 }
 
 static bool read_element(parser *p, json_t *array)
@@ -311,6 +346,7 @@ static bool read_items(parser *p, json_t *container, char close)
 
 static json_t *parse_container(parser *p, char close)
 {
+    bool outer_repeats = p->repeats;
     json_t *container;
 
     if (++p->depth > TC_JSON_MAX_DEPTH) {
@@ -318,11 +354,15 @@ static json_t *parse_container(parser *p, char close)
                             TC_JSON_MAX_DEPTH);
         return NULL;
     }
+    p->repeats = false;
     container = allocated(p, close == '}' ? json_object() : json_array());
     if (container && !read_items(p, container, close)) {
         json_decref(container);
         return NULL;
     }
+    if (p->repeats)
+        container = allocated(p, let_last_win(container));
+    p->repeats = outer_repeats;
     p->depth--;
     return container;
 }
@@ -414,7 +454,7 @@ tc_status tc_json_read_file(json_t **out, const char *path, unsigned flags, tc_e
 
     if (status == TC_OK &&
         (status = tc_json_parse(out, tc_buf_str(&text), flags, &place, err)) != TC_OK)
-        tc_error_prefix(err, "%s:%zu:%zu", path, place.line, place.column);
+        tc_error_prefix(err, "%s:%zu:%zu", tc_input_name(path), place.line, place.column);
     tc_buf_free(&text);
     return status;
 }

@@ -9,8 +9,10 @@
 static uint32_t *find_slot(const tc_map *map, tc_str key, uint64_t hash)
 {
     size_t mask = map->slot_count - 1;
+    /* The table's address is random, so a server cannot choose names that all start at one slot. */
+    uint64_t start = (hash ^ (uintptr_t)map->slots) * 0x9e3779b97f4a7c15U >> 32;
 
-    for (size_t at = (size_t)hash & mask;; at = (at + 1) & mask) {
+    for (size_t at = (size_t)start & mask;; at = (at + 1) & mask) {
         uint32_t *slot = &map->slots[at];
 
         if (*slot == 0)

@@ -3,14 +3,14 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "base/byte_stream.h"
 #include "base/text.h"
 
-enum { CHUNK_BYTES = 128 << 10, SEARCH_BYTES = 1 << 10 };
+enum { SEARCH_BYTES = 1 << 10 };
 
 struct tc_reader {
-    gzFile file; /* zlib passes a file that is not gzip through as it is */
+    tc_byte_stream *bytes;
     char *name;
     tc_encoding encoding;
     tc_buf wide;     /* bytes of a wide encoding that wait for the rest of their character */
@@ -23,25 +23,14 @@ struct tc_reader {
 
 static tc_status read_chunk(tc_reader *reader, tc_buf *into, tc_error *err)
 {
-    int got, code;
+    size_t before = into->len;
+    tc_status status = tc_byte_stream_read(into, reader->bytes, err);
 
-    if (!tc_buf_reserve(into, CHUNK_BYTES))
-        return tc_fail_memory(err);
-    got = gzread(reader->file, into->data + into->len, CHUNK_BYTES);
-    if (got > 0) {
-        into->len += (size_t)got;
-        into->data[into->len] = '\0';
-        return TC_OK;
-    }
-    gzerror(reader->file, &code);
-    if (code == Z_ERRNO)
-        return tc_fail_errno(err, "cannot read %s", reader->name);
-    if (code == Z_MEM_ERROR)
-        return tc_fail_memory(err);
-    if (code != Z_OK)
-        return tc_fail(err, TC_EINPUT, "%s:%zu: the gzip data %s", reader->name,
-                       reader->line_number + 1, code == Z_BUF_ERROR ? "is cut off" : "is damaged");
-    reader->ended = true;
+    if (status == TC_EINPUT)
+        return tc_fail_at(err, status, "%s:%zu", reader->name, reader->line_number + 1);
+    if (status != TC_OK)
+        return tc_fail_at(err, status, "%s", reader->name);
+    reader->ended = into->len == before;
     return TC_OK;
 }
 
@@ -60,27 +49,53 @@ static tc_status read_more(tc_reader *reader, tc_error *err)
     return tc_buf_status(&reader->text, err);
 }
 
+/* What a file is, if it is one of the kinds that people take for text or for gzip. Else NULL. */
+static const char *foreign_kind(tc_str start)
+{
+#define SIGN(at, bytes, what)                      \
+    {                                              \
+        (at), {(bytes), sizeof(bytes) - 1}, (what) \
+    }
+    static const struct {
+        size_t at;
+        tc_str bytes;
+        const char *what;
+    } signs[] = {
+        SIGN(0, "PK\3\4", "a zip archive or an Office document"),
+        SIGN(0, "\xD0\xCF\x11\xE0", "an Office document"),
+        SIGN(0, "{\\rtf", "rich text"),
+        SIGN(0, "\x1F\x8B", "compressed twice"),
+        SIGN(0, "\3757zXZ", "compressed with xz"),
+        SIGN(0, "\x28\xB5\x2F\xFD", "compressed with zstd"),
+        SIGN(4, "1AY&SY", "compressed with bzip2"),
+        SIGN(0, "7z\xBC\xAF", "a 7-Zip archive"),
+        SIGN(257, "ustar\0", "a tar archive"),
+        SIGN(257, "ustar  \0", "a tar archive"),
+        SIGN(0, "PAR1\x15", "a Parquet file"),
+        SIGN(0, "SQLite format 3\0", "an SQLite database"),
+        SIGN(0, "version https://git-lfs", "a Git LFS pointer that was not pulled"),
+    };
+#undef SIGN
+
+    for (size_t i = 0; i < TC_COUNT(signs); i++)
+        if (tc_str_equal(tc_str_slice(start, signs[i].at, signs[i].at + signs[i].bytes.len),
+                         signs[i].bytes))
+            return signs[i].what;
+    return NULL;
+}
+
 /* Reads the first chunk, which tells the encoding. */
 static tc_status read_start(tc_reader *reader, tc_error *err)
 {
-    static const struct {
-        const char *start, *what;
-    } foreign[] = {
-        {"PK\3\4", "a zip archive or a spreadsheet workbook"},
-        {"\3757zXZ", "compressed with xz"},
-        {"\x28\xB5\x2F\xFD", "compressed with zstd"},
-        {"BZh91AY", "compressed with bzip2"},
-        {"SQLite format 3", "an SQLite database"},
-    };
     tc_status status = read_chunk(reader, &reader->text, err);
+    const char *foreign = foreign_kind(tc_buf_str(&reader->text));
     size_t mark_len;
 
     if (status != TC_OK)
         return status;
-    for (size_t i = 0; i < TC_COUNT(foreign); i++)
-        if (tc_str_starts(tc_buf_str(&reader->text), foreign[i].start))
-            return tc_fail(err, TC_EINPUT, "%s is %s; give a text file, plain or gzip",
-                           reader->name, foreign[i].what);
+    if (foreign)
+        return tc_fail(err, TC_EINPUT, "%s is %s; give a text file, plain or gzip", reader->name,
+                       foreign);
     reader->encoding = tc_encoding_detect(tc_buf_str(&reader->text), &mark_len);
     tc_buf_consume(&reader->text, mark_len);
     if (reader->encoding != TC_UTF8) {
@@ -88,6 +103,11 @@ static tc_status read_start(tc_reader *reader, tc_error *err)
         reader->text = (tc_buf){0};
     }
     return TC_OK;
+}
+
+const char *tc_input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
 tc_status tc_reader_open(tc_reader **out, const char *path, tc_error *err)
@@ -98,16 +118,14 @@ tc_status tc_reader_open(tc_reader **out, const char *path, tc_error *err)
     tc_status status;
 
     if (fd < 0)
-        return tc_fail_errno(err, "cannot open %s", path);
-    reader = calloc(1, sizeof *reader);
-    if (!reader || !(reader->name = strdup(is_stdin ? "standard input" : path)) ||
-        !(reader->file = gzdopen(fd, "rb"))) {
+        return tc_fail_errno(err, "cannot open %s", tc_input_name(path));
+    if (!(reader = calloc(1, sizeof *reader))) {
         close(fd);
-        status = tc_fail_memory(err);
-    } else {
-        gzbuffer(reader->file, CHUNK_BYTES / 2);
-        status = read_start(reader, err);
+        return tc_fail_memory(err);
     }
+    reader->bytes = tc_byte_stream_new(fd);
+    reader->name = strdup(tc_input_name(path));
+    status = reader->bytes && reader->name ? read_start(reader, err) : tc_fail_memory(err);
     if (status == TC_OK)
         *out = reader;
     else
@@ -119,8 +137,7 @@ void tc_reader_close(tc_reader *reader)
 {
     if (!reader)
         return;
-    if (reader->file)
-        gzclose(reader->file);
+    tc_byte_stream_free(reader->bytes);
     free(reader->name);
     tc_buf_free(&reader->wide);
     tc_buf_free(&reader->text);
@@ -177,7 +194,10 @@ static tc_status advance(tc_reader *reader, tc_error *err)
         if ((status = read_more(reader, err)) != TC_OK)
             return status;
     }
-    if (rest.len == 0) {
+    /* Windows' `copy a+b c` ends its result with Ctrl-Z. */
+    if (end == rest.len && tc_str_ends(rest, "\x1A"))
+        end--;
+    if (rest.len == 0 || (end == 0 && tc_str_is(rest, "\x1A"))) {
         reader->line = (tc_str){0};
         return TC_OK;
     }

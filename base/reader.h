@@ -6,6 +6,7 @@
 #define TC_READER_H
 
 #include "base/buf.h"
+#include "base/write_file.h"
 
 /* The most that one line, one JSON document or one whole-read file may hold, decompressed. */
 #define TC_MAX_DOCUMENT_BYTES ((size_t)64 << 20)
@@ -24,13 +25,11 @@ void tc_reader_unread(tc_reader *reader);
 /* The number of the last line read, from 1. */
 size_t tc_reader_line_number(const tc_reader *reader);
 
-/* The path, or "standard input", for messages. */
+/* For messages: the path, or "standard input" for "-". */
+const char *tc_input_name(const char *path);
 const char *tc_reader_name(const tc_reader *reader);
 
 /* Appends a whole text file, with every line ending in LF. */
 tc_status tc_read_text(tc_buf *out, const char *path, tc_error *err);
-
-/* Replaces a file in one step, so that a full disk or a kill leaves the old content whole. */
-tc_status tc_write_file(const char *path, tc_str content, tc_error *err);
 
 #endif
