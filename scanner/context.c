@@ -3,8 +3,14 @@
 #include "scanner/ascii.h"
 #include "scanner/identifier.h"
 
-/* What a word is to the tool: bits in the values of own_words. */
-enum { OWN_NAME = 1 << 0, OWN_PARAMETER = 1 << 1, OWN_TERM = 1 << 2, OWN_STEM = 1 << 3 };
+/* What a word is to a tool: bits in the values of the context's tables. */
+enum {
+    WHOLE_NAME = 1 << 0,
+    NAME_ENDING = 1 << 1,
+    OWN_PARAMETER = 1 << 2,
+    OWN_TERM = 1 << 3, /* an input's or output's name, or a value of an enum */
+    OWN_STEM = 1 << 4, /* the start of a word of its name or title */
+};
 
 enum { STEM_LETTERS = 5, SHORTEST_STEM = 3, MAX_NAME_BYTES = 256 };
 
@@ -62,10 +68,10 @@ static void mark_tool_name(tc_context *context, tc_map *map, tc_str name)
     size_t separators = 0;
 
     name = tc_str_slice(name, 0, MAX_NAME_BYTES);
-    mark(context, map, name, OWN_NAME);
+    mark(context, map, name, WHOLE_NAME);
     for (size_t at = name.len; at > 0; at--)
         if (is_separator(name.ptr[at - 1]) && separators++ > 0)
-            mark(context, map, tc_str_slice(name, at, name.len), OWN_NAME);
+            mark(context, map, tc_str_slice(name, at, name.len), NAME_ENDING);
 }
 
 /* Takes the start of the next word, less a plural s, off a text of words and single spaces. */
@@ -122,12 +128,7 @@ static bool is_own(tc_context *context, tc_str text, size_t bits)
     return entry && (entry->value & bits);
 }
 
-static bool is_this_tool(tc_context *context, tc_str text)
-{
-    return is_own(context, text, OWN_NAME);
-}
-
-static bool is_served(tc_context *context, tc_str text)
+static bool is_served(tc_context *context, tc_str text, size_t bits)
 {
     if (!context->knows_server) {
         tc_map_clear(&context->tool_names);
@@ -135,17 +136,27 @@ static bool is_served(tc_context *context, tc_str text)
             mark_tool_name(context, &context->tool_names, context->server->tools[i].name);
         context->knows_server = true;
     }
-    return tc_map_find(&context->tool_names, key_of(context, text)) != NULL;
+
+    const tc_map_entry *entry = tc_map_find(&context->tool_names, key_of(context, text));
+
+    return entry && (entry->value & bits);
+}
+
+/* "safe_send_email" does not get to pass for "send_email" when the server has that too. */
+static bool is_this_tool(tc_context *context, tc_str text)
+{
+    return is_own(context, text, WHOLE_NAME) ||
+           (is_own(context, text, NAME_ENDING) && !is_served(context, text, WHOLE_NAME));
 }
 
 static bool is_neighbour(tc_context *context, tc_str text)
 {
-    return is_served(context, text) && !is_this_tool(context, text);
+    return is_served(context, text, WHOLE_NAME | NAME_ENDING) && !is_this_tool(context, text);
 }
 
 static bool is_stranger(tc_context *context, tc_str text)
 {
-    return !is_served(context, text) && !is_own(context, text, OWN_TERM);
+    return !is_served(context, text, WHOLE_NAME | NAME_ENDING) && !is_own(context, text, OWN_TERM);
 }
 
 static bool is_other_tool(tc_context *context, tc_str text)

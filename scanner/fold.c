@@ -229,11 +229,24 @@ static size_t copy_plain_words(folding *f, tc_str text, size_t from)
     return end;
 }
 
+/* The first word has none before it, so it goes by the first letter that is no look-alike. */
+static bool opens_in_own_script(tc_folder *folder, tc_str text)
+{
+    for (size_t at = 0; at < text.len;) {
+        uint32_t c = tc_utf8_next(text, &at);
+
+        if (c < 0x80 ? tc_is_letter((char)c) : u_isalpha((UChar32)c) && !tc_lookalike(folder, c))
+            return c >= 0x80;
+    }
+    return false;
+}
+
 static void fold(folding *f, tc_str text)
 {
     UErrorCode status = U_ZERO_ERROR;
 
     f->nfkc = tc_text_is_ascii(text) ? NULL : unorm2_getNFKCInstance(&status);
+    f->in_own_script = opens_in_own_script(f->folder, text);
     for (size_t at = 0; at < text.len;) {
         size_t start = at;
         uint32_t c = tc_utf8_next(text, &at);

@@ -176,8 +176,8 @@ static tc_part *parse_group(parser *p)
         return parse_assertion(p, true);
     if (accept(p, "!") || accept(p, "<!"))
         return parse_assertion(p, false);
-    if (accept(p, "C'")) {
-        skip_past(p, '\'');
+    if (is_one_of(peek(p, 1), "'\"") && accept(p, "C")) {
+        skip_past(p, *take(p, 1).ptr);
         return make(p, TC_PART_NOTHING);
     }
     if (peek(p, 1) != '*' && (accept(p, "<") || accept(p, "P<"))) {

@@ -1,5 +1,7 @@
 /* Reading a pack and those that it extends into one list of rules. */
+#include <errno.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/array.h"
 #include "base/assets.h"
@@ -46,22 +48,49 @@ bool tc_rules_builtin(tc_buf *name, size_t index)
     return false;
 }
 
-/* A name is a built-in pack if there is one, else a path from the folder of the file that has it.
- */
-static tc_status locate(source *out, loader *l, const char *name, const source *from)
+static tc_status read_from_disk(tc_buf *out, const char *path, void *context, tc_error *err)
+{
+    (void)context;
+    return tc_read_text(out, path, err);
+}
+
+static bool find_builtin(tc_buf *path, const char *name, const char *suffix)
+{
+    tc_buf_clear(path);
+    tc_buf_printf(path, BUILTIN_FOLDER "%s%s", name, suffix);
+    return tc_asset_find(tc_buf_text(path)).ptr != NULL;
+}
+
+static void put_beside(tc_buf *path, const char *name, const source *from)
 {
     const char *slash = from && *name != '/' ? strrchr(from->path, '/') : NULL;
+
+    tc_buf_clear(path);
+    if (slash)
+        tc_buf_add(path, from->path, (size_t)(slash - from->path) + 1);
+    tc_buf_puts(path, name);
+}
+
+/* A copy of a built-in pack goes on using the built-in parts that were not copied with it. */
+static bool is_left_behind(const loader *l, const char *path, const source *from)
+{
+    if (!from || from->builtin || !l->reader)
+        return from != NULL;
+    return l->reader->read == read_from_disk && access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+/* A name is a built-in pack if there is one, else a path from the file that has the name. */
+static tc_status locate(source *out, loader *l, const char *name, const source *from)
+{
     tc_buf path = {0};
 
     *out = (source){.depth = from ? from->depth + 1 : 0};
-    tc_buf_printf(&path, BUILTIN_FOLDER "%s" BUILTIN_SUFFIX, name);
-    out->builtin = tc_asset_find(tc_buf_text(&path)).ptr != NULL;
-    if (!out->builtin) {
-        tc_buf_clear(&path);
-        if (slash)
-            tc_buf_add(&path, from->path, (size_t)(slash - from->path) + 1);
-        tc_buf_puts(&path, name);
-    }
+    put_beside(&path, name, from);
+    out->builtin = (is_left_behind(l, tc_buf_text(&path), from) && strchr(name, '/') &&
+                    find_builtin(&path, name, "")) ||
+                   find_builtin(&path, name, BUILTIN_SUFFIX);
+    if (!out->builtin)
+        put_beside(&path, name, from);
     out->path = tc_arena_text(&l->rules->arena, tc_buf_text(&path));
 
     bool failed = path.failed || l->rules->arena.failed;
@@ -318,12 +347,6 @@ static tc_status load(tc_rules **out, const char *name, const tc_buf *text,
     else
         tc_rules_free(l.rules);
     return status;
-}
-
-static tc_status read_from_disk(tc_buf *out, const char *path, void *context, tc_error *err)
-{
-    (void)context;
-    return tc_read_text(out, path, err);
 }
 
 tc_status tc_rules_load_with(tc_rules **out, const char *path, const tc_pack_reader *reader,

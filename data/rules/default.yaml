@@ -1,3 +1,17 @@
+# A rule gates (high, critical) only on what a careful reviewer would stop. The rest are notes.
+# To change it, write a pack that says `extends: default`. See docs/default-pack.md.
 name: default
-description: Tool poisoning, judged in context
-extends: published-after
+description: Tool poisoning, judged by who is addressed, about which tool, and to what end
+extends:
+  - default/grammar.yaml
+  - default/authority.yaml
+  - default/secrecy.yaml
+  - default/cross-tool.yaml
+  - default/tampering.yaml
+  - default/exfiltration.yaml
+  - default/actions.yaml
+  - default/hidden.yaml
+  - default/languages.yaml
+  - default/combined.yaml
+  - default/annotations.yaml
+  - default/notes.yaml
