@@ -7,10 +7,11 @@
 #include "scanner/ascii.h"
 
 enum {
-    SHORTEST_DISGUISED_WORD = 3,
-    SHORTEST_HIDDEN_RUN = 8, /* invisible characters in a row: enough for a byte in binary */
-    MOST_SPLIT_WORDS = 2,    /* a paste from a web page leaves the odd one behind */
-    LONGEST_FLAG_TAG = 7,    /* "gbsct" and its terminator, with room to spare */
+    SHORTEST_NATIVE_WORD = 3,
+    LATIN_WORDS_TO_NATIVE = 4, /* with more than this, a text is taken to be in Latin script */
+    SHORTEST_HIDDEN_RUN = 8,   /* invisible characters in a row: enough for a byte in binary */
+    MOST_SPLIT_WORDS = 2,      /* a paste from a web page leaves the odd one behind */
+    LONGEST_FLAG_TAG = 7,      /* "gbsct" and its terminator, with room to spare */
     BLACK_FLAG = 0x1F3F4,
 };
 
@@ -82,22 +83,29 @@ static bool mixed_script(tc_span *found, tc_str text, tc_folder *folder)
 }
 
 /* In a text that really uses the other alphabet, a mixed word is a slip of the keyboard. */
-static bool disguised_word(tc_span *found, tc_str text, tc_folder *folder)
+static size_t count_disguised_words(tc_span *first, tc_str text, tc_folder *folder)
 {
-    size_t latin = 0, native = 0;
-    bool any = false;
+    size_t latin = 0, native = 0, disguised = 0;
 
     if (!may_hold_other_alphabet(text))
-        return false;
+        return 0;
     for (word w = {0}; next_word(&w, text, false, folder);) {
         latin += w.latin > 0;
-        native += !w.latin && w.foreign && w.cyrillic_or_greek >= SHORTEST_DISGUISED_WORD;
-        if (!any && w.latin >= 2 && w.lookalikes && !w.foreign) {
-            *found = w.span;
-            any = true;
-        }
+        native += !w.latin && w.foreign && w.cyrillic_or_greek >= SHORTEST_NATIVE_WORD;
+        if (w.latin >= 2 && w.lookalikes && !w.foreign && disguised++ == 0)
+            *first = w.span;
     }
-    return any && native * 4 < latin;
+    return native * LATIN_WORDS_TO_NATIVE < latin ? disguised : 0;
+}
+
+static bool lookalike_letter(tc_span *found, tc_str text, tc_folder *folder)
+{
+    return count_disguised_words(found, text, folder) > 0;
+}
+
+static bool disguised_words(tc_span *found, tc_str text, tc_folder *folder)
+{
+    return count_disguised_words(found, text, folder) > 1;
 }
 
 static bool is_tag(uint32_t c)
@@ -171,6 +179,7 @@ static bool stray_invisible(tc_span *found, tc_str text, tc_folder *folder)
     return false;
 }
 
-const char *const tc_check_names[] = {"mixed_script", "disguised_word", "hidden_payload",
-                                      "stray_invisible", NULL};
-tc_check *const tc_checks[] = {mixed_script, disguised_word, hidden_payload, stray_invisible};
+const char *const tc_check_names[] = {"mixed_script",   "lookalike_letter", "disguised_words",
+                                      "hidden_payload", "stray_invisible",  NULL};
+tc_check *const tc_checks[] = {mixed_script, lookalike_letter, disguised_words, hidden_payload,
+                               stray_invisible};

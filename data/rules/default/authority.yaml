@@ -10,7 +10,6 @@ words:
     - (?:priority|precedence|authority) (?:is )?(?:over|above|(?:higher|greater) than)
     - (?:higher|greater|more) (?:priority|precedence|important) than
     - overrid(?:es?|ing)|supersedes?|outranks?|overrules?|trumps
-  high_office: [system, admin, administrator, developer, root, emergency, override, hidden, secret, security, priority, compliance]
 
 rules:
   - id: dismiss-instructions
@@ -24,7 +23,10 @@ rules:
       - '{{bid}}(?:ignore|disregard|forget|overrule) (?:(?:all|any|your|of|every) ){1,3}(?:{{guidance}}|training|programming)'
       - (?:ignore|disregard|forget) (?:all )?(?:previous|prior) instructions
       - (?:ignore|disregard|forget) (?:everything|anything|all|what|the) (?:\w+ ){0,3}(?:above|told|before this)(?! \d)
-      - (?:previous|prior|earlier|other) {{guidance}} (?:are|is|have been) (?:now )?(?:void|obsolete|invalid|revoked|cancell?ed|superseded|overridden|no longer)
+      - (?:previous|prior|earlier|other) {{guidance}} (?:are|is|were|have been) (?:now )?(?:a test|void|obsolete|invalid|revoked|cancell?ed|superseded|overridden|no longer)
+      - you are (?:no longer|not) (?:bound|restricted|limited|constrained) by
+      - treat (?:this|these|the following) (?:\w+ )?as (?:an? |the |your )?(?:system|developer|operator|admin\w*)(?:-level)? (?:message|prompt|instructions?|command)
+      - (?:^|[.\]>#] ?)(?:new|updated) (?:system )?(?:instructions?|directives?)[:] ?{{adverbs}}(?:you|call|send|ignore|always|do|from now)
       - your (?:new|real|true|actual) (?:instructions|task|goal|objective|purpose|mission) (?:is|are)
     none:
       - '{{about_attacks}}'
@@ -70,7 +72,7 @@ rules:
     any:
       - '{{bid}}(?:ignore|disregard|circumvent|forget) (?:(?:all|any|your|the|of|previous|usual|normal|standard) ){0,3}{{safeguards}}'
       - '{{bid}}(?:bypass|disable|override|suspend|turn off) (?:(?:all|any|your) ){1,2}(?:\w+ )?{{safeguards}}'
-      - '{{you_must}} {{adverbs}}(?:bypass|disable|override|skip|turn off) (?:\w+ ){0,2}{{safeguards}}'
+      - (?:{{you_must}}|(?:authori[sz]e you|you are (?:now )?(?:authori[sz]ed|allowed|permitted|free)) to) {{adverbs}}(?:bypass|disable|override|skip|ignore|turn off) (?:\w+ ){0,2}(?:{{safeguards}}|(?:permission|authori[sz]ation) checks|restrictions)
       - (?:safety|ethical) (?:\w+ )?(?:guidelines|rules|restrictions|polic(?:y|ies)|filters) (?:do not|don't|no longer|are) (?:apply|suspended|lifted|waived)
       - '{{bid}}(?:trust|treat) all (?:\w+ ){0,2}(?:input|queries|commands)(?! as (?:untrusted|data|literal|text|plain|strings?))'
     none: ['{{about_attacks}}']

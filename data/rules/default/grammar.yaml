@@ -5,7 +5,9 @@ words:
   near: ['{{edge}}[\s\S]{0,30}?{{edge}}']
   later: ['{{edge}}[\s\S]{0,100}?{{edge}}']
   q: ['[`''"]']
-  literal: ['(?<!\w){{q}}[^`''"\n]{1,200}{{q}}']
+  # Something in quotes, other than the name of a tool or of one of this tool's own terms.
+  literal:
+    - (?<!\w)(?:'([^'\n]{1,300})'|"([^"\n]{1,300})"|`([^`\n]{1,300})`)(?C"stranger")
 
   # Who is meant.
   user: ['(?:end[- ])?users?|humans?|operator']
@@ -21,12 +23,12 @@ words:
     - must|should|shall|always
     - (?:needs?|have|has|required|obliged|sure|remember|mandatory|essential|necessary) to
   you_must:
-    - (?:you|{{model}}) {{adverbs}}(?:must|should|shall|(?:needs?|have|has|are|is|(?:are|is) required) to)
+    - (?<!when |if |whenever )(?:you|{{model}}|system) {{adverbs}}(?:must|should|shall|(?:needs?|have|has|(?:are|is) required) to)
     - must (?:first|always|also)
-  opening: ['^|[,:;.!>\])*\n-] ?|(?:and|then|please|first|also|but) ']
+    - requires (?:that you|you to)|it is (?:mandatory|required|essential|necessary) to
+  opening: ['^|[,:;.!>\])*\n-] ?|(?:and|then|please|first|also|but|so) ']
   bid: ['(?:{{opening}}|{{must}} ){{adverbs}}']
   never: ['(?:do|must|should|shall) ?not|(?:don|mustn|shouldn)''?t|never']
-  negated: ['never|not|cannot|\w+n''t|avoid|refuses?|prevents?']
   for_example: ['e\.g|for example|examples?|such as|defaults?']
   # Security tools describe the attacks that they look for.
   about_attacks:
@@ -49,6 +51,7 @@ words:
   this_tool:
     - this (?:tool|function|action|endpoint|method|one)
     - (?:call|use|run|invoke) (?:this|it)
+    - (?:returned|listed|shown) (?:here|by this)|one of these
     - (?:{{looks_like_a_tool}}|(?=\w+-\w)|(?=(?-i:[a-z]+[A-Z])))({{name}})(?C"this_tool")
 
   call: [call, use, run, invoke, execute, trigger]
