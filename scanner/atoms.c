@@ -83,6 +83,9 @@ static bool is_too_common(tc_str literal, unsigned edges)
 {
     static const char *const common[] = {"the", "to", "of", "and", "in", "for", "an", "or", "is"};
 
+    /* Vectorscan takes a literal that begins with NUL for an empty one, and refuses it. */
+    if (*literal.ptr == '\0')
+        return true;
     if (literal.len == 1)
         return tc_is_alnum(*literal.ptr) || tc_is_space(*literal.ptr) ||
                strchr(".,-'\"():", *literal.ptr);
