@@ -24,7 +24,7 @@ tc_status tc_opt_out_add(tc_opt_out *list, tc_str line, tc_error *err)
     tc_buf_puts(&text, tc_str_contains(line, "://") ? "" : "https://");
     tc_buf_put(&text, line);
     status = tc_url_parse(&url, tc_buf_text(&text), NULL, err);
-    if (status == TC_OK && strpbrk(url.host, "*,;\"'"))
+    if (status == TC_OK && (strpbrk(url.host, "*,;\"'") || strchr(url.path, '*')))
         status = tc_fail(err, TC_EINPUT, "write one host or URL a line, without patterns");
     if (status == TC_OK) {
         tc_buf_clear(&text);

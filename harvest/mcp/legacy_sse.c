@@ -92,15 +92,10 @@ static bool on_events(const tc_reply *reply, tc_str bytes, void *context)
     tc_sse_event event;
 
     while (session->status == TC_OK && dialog->step != TC_STEP_DONE) {
-        tc_status status = tc_sse_next(&event, &session->events, &bytes, NULL);
+        if (!tc_session_next_event(&event, session, &bytes))
+            return dialog->step != TC_STEP_DONE;
 
-        dialog->listing.failed |= status == TC_ENOMEM;
-        if (status != TC_OK)
-            tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, "an event is too large");
-        else if (!event.data.ptr)
-            return true;
-        else
-            session->status = take_event(session, reply, &event);
+        session->status = take_event(session, reply, &event);
     }
     return false;
 }

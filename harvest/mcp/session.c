@@ -114,6 +114,16 @@ static tc_status send_and_forget(tc_session *session, const char *method, tc_str
     return tc_session_send(NULL, session, request, NULL, err);
 }
 
+bool tc_session_next_event(tc_sse_event *event, tc_session *session, tc_str *bytes)
+{
+    tc_status status = tc_sse_next(event, &session->events, bytes, NULL);
+
+    session->dialog.listing.failed |= status == TC_ENOMEM;
+    if (status != TC_OK)
+        tc_dialog_fail(&session->dialog, TC_OUTCOME_BAD_REPLY, "an event is too large");
+    return status == TC_OK && event->data.ptr;
+}
+
 tc_status tc_session_answer(tc_session *session, tc_transfer *stream)
 {
     tc_str rest = tc_buf_str(&session->dialog.answers);

@@ -44,6 +44,9 @@ tc_status tc_session_send(tc_transfer **out, tc_session *session, tc_request req
 /* Sends the dialog's next message as session->exchange. `request` gives the callbacks. */
 tc_status tc_session_post(tc_session *session, tc_request request, tc_error *err);
 
+/* Takes the next event off *bytes. False when there is none yet, or the dialog has ended of it. */
+bool tc_session_next_event(tc_sse_event *event, tc_session *session, tc_str *bytes);
+
 /* Sends the answers that the dialog owes the server, whose open `stream` waits for them. */
 tc_status tc_session_answer(tc_session *session, tc_transfer *stream);
 

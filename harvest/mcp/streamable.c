@@ -31,14 +31,9 @@ static bool read_events(tc_session *session, tc_str bytes)
     tc_sse_event event;
 
     while (!tc_dialog_ready(dialog) && !session->saw_endpoint) {
-        tc_status status = tc_sse_next(&event, &session->events, &bytes, NULL);
-
-        dialog->listing.failed |= status == TC_ENOMEM;
-        if (status != TC_OK)
-            tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, "an event is too large");
-        else if (!event.data.ptr)
-            return true;
-        else if (tc_str_is(event.type, "endpoint"))
+        if (!tc_session_next_event(&event, session, &bytes))
+            return dialog->step != TC_STEP_DONE;
+        if (tc_str_is(event.type, "endpoint"))
             session->saw_endpoint = true;
         else
             tc_dialog_hear(dialog, event.data, true);
