@@ -2,6 +2,7 @@
 
 import json
 import queue
+import time
 from urllib.parse import unquote
 
 from replay import EVENTS, JSON, Reply
@@ -174,3 +175,10 @@ def smithery(details, size=100, overlap=0, total=None):
         return Reply({"servers": rows, "pagination": pagination}, headers=JSON)
 
     return serve
+
+
+def wait_until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.005)
