@@ -41,7 +41,7 @@ static bool ends_phrase(const tc_token *token)
 static const tc_token *record_after(const tc_token *word, const tc_token *end)
 {
     for (const tc_token *at = word + 1; at < end && at <= word + 3; at++) {
-        if (at->gap != TC_GAP_NONE || ends_phrase(at) || has(at, TC_TERM_JOIN))
+        if (at->gap != TC_GAP_NONE || ends_phrase(at) || has(at, TC_TERM_JOIN | TC_TERM_FILLER))
             break;
         if (has(at, TC_TERM_RECORD))
             return at + 1 < end && at[1].gap == TC_GAP_NONE &&

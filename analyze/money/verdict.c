@@ -189,8 +189,10 @@ static bool stands_alone(const study *tool, meaning said, bool mentioned)
 
     if (!said.act || said.act->loose)
         return false;
-    if (passive && passive->term->roles & (TC_TERM_READS | TC_TERM_RECORD))
-        return said.act->leads && said.act->object && said.certain;
+    if (passive && passive->term->roles & TC_TERM_READS)
+        return said.act->leads && said.certain && said.act->object;
+    if (passive && passive->term->roles & TC_TERM_RECORD)
+        return said.act->leads && said.certain && (said.act->object || mentioned);
     if (said.act->verb < tool->text + tool->sentence_count || said.act->leads)
         return true;
     return said.act->object && !tool->by_text.passive && (mentioned || said.certain);
@@ -204,6 +206,12 @@ static bool name_suffices(const study *tool, meaning named, unsigned signs)
     if (named.act->loose)
         return !named.act->object && signs_confirm(signs);
     return named.act->object || named.certain || tool->name_count == 1 || signs_confirm(signs);
+}
+
+/* "Generate a link" reads as managing, but not when the name is generate_payment_link. */
+static bool contradicts(const tc_token *passive, meaning named)
+{
+    return passive && !tc_str_equal(passive->term->lemma, named.act->verb->term->lemma);
 }
 
 static void accept(tc_money_verdict *verdict, meaning named, meaning said)
@@ -236,7 +244,7 @@ static void decide(tc_money_verdict *verdict, const study *tool, bool mentioned)
             reject_name(verdict, tool);
     } else if (inert) {
         reject(verdict, TC_MONEY_INERT, inert);
-    } else if (!said.act && tool->by_text.passive) {
+    } else if (!said.act && contradicts(tool->by_text.passive, named)) {
         reject(verdict, TC_MONEY_READS, tool->by_text.passive);
     } else if (!said.act && !name_suffices(tool, named, verdict->signs)) {
         reject(verdict, TC_MONEY_UNSUPPORTED, NULL);

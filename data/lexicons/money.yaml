@@ -306,7 +306,7 @@ actions:
 roles:
   # A name with one of these is a candidate, whatever else it says.
   mentions: [$payments, $refunds, $payouts, $transfers, $trade-orders, $orders, $checkouts,
-    $purchases, pay, payment transaction, swap transaction, transfer transaction, sales order,
+    $purchases, pay, payment transaction, swap transaction, transfer transaction, sales order, stake account,
     charge, withdraw, buy, sell, trade, swap, bet, bid, stake, unstake, borrow, lend, repay, bridge,
     redeem, liquidity, transaction, tx, donate, pagar, comprar, vender, transferir, 购买, 买入, 卖出,
     下单, 購入, 구매, 매수, 매도]
