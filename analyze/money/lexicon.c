@@ -114,6 +114,18 @@ static tc_status add_roles(loader *load, const tc_yaml *roles, tc_error *err)
     return status;
 }
 
+/* Finds the mistakes in lists that nothing uses, by loading all of them into a spare lexicon. */
+static tc_status check_lists(const loader *load, tc_error *err)
+{
+    loader spare = {.lexicon = calloc(1, sizeof *spare.lexicon), .lists = load->lists};
+    tc_status status = spare.lexicon ? TC_OK : tc_fail_memory(err);
+
+    for (const tc_yaml *list = load->lists->first; list && status == TC_OK; list = list->next)
+        status = add_list(&spare, list, &(tc_term){0}, 0, err);
+    tc_lexicon_free(spare.lexicon);
+    return status;
+}
+
 static tc_status add_document(tc_lexicon *lexicon, const tc_yaml *root, tc_error *err)
 {
     static const char *const keys[] = {"words", "actions", "roles", NULL};
@@ -134,7 +146,9 @@ static tc_status add_document(tc_lexicon *lexicon, const tc_yaml *root, tc_error
     for (const tc_yaml *action = tc_yaml_items(actions); action && status == TC_OK;
          action = tc_yaml_next(actions, action))
         status = add_action(&load, action, err);
-    return status == TC_OK ? add_roles(&load, tc_yaml_get(root, "roles"), err) : status;
+    if (status == TC_OK)
+        status = add_roles(&load, tc_yaml_get(root, "roles"), err);
+    return status == TC_OK && load.lists ? check_lists(&load, err) : status;
 }
 
 tc_status tc_lexicon_load(tc_lexicon **out, const char *path, tc_error *err)

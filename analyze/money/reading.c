@@ -80,7 +80,11 @@ static bool add_pair(tc_reading *reading, const tc_token *verb, const tc_token *
 /* The verb by itself. Which of its actions need no object is for the caller to know. */
 static void add_bare(tc_reading *reading, const tc_token *verb, const tc_token *end, bool leads)
 {
-    if (verb->term->verb_of && !record_after(verb, end))
+    /* "Refunds for a charge" is a heading. */
+    bool noun = verb->term->plural && has(verb, TC_TERM_MENTIONS) &&
+                (verb + 1 == end || ends_phrase(verb + 1));
+
+    if (!noun && !record_after(verb, end))
         add_act(reading,
                 (tc_act){verb, NULL, verb->term->verb_of, leads, !heads_phrase(verb, end)});
 }
@@ -159,8 +163,10 @@ void tc_reading_of_name(tc_reading *out, const tc_token *tokens, size_t count)
     out->act_count = 0;
     out->passive = NULL;
     for (; part.end < tokens + count; part.end++) {
-        /* "get_buy_and_sell_orders" is one part; "quote_and_swap" is two. */
-        if (has(part.end, TC_TERM_JOIN) && part.end > part.begin && has(part.end - 1, PASSIVE)) {
+        /* "quote_and_swap" and "pay_and_fetch" are two parts; "get_buy_and_sell_orders" is one. */
+        if (has(part.end, TC_TERM_JOIN) && part.end > part.begin &&
+            (has(part.end - 1, PASSIVE) ||
+             (part.end + 1 < tokens + count && has(part.end + 1, PASSIVE)))) {
             read_name_part(out, part);
             part.begin = part.end + 1;
         }

@@ -189,10 +189,10 @@ static bool stands_alone(const study *tool, meaning said, bool mentioned)
 
     if (!said.act || said.act->loose)
         return false;
-    if (passive && passive->term->roles & TC_TERM_READS)
-        return said.act->leads && said.certain && said.act->object;
-    if (passive && passive->term->roles & TC_TERM_RECORD)
-        return said.act->leads && said.certain && (said.act->object || mentioned);
+    /* Against such a name it must open the text: get_payment_link, purchase_track, buy_plan. */
+    if (passive && passive->term->roles & (TC_TERM_READS | TC_TERM_RECORD))
+        return said.act->leads && said.certain &&
+               (said.act->object || (mentioned && passive != tool->name));
     if (said.act->verb < tool->text + tool->sentence_count || said.act->leads)
         return true;
     return said.act->object && !tool->by_text.passive && (mentioned || said.certain);
