@@ -29,17 +29,18 @@ static tc_status visit_json(const reading *file, const json_t *value, tc_error *
 }
 
 /* Where a bare entry ends: at a comma, or at a comment. */
-static size_t entry_length(tc_str text, bool patterns)
+static size_t entry_length(const reading *file, tc_str text)
 {
     size_t depth = 0, at = 0;
 
     for (; at < text.len; at++) {
         char c = text.ptr[at];
+        bool comment = c == '#' && !file->first_cell_only &&
+                       (at == 0 || (unsigned char)text.ptr[at - 1] <= ' ');
 
-        if (depth == 0 &&
-            (c == ',' || (c == '#' && (at == 0 || (unsigned char)text.ptr[at - 1] <= ' '))))
+        if (depth == 0 && (c == ',' || comment))
             break;
-        if (!patterns)
+        if (!file->patterns)
             continue;
         if (c == '\\' && at + 1 < text.len)
             at++;
@@ -59,7 +60,7 @@ static tc_status read_entry(const reading *file, tc_str *rest, tc_error *err)
     json_t *value;
 
     if (!tc_str_starts(*rest, "\"") && !tc_str_starts(*rest, "{\"")) {
-        size_t length = entry_length(*rest, file->patterns);
+        size_t length = entry_length(file, *rest);
         tc_str entry = tc_str_trim(tc_str_slice(*rest, 0, length));
 
         *rest = tc_str_slice(*rest, length, rest->len);

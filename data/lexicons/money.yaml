@@ -361,7 +361,8 @@ roles:
     信息, 详情, 列表, 数据, 明细, 结果, 方式, 费率, 建议, 信号, 排行, 履歴, 状況, 情報, 一覧, 詳細,
     方法, 내역, 상태, 정보, 목록, 수단, 현황]
 
-  tails: [group, bundle, object, operation, request, transaction, tx, order, session, link, url,
+  tails: [abroad, overseas, home, online, anywhere, worldwide, today, right away, cross border,
+    group, bundle, object, operation, request, transaction, tx, order, session, link, url,
     intent, process, action, token, cross chain, qr, now, back, out, v, tool, api, async]
 
   fillers: [this, the, a, an, it, tool, function, endpoint, action, api, use, used, call, allow,
