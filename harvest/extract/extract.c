@@ -1,0 +1,89 @@
+#include "harvest/extract/extract.h"
+
+#include <stdlib.h>
+
+#include "harvest/extract/sites.h"
+#include "harvest/extract/words.h"
+
+void tc_source_file_clear(tc_source_file *file)
+{
+    free(file->reason);
+    json_decref(file->tools);
+    free(file->unknown);
+    free(file->lines);
+    *file = (tc_source_file){.path = file->path};
+}
+
+/* Marks the files worth parsing for their own sake, and learns what the project is about. */
+static void survey(tc_project *project, bool *wanted)
+{
+    tc_buf buffer = {0};
+
+    for (size_t file = 0; file < project->file_count; file++) {
+        const char *path = project->files[file].path;
+        tc_str text;
+
+        if (tc_language_of(path) == TC_LANGUAGE_NONE || !tc_project_text(&buffer, project, file))
+            continue;
+        text = tc_buf_str(&buffer);
+        wanted[file] = tc_mentions(tc_str_of(path), "tool") ||
+                       tc_mentions(text, "tool inputSchema description mcp");
+        if (!project->speaks_mcp)
+            project->speaks_mcp = tc_mentions(tc_str_of(path), "mcp") ||
+                                  tc_mentions(text, "mcp modelcontextprotocol");
+        project->uses_fastmcp |= !tc_path_set_aside(path) && tc_str_contains(text, "from fastmcp");
+    }
+    tc_buf_free(&buffer);
+}
+
+/* Reads files from `first` on, as many as fit in memory together, and gives the next one. */
+static size_t read_batch(tc_eval *eval, const bool *wanted, size_t first)
+{
+    tc_project *project = eval->project;
+    tc_founds founds = {0};
+    tc_users users = {0};
+    size_t end = first;
+
+    for (; end < project->file_count && project->node_count < TC_BATCH_NODES; end++)
+        if (wanted[end] && tc_project_module(project, end))
+            project->out_of_memory |= !tc_users_add(&users, project->modules[end]);
+    for (size_t file = first; file < end && !project->out_of_memory; file++)
+        if (wanted[file] && project->modules[file])
+            tc_find_tools(&founds, eval, &users, project->modules[file]);
+    tc_hand_over(&founds, project);
+    tc_users_free(&users);
+    tc_project_unload(project);
+    return end;
+}
+
+tc_status tc_extract_files(tc_source_file *files, size_t count, tc_source_read *read, void *context,
+                           tc_error *err)
+{
+    tc_project project = {.files = files, .file_count = count, .read = read, .context = context};
+    tc_eval eval = {.project = &project};
+    bool *wanted = calloc(count + 1, sizeof *wanted);
+    tc_status status = wanted ? tc_project_open(&project, err) : tc_fail_memory(err);
+
+    if (status == TC_OK)
+        survey(&project, wanted);
+    for (size_t next = 0; status == TC_OK && next < count && !project.out_of_memory;)
+        next = read_batch(&eval, wanted, next);
+    if (status == TC_OK && project.out_of_memory)
+        status = tc_fail_memory(err);
+    tc_arena_free(&eval.arena);
+    tc_project_close(&project);
+    free(wanted);
+    return status;
+}
+
+static tc_status read_given(tc_buf *out, const char *path, void *bytes, tc_error *err)
+{
+    (void)path;
+    tc_buf_put(out, *(const tc_str *)bytes);
+    return tc_buf_status(out, err);
+}
+
+tc_status tc_extract_text(tc_source_file *file, tc_str bytes, tc_error *err)
+{
+    return tc_extract_files(file, 1, read_given, &bytes, err);
+}

@@ -1,0 +1,58 @@
+/*
+ * Tool definitions from TypeScript, JavaScript, Python and Go source, without running any of it.
+ *
+ * parse.c and lower*.c turn each language into one syntax tree (syntax.h). tools_*.c recognise the
+ * sites that define tools, and ask the constant evaluator (evaluate.h) for their fields. A site
+ * inside a wrapper, factory or loop is read once for each call or element (contexts.c). Whatever
+ * cannot be worked out is marked unknown, never guessed.
+ */
+#ifndef TC_EXTRACT_H
+#define TC_EXTRACT_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "base/buf.h"
+#include "scanner/toolcensus.h"
+
+typedef enum {
+    TC_FILE_READ,
+    TC_FILE_UNREADABLE, /* binary, or the system refused it */
+    TC_FILE_OVER_LIMIT,
+} tc_file_state;
+
+/* One file, and what was found in it. Start it as {0} with a path; free it with _clear. */
+typedef struct {
+    const char *path; /* borrowed; relative to the project, with forward slashes */
+
+    tc_file_state state;
+    char *reason; /* why it was not read */
+    char sha256[65];
+    bool syntax_errors; /* it was read around them */
+    bool cut_short;     /* a limit on nesting or on evaluation left part of it unread */
+
+    json_t *tools;      /* an array in order of line, or NULL when there are none */
+    tc_fields *unknown; /* for each tool, the fields that are left out or incomplete */
+    uint32_t *lines;    /* for each tool */
+    size_t unresolved;  /* sites that define a tool whose name could not be worked out */
+} tc_source_file;
+
+void tc_source_file_clear(tc_source_file *file);
+
+/* Reads one file's bytes on their own. Only a lack of memory fails: bad input is in `state`. */
+tc_status tc_extract_text(tc_source_file *file, tc_str bytes, tc_error *err);
+
+/* Appends a file's bytes. TC_ELIMIT and other failures become that file's state and reason. */
+typedef tc_status tc_source_read(tc_buf *out, const char *path, void *context, tc_error *err);
+
+/*
+ * Reads files together, following imports between them, and reorders the array. It should hold
+ * the project's manifests as well: see tc_is_manifest.
+ */
+tc_status tc_extract_files(tc_source_file *files, size_t count, tc_source_read *read, void *context,
+                           tc_error *err);
+
+/* Whether a file, such as go.mod or uv.lock, tells how the source around it is to be read. */
+bool tc_is_manifest(const char *path);
+
+#endif

@@ -1,0 +1,258 @@
+/*
+ * Literals and classes with a tool's members. Prompts, resources, commands and other frameworks'
+ * tools have a name and a description too, so the members and the surroundings must both fit.
+ */
+#include "harvest/extract/reading.h"
+#include "harvest/extract/words.h"
+
+#define NAME_KEYS "name Name toolName tool_name ToolName getName get_name GetName"
+#define DESCRIPTION_KEYS \
+    "description Description toolDescription tool_description getDescription get_description"
+#define PROTOCOL_SCHEMA_KEYS "inputSchema InputSchema RawInputSchema"
+#define SCHEMA_KEYS                                                                       \
+    "input_schema schema Schema parameters Parameters params Params paramsSchema args "   \
+    "argsShape zodSchema input inputs shape inputShape parameterSchema parametersSchema " \
+    "toolSchema"
+#define HANDLER_KEYS "handler Handler execute Execute run callback cb invoke handle call"
+
+typedef enum { SAYS_NOTHING, SAYS_TOOL, SAYS_OTHER } verdict;
+
+bool tc_names_tool_maker(tc_str name)
+{
+    if (tc_mentions(name, "call invoke exec error result response unregister remove delete find "
+                          "expect assert") ||
+        tc_ends_in(tc_str_slice(name, 0, 3), "get run use log has"))
+        return false;
+    return tc_ends_in(name, "tool tooldef tooldefinition tool_definition toolconfig toolspec "
+                            "tool_spec toolhandler tool_handler tooltask toolschema toolinfo") ||
+           (tc_mentions(name, "tool") &&
+            tc_ends_in(tc_str_slice(name, 0, 3), "reg def cre add mak bui new"));
+}
+
+static verdict label_says(tc_str label)
+{
+    if (tc_mentions(label, "tool"))
+        return SAYS_TOOL;
+    if (tc_ends_in(label, "prompt prompts resource resources template templates command commands "
+                          "option options flag flags agent agents flow") ||
+        tc_word_in(label, "function functions functionDeclarations function_declarations "
+                          "parameters params args arguments properties fields inputs"))
+        return SAYS_OTHER;
+    return SAYS_NOTHING;
+}
+
+static verdict class_says(const tc_node *class)
+{
+    verdict said = label_says(class->left->text);
+
+    for (uint32_t i = 0; !said && i < class->left->count; i++)
+        said = label_says(tc_node_name(class->left->items[i]));
+    return said ? said : label_says(class->text);
+}
+
+static verdict node_says(const tc_node *node)
+{
+    verdict said;
+
+    switch (node->kind) {
+    case TC_NODE_PAIR:
+        return label_says(node->left->text);
+    case TC_NODE_CALL:
+        if (tc_word_in(tc_node_name(node->left), "push append extend"))
+            return label_says(tc_node_name(node->left->left));
+        return label_says(tc_node_name(node->left));
+    case TC_NODE_VARIABLE:
+        said = node->type ? label_says(node->type->text) : SAYS_NOTHING;
+        return said ? said : label_says(node->text);
+    case TC_NODE_FUNCTION:
+        return label_says(node->text);
+    case TC_NODE_OBJECT:
+        return label_says(tc_node_name(node->type));
+    default:
+        return SAYS_NOTHING;
+    }
+}
+
+/* What the nearest telling name around a node, or failing that its path, says that it is. */
+static verdict surroundings_say(const tc_node *node)
+{
+    enum { MAX_LEVELS = 12 };
+    const tc_scope *members = tc_scope_of_kind(node->scope, TC_NODE_CLASS);
+    tc_str path = tc_str_of(node->scope->module->path);
+    verdict said = SAYS_NOTHING;
+
+    for (int level = 0; node && !said && level < MAX_LEVELS; node = node->parent, level++)
+        said = node_says(node);
+    if (!said && members)
+        said = class_says(members->owner);
+    return !said && tc_mentions(path, "tool") ? SAYS_TOOL : said;
+}
+
+static bool has(tc_reading *reading, const tc_value *object, const char *keys)
+{
+    for (tc_str rest = tc_str_of(keys), key; tc_str_split(&rest, ' ', &key);)
+        if (tc_value_find(reading->eval, object, key))
+            return true;
+    return false;
+}
+
+/* Members that the protocol lacks may be turned into annotations by code that we did not follow. */
+static bool has_other_members(const tc_value *object)
+{
+    for (size_t i = 0; i < object->count; i++)
+        if (!tc_word_in(object->items[i].key,
+                        NAME_KEYS " " DESCRIPTION_KEYS " " PROTOCOL_SCHEMA_KEYS " " HANDLER_KEYS
+                                  " title Title outputSchema OutputSchema _meta Meta icons "
+                                  "execution"))
+            return true;
+    return false;
+}
+
+/* The code that answers tools/list serves what it builds. */
+static bool answers_listing(const tc_node *node)
+{
+    for (tc_scope *scope = node->scope; (scope = tc_scope_of_kind(scope, TC_NODE_FUNCTION));
+         scope = scope->parent) {
+        const tc_node *function = scope->owner, *call = function->parent;
+
+        if (tc_mentions(function->text, "listtools list_tools toolslist tools_list") ||
+            (tc_node_is(call, TC_NODE_CALL) && call->count &&
+             (tc_mentions(tc_node_name(call->items[0]), "ListTools") ||
+              tc_str_is(call->items[0]->text, "tools/list"))))
+            return true;
+    }
+    return false;
+}
+
+static bool has_spread(const tc_node *literal)
+{
+    for (uint32_t i = 0; i < literal->count; i++)
+        if (literal->items[i]->kind == TC_NODE_SPREAD)
+            return true;
+    return false;
+}
+
+static bool is_typed_tool(const tc_node *literal)
+{
+    return tc_node_is(literal->type, TC_NODE_MEMBER) && tc_str_is(literal->type->text, "Tool") &&
+           tc_mentions(tc_node_name(literal->type->left), "mcp sdk protocol");
+}
+
+static tc_rank literal_rank(tc_reading *reading, const tc_value *object)
+{
+    const tc_node *site = reading->site, *parent = site->parent;
+    const tc_value *type = tc_value_find(reading->eval, object, TC_STR("type"));
+    bool schema = has(reading, object, SCHEMA_KEYS), handler = has(reading, object, HANDLER_KEYS);
+    bool argument = tc_node_is(parent, TC_NODE_CALL);
+    verdict said = surroundings_say(site);
+
+    if (is_typed_tool(site))
+        return TC_RANK_SHAPED;
+    if (reading->affinity.foreign && !has(reading, object, PROTOCOL_SCHEMA_KEYS))
+        return TC_RANK_NONE;
+    if (has(reading, object, PROTOCOL_SCHEMA_KEYS)) {
+        if ((argument && node_says(parent) == SAYS_OTHER) ||
+            (reading->affinity.foreign && (argument || !reading->eval->project->speaks_mcp)))
+            return TC_RANK_NONE;
+        return answers_listing(site) ? TC_RANK_REGISTERED : TC_RANK_SHAPED;
+    }
+    if (said == SAYS_OTHER || !has(reading, object, DESCRIPTION_KEYS) ||
+        (type && tc_str_is(type->text, "function")) ||
+        has(reading, object, "uri uriTemplate URI mimeType argsSchema in required Required") ||
+        (has(reading, object, "input_schema") && !tc_reading_trusted(reading)))
+        return TC_RANK_NONE;
+    if (said == SAYS_TOOL &&
+        (schema || handler || has(reading, object, "annotations Annotations") ||
+         (argument && tc_names_tool_maker(tc_node_name(parent->left)))))
+        return TC_RANK_LOOSE;
+    return schema && handler && tc_reading_trusted(reading) ? TC_RANK_LOOSE : TC_RANK_NONE;
+}
+
+/* A literal in a variable is read with what is written to that variable later. */
+static const tc_value *literal_value(tc_reading *reading)
+{
+    const tc_node *site = reading->site, *variable = site->parent;
+    tc_binding *binding = NULL;
+
+    if (tc_node_is(variable, TC_NODE_VARIABLE))
+        binding = tc_scope_find(variable->scope, variable->text);
+    if (binding && binding->value == site && !binding->reassigned)
+        return tc_evaluate_binding(reading->eval, binding, NULL);
+    return tc_evaluate(reading->eval, site, NULL);
+}
+
+void tc_read_literal(tc_reading *reading)
+{
+    const tc_node *site = reading->site;
+    const tc_value *object, *name, *method;
+    tc_rank rank;
+
+    if (has_spread(site)
+            ? !tc_node_keyed(site, NAME_KEYS " " PROTOCOL_SCHEMA_KEYS) && !answers_listing(site)
+            : !tc_node_keyed(site, NAME_KEYS) ||
+                  (!tc_node_keyed(site, DESCRIPTION_KEYS " " PROTOCOL_SCHEMA_KEYS) &&
+                   !is_typed_tool(site)))
+        return;
+    object = literal_value(reading);
+    if (!has(reading, object, NAME_KEYS) && !object->needs)
+        return;
+    if (!(rank = literal_rank(reading, object))) {
+        /* What is spread into it may make it a tool, once that is known. */
+        if (object->open && object->needs && answers_listing(site))
+            tc_reading_begin(reading, TC_RANK_LOOSE, tc_value_because(reading->eval, object));
+        return;
+    }
+    name = tc_reading_member(reading, object, NAME_KEYS);
+    method = tc_value_find(reading->eval, object, TC_STR("method"));
+    if (rank == TC_RANK_LOOSE && method && tc_str_contains(name->text, " ") &&
+        tc_str_contains(method->text, "_"))
+        name = method; /* {method: "list_items", name: "List Items"} */
+    if (!tc_reading_begin(reading, rank, name))
+        return;
+    tc_reading_members(reading, object, TC_FIELDS_OF_TOOL);
+    if (rank == TC_RANK_LOOSE || tc_node_language(site) == TC_LANGUAGE_GO)
+        tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA);
+    if (rank != TC_RANK_REGISTERED && has_other_members(object))
+        tc_reading_doubt_missing(reading, TC_FIELD_ANNOTATIONS);
+}
+
+static bool has_foreign_base(tc_reading *reading, const tc_node *class)
+{
+    for (uint32_t i = 0; i < class->left->count; i++)
+        if (tc_is_foreign_package(
+                tc_value_root(tc_evaluate(reading->eval, class->left->items[i], NULL)),
+                tc_node_language(class)))
+            return true;
+    return false;
+}
+
+void tc_read_class(tc_reading *reading)
+{
+    const tc_node *class = reading->site;
+    const tc_value *type, *self, *name, *description;
+
+    if (class_says(class) == SAYS_OTHER || reading->affinity.foreign ||
+        (class_says(class) != SAYS_TOOL && surroundings_say(class) != SAYS_TOOL) ||
+        tc_str_starts(class->text, "Base") || tc_str_starts(class->text, "Abstract") ||
+        has_foreign_base(reading, class))
+        return;
+    type = tc_evaluate(reading->eval, class, NULL);
+    self = tc_value_keep(
+        reading->eval,
+        tc_node_language(class) == TC_LANGUAGE_GO
+            ? (tc_value){.kind = TC_VALUE_OBJECT, .open = true, .base = type, .node = class}
+            : (tc_value){.kind = TC_VALUE_INSTANCE, .node = class});
+    name = tc_reading_member(reading, self, NAME_KEYS);
+    if (name->kind != TC_VALUE_STRING)
+        return;
+    description = tc_reading_member(reading, self, DESCRIPTION_KEYS " GetDescription");
+    if (description->kind != TC_VALUE_STRING &&
+        (description->kind != TC_VALUE_UNKNOWN ||
+         !tc_scope_own(class->scope, TC_STR("description"))))
+        return;
+    if (!tc_reading_begin(reading, TC_RANK_LOOSE, name))
+        return;
+    tc_reading_members(reading, self,
+                       TC_FIELD_DESCRIPTION | TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);
+    tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);
+}
