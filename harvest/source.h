@@ -16,7 +16,7 @@ typedef struct {
  * Writes, finishes and commits one snapshot. Its subjects are the files that define tools or could
  * not be read. A subject's `path` is relative to the directory, and its provenance has "lines",
  * one line number a tool. Tests, fixtures and vendored code are set aside. The snapshot's coverage
- * counts what was resolved, and it has a shortfall when some file could not be read.
+ * counts what was resolved. Symbolic links inside the directory are counted, not followed.
  */
 tc_status tc_harvest_source(int64_t *snapshot, tc_store *store, const tc_source_options *options,
                             tc_error *err);
