@@ -7,7 +7,7 @@
 
 static const double z_95 = 1.959963984540054;
 
-enum { RESAMPLES = 2000, EACH_TAIL = RESAMPLES / 40, SEED = 1 };
+enum { RESAMPLES = 2000, EACH_TAIL = RESAMPLES / 40, SEED = 1, FEWEST_TO_RESAMPLE = 10 };
 
 static tc_interval wilson_around(double share, double n)
 {
@@ -58,23 +58,21 @@ static double resample(const tc_clusters *list, tc_random *random)
     return of ? (double)count / (double)of : 0;
 }
 
-static tc_interval as_if_independent(const tc_clusters *list)
+tc_interval tc_bootstrap(tc_clusters *list)
 {
+    tc_random random = {SEED};
+    double shares[RESAMPLES], low, high;
     size_t count = 0, of = 0;
+    tc_interval by_member, by_cluster;
 
     for (size_t i = 0; i < list->count; i++) {
         count += list->items[i].count;
         of += list->items[i].of;
     }
-    return tc_wilson(count, of);
-}
-
-tc_interval tc_bootstrap(tc_clusters *list)
-{
-    tc_interval least = as_if_independent(list);
-    tc_random random = {SEED};
-    double shares[RESAMPLES], low, high;
-
+    by_member = tc_wilson(count, of);
+    by_cluster = wilson_around((double)count / (double)of, (double)list->count);
+    if (list->count < FEWEST_TO_RESAMPLE || list->count == of)
+        return by_cluster;
     tc_sort(list->items, list->count, sizeof *list->items, by_size);
     for (size_t i = 0; i < RESAMPLES; i++)
         shares[i] = resample(list, &random);
@@ -82,6 +80,6 @@ tc_interval tc_bootstrap(tc_clusters *list)
     low = shares[EACH_TAIL];
     high = shares[RESAMPLES - 1 - EACH_TAIL];
     if (low == high)
-        return wilson_around(low, (double)list->count);
-    return (tc_interval){fmin(low, least.low), fmax(high, least.high)};
+        return by_cluster;
+    return (tc_interval){fmin(low, by_member.low), fmax(high, by_member.high)};
 }

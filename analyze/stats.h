@@ -31,9 +31,8 @@ tc_status tc_clusters_add(tc_clusters *list, size_t count, size_t of, tc_error *
  * A percentile bootstrap over the clusters, of which there must be one at least. It is seeded, and
  * sorts them first, so the same clusters always give the same interval.
  *
- * A bootstrap of few clusters is too sure of itself, so the interval is never narrower than
- * Wilson's over their members. Where resampling shows no spread at all, as at 0 of n, it is
- * Wilson's with each cluster as one subject.
+ * It is never narrower than Wilson's over the members. Where resampling cannot help (under ten
+ * clusters, one member each, or no spread, as at 0 of n), it is Wilson's over the clusters.
  */
 tc_interval tc_bootstrap(tc_clusters *list);
 

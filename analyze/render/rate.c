@@ -18,7 +18,9 @@ static void put_estimate(tc_buf *out, const tc_rate *rate, bool in_full)
         tc_put_percent(out, rate->interval.high);
         tc_buf_putc(out, ')');
     }
-    if (rate->bound != TC_BOUND_EXACT)
+    if (rate->count == 0 && rate->bound == TC_BOUND_FLOOR)
+        tc_buf_puts(out, " in what could be seen");
+    else if (rate->bound != TC_BOUND_EXACT)
         tc_buf_printf(out, ", a %s", tc_bound_name(rate->bound));
 }
 

@@ -70,12 +70,23 @@ START_TEST(none_and_all_keep_an_interval)
 }
 END_TEST
 
-START_TEST(two_like_servers_do_not_narrow_the_interval)
+START_TEST(like_servers_do_not_narrow_the_interval)
 {
-    tc_rate rate = clustered((tc_cluster[]){{1, 10}, {2, 10}}, 2, 1);
+    tc_rate rate = clustered((tc_cluster[]){{1, 10}, {2, 10}}, 2, 10);
 
-    ck_assert_double_eq(rate.interval.low, tc_wilson(3, 20).low);
-    ck_assert_double_eq(rate.interval.high, tc_wilson(3, 20).high);
+    ck_assert_double_eq(rate.interval.low, tc_wilson(30, 200).low);
+    ck_assert_double_eq(rate.interval.high, tc_wilson(30, 200).high);
+}
+END_TEST
+
+START_TEST(few_or_single_tool_servers_are_not_resampled)
+{
+    tc_rate few = clustered((tc_cluster[]){{9, 9}, {0, 9}, {0, 9}}, 3, 1);
+    tc_rate single = clustered((tc_cluster[]){{1, 1}, {0, 1}, {0, 1}}, 3, 4);
+
+    ck_assert_double_eq(few.interval.low, tc_wilson(1, 3).low);
+    ck_assert_double_eq(few.interval.high, tc_wilson(1, 3).high);
+    ck_assert_double_eq(single.interval.low, tc_wilson(4, 12).low);
 }
 END_TEST
 
@@ -124,7 +135,8 @@ Suite *rate_suite(void)
     tcase_add_test(tests, tools_of_one_server_count_as_one);
     tcase_add_test(tests, the_order_of_servers_changes_nothing);
     tcase_add_test(tests, none_and_all_keep_an_interval);
-    tcase_add_test(tests, two_like_servers_do_not_narrow_the_interval);
+    tcase_add_test(tests, like_servers_do_not_narrow_the_interval);
+    tcase_add_test(tests, few_or_single_tool_servers_are_not_resampled);
     tcase_add_test(tests, a_rate_over_nothing_is_refused);
     tcase_add_loop_test(tests, adoption_follows_the_source, 0, TC_COUNT(adoption_cases));
     suite_add_tcase(suite, tests);
