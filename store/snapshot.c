@@ -237,5 +237,6 @@ tc_status tc_store_compact(tc_store *store, tc_error *err)
 {
     tc_status status = tc_store_commit(store, err);
 
-    return status == TC_OK ? tc_store_run(store, "VACUUM", err) : status;
+    /* The copy that VACUUM builds would get a cache several times that of the store. */
+    return status == TC_OK ? tc_store_run(store, "PRAGMA cache_size = -8192; VACUUM", err) : status;
 }

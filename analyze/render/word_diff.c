@@ -46,6 +46,10 @@ tc_status tc_put_word_diff(tc_buf *out, tc_style style, tc_str before, tc_str af
     tc_status status = tc_diff_words(&diff, before, after, err);
 
     for (size_t i = 0; status == TC_OK && i < diff.count; i++) {
+        /* The first word of the new text has no space in front of it. */
+        if (i == 1 && diff.runs[0].kind == TC_WORDS_REMOVED && diff.runs[1].kind == TC_WORDS_KEPT &&
+            tc_str_starts(tc_str_slice(before, diff.runs[0].text.len, before.len), " "))
+            tc_buf_putc(out, ' ');
         if (diff.runs[i].kind == TC_WORDS_KEPT)
             put_ends(out, style, TC_TINT_NONE, diff.runs[i].text, i > 0 ? KEPT_END : 0,
                      i + 1 < diff.count ? KEPT_END : 0);
