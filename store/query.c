@@ -182,7 +182,7 @@ tc_status tc_store_damaged(const tc_store *store, const char *what, tc_error *er
 static bool is_out_of_space(int code, int system_error)
 {
     return (code & 0xff) == SQLITE_FULL || code == SQLITE_IOERR_SHMSIZE ||
-           ((code & 0xff) == SQLITE_IOERR &&
+           (((code & 0xff) == SQLITE_IOERR || (code & 0xff) == SQLITE_CANTOPEN) &&
             (system_error == ENOSPC || system_error == EDQUOT || system_error == EFBIG));
 }
 
@@ -193,11 +193,12 @@ static int last_system_error(const tc_store *store)
     return system_error ? system_error : errno;
 }
 
-static tc_status explain(const tc_store *store, int code, tc_error *err)
+static tc_status explain(tc_store *store, int code, tc_error *err)
 {
     int system_error = last_system_error(store);
 
-    if (is_out_of_space(code, system_error))
+    store->out_of_space = is_out_of_space(code, system_error);
+    if (store->out_of_space)
         return tc_fail(err, TC_EIO,
                        "%s: the disk is full, or the file may not grow; what was stored before is "
                        "safe",

@@ -31,6 +31,7 @@ struct tc_store {
     bool scratch, reading;
     bool unguarded;           /* read without locks, because we may not write beside it */
     struct timespec modified; /* of an unguarded file, when it was opened */
+    bool out_of_space;        /* the cause of the last failure */
     int wait_ms;              /* for another process's write */
     int lock_fd;              /* holds the locks on sources; -1 before the first */
     tc_statement *statements;

@@ -152,42 +152,54 @@ static bool may_write_beside(const char *path)
     return allowed;
 }
 
-static bool has_log(const char *path)
+/* Of the write-ahead log; -1 when there is none. */
+static off_t log_size(const char *path)
 {
     char *real = realpath(path, NULL);
-    tc_buf log = {0};
+    tc_buf name = {0};
+    struct stat log;
 
-    tc_buf_printf(&log, "%s-wal", real ? real : path);
-    bool found = access(tc_buf_text(&log), F_OK) == 0;
-    tc_buf_free(&log);
+    tc_buf_printf(&name, "%s-wal", real ? real : path);
+    off_t size = stat(tc_buf_text(&name), &log) == 0 ? log.st_size : -1;
+    tc_buf_free(&name);
     free(real);
-    return found;
+    return size;
 }
 
+/* The transaction lasts until the store is closed, so that a command sees one state. */
+static tc_status begin_reading(bool *current, tc_store *store, bool writable, tc_error *err)
+{
+    tc_status status =
+        connect_to_file(store, store->unguarded ? "?immutable=1" : "",
+                        writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY, err);
+
+    if (status == TC_OK)
+        status = tc_store_run(store, read_settings, err);
+    return status == TC_OK ? tc_schema_is_current(current, store, err) : status;
+}
+
+/*
+ * Locking needs two files beside the store. Where we may write, the connection is a writable one,
+ * because only that clears them away again. Where they cannot be made, in a read-only folder or on
+ * a full disk, and no writer has left a log, the file is read as it stands.
+ */
 static tc_status open_for_reading(tc_store *store, const struct stat *file, tc_error *err)
 {
     bool current = false;
 
     if (!file)
         return read_upgraded_copy(store, err);
-
-    /*
-     * Locking needs two files beside the store. Where we may write, the connection is a writable
-     * one, because only that clears them away again. Where we may not and no writer has made
-     * them, the file is read as it stands.
-     */
     bool writable = may_write_beside(store->name);
-    store->unguarded = !writable && !has_log(store->name);
+    store->unguarded = !writable && log_size(store->name) < 0;
     store->modified = file->st_mtim;
     store->reading = true;
-    tc_status status =
-        connect_to_file(store, store->unguarded ? "?immutable=1" : "",
-                        writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY, err);
-    /* The transaction lasts until the store is closed, so that a command sees one state. */
-    if (status == TC_OK)
-        status = tc_store_run(store, read_settings, err);
-    if (status == TC_OK)
-        status = tc_schema_is_current(&current, store, err);
+
+    tc_status status = begin_reading(&current, store, writable, err);
+    if (status != TC_OK && store->out_of_space && log_size(store->name) <= 0) {
+        disconnect(store);
+        store->unguarded = true;
+        status = begin_reading(&current, store, false, err);
+    }
     return status == TC_OK && !current ? read_upgraded_copy(store, err) : status;
 }
 

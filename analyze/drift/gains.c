@@ -9,6 +9,9 @@
 /* Scanning servers one by one pays while they are fewer than this part of the snapshot. */
 enum { FEW_SERVERS_DIVISOR = 16 };
 
+/* An old finding is held against so many of its tool's gains; any further ones stay gains. */
+enum { MAX_TRIED = 1000 };
+
 typedef struct gain_search gain_search;
 
 /* One scan of a snapshot. */
@@ -28,6 +31,8 @@ struct gain_search {
     const scan_step *step;
     tc_map servers; /* to the first of their changes */
     tc_map tools;   /* of the server in hand, to their change */
+    const tc_change *last_change;
+    tc_gain *last_gain;
 };
 
 static bool is_added(const tc_change *change)
@@ -91,22 +96,32 @@ static void take_finding(gain_search *search, tc_change *change, const tc_hit *h
         return;
     gain->hit = tc_hit_keep(*hit, &search->drift->arena);
     gain->gates = hit->finding.severity >= search->options->fail_on;
-    gain->next = change->gains;
-    change->gains = gain;
+
+    /* Findings come tool by tool, so the last gain taken is nearly always this list's end. */
+    tc_gain **end = search->last_change == change ? &search->last_gain->next : &change->gains;
+    while (*end)
+        end = &(*end)->next;
+    *end = search->last_gain = gain;
+    search->last_change = change;
 }
 
+/* An old finding strikes one gain: that in its own place, if there is one. */
 static void strike_finding(gain_search *search, tc_change *change, const tc_hit *hit)
 {
     bool gated = hit->finding.severity >= search->options->fail_on;
-
-    /* The list is from last to first, and only one gain is struck. */
     tc_gain **match = NULL;
-    for (tc_gain **link = &change->gains; *link; link = &(*link)->next) {
-        const tc_finding *later = &(*link)->hit.finding;
+    size_t tried = 0;
 
-        if ((gated || !(*link)->gates) && is_same_finding(&hit->finding, later) &&
-            (!match || tc_str_equal(later->location, hit->finding.location)))
-            match = link;
+    for (tc_gain **link = &change->gains; *link && tried++ < MAX_TRIED; link = &(*link)->next) {
+        const tc_finding *later = &(*link)->hit.finding;
+        bool in_place = tc_str_equal(later->location, hit->finding.location);
+
+        if ((match && !in_place) || (!gated && (*link)->gates) ||
+            !is_same_finding(&hit->finding, later))
+            continue;
+        match = link;
+        if (in_place)
+            break;
     }
     if (match)
         *match = (*match)->next;
@@ -114,7 +129,9 @@ static void strike_finding(gain_search *search, tc_change *change, const tc_hit 
 
 static void recognise_finding(gain_search *search, tc_change *change, const tc_hit *hit)
 {
-    for (tc_gain *gain = change->gains; gain; gain = gain->next) {
+    size_t tried = 0;
+
+    for (tc_gain *gain = change->gains; gain && tried++ < MAX_TRIED; gain = gain->next) {
         if (!gain->seen_in && is_same_finding(&hit->finding, &gain->hit.finding))
             gain->seen_in = search->step->snapshot;
     }
@@ -227,18 +244,10 @@ static tc_status run_step(gain_search *search, scan_step step, tc_error *err)
 
 static void sum_up(tc_change *change)
 {
-    tc_gain *in_order = NULL;
-
-    while (change->gains) {
-        tc_gain *gain = change->gains;
-
-        change->gains = gain->next;
-        gain->next = in_order;
-        in_order = gain;
+    for (const tc_gain *gain = change->gains; gain; gain = gain->next) {
         change->regression |= gain->gates;
         change->returned |= gain->seen_in != NULL;
     }
-    change->gains = in_order;
 }
 
 tc_status tc_drift_find_gains(tc_drift *drift, size_t first, const tc_drift_options *options,

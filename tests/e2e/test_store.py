@@ -108,7 +108,8 @@ def test_a_full_disk_loses_nothing(tc):
         tc, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)), "import", big
     )
     assert (code, "disk is full" in errors) == (1, True), errors
-    assert tc("export").stdout == before
+    no_room = run_limited(tc, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)), "export")
+    assert no_room == (0, before, "")
     tc("import", big)
 
 
