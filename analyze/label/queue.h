@@ -1,0 +1,33 @@
+/* The findings that wait for a verdict: one for each fingerprint, however many servers have it. */
+#ifndef TC_LABEL_QUEUE_H
+#define TC_LABEL_QUEUE_H
+
+#include "analyze/codes.h"
+#include "analyze/hit.h"
+#include "store/label.h"
+
+typedef struct {
+    tc_hit hit; /* where it was first seen */
+    const char *fingerprint;
+    size_t copies; /* findings with this fingerprint, in all the snapshots */
+} tc_pending;
+
+/* Set the members up to `limit`, and the rest to zero. */
+typedef struct {
+    tc_severity severity; /* the least */
+    tc_code_choice codes;
+    const char *prefix;      /* of the fingerprint; NULL: any */
+    const tc_labels *labels; /* findings that have one of these are passed over; or NULL */
+    size_t limit;            /* of `items` */
+
+    tc_pending *items;
+    size_t count, cap;
+    tc_map fingerprints; /* all that were met, within the limit or not */
+    tc_arena arena;
+} tc_label_queue;
+
+tc_status tc_label_queue_add(tc_label_queue *queue, const tc_scope *scope, tc_detector *detector,
+                             tc_error *err);
+void tc_label_queue_free(tc_label_queue *queue);
+
+#endif
