@@ -49,15 +49,23 @@ void tc_page_break(const tc_page *page)
         tc_buf_putc(page->out, '\n');
 }
 
-void tc_page_heading(const tc_page *page, const char *words)
+void tc_page_title(const tc_page *page, size_t level, tc_str text)
 {
     tc_page_break(page);
     if (page->markdown) {
-        tc_buf_printf(page->out, "### %s\n\n", words);
+        tc_buf_repeat(page->out, '#', level);
+        tc_buf_putc(page->out, ' ');
+        tc_page_prose(page, text);
+        tc_page_break(page);
     } else {
-        tc_page_strong(page, TC_TINT_BOLD, words);
+        tc_put_tinted(page->out, page->style, TC_TINT_BOLD, text);
         end_line(page);
     }
+}
+
+void tc_page_heading(const tc_page *page, const char *words)
+{
+    tc_page_title(page, 3, tc_str_of(words));
 }
 
 void tc_page_snapshot_heading(const tc_page *page, const tc_snapshot *snapshot)

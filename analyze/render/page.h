@@ -28,6 +28,8 @@ void tc_page_strong(const tc_page *page, tc_tint tint, const char *words);
 /* Ends the line, if one is open, and leaves an empty one. */
 void tc_page_break(const tc_page *page);
 
+/* A heading at a level of Markdown, in anybody's words; then two kinds at level 3. */
+void tc_page_title(const tc_page *page, size_t level, tc_str text);
 void tc_page_heading(const tc_page *page, const char *words);
 void tc_page_snapshot_heading(const tc_page *page, const tc_snapshot *snapshot);
 
