@@ -92,6 +92,8 @@ tc_status tc_accuracy_read(tc_accuracy *accuracy, const char *path, tc_error *er
             continue;
         if ((status = tc_json_parse(&row, line, 0, NULL, err)) == TC_OK)
             status = add_label(accuracy, row, &key, err);
+        else
+            tc_error_prefix(err, "each line must be one JSON object");
         if (status != TC_OK)
             tc_error_prefix(err, "%s:%zu", tc_reader_name(reader), tc_reader_line_number(reader));
         json_decref(row);

@@ -28,7 +28,13 @@ static tc_status visit_json(const reading *file, const json_t *value, tc_error *
     return status;
 }
 
-/* Where a bare entry ends: at a comma, or at a comment. */
+/* Spreadsheets also save a row with semicolons or tabs. */
+static bool is_separator(const reading *file, char c)
+{
+    return c == ',' || (!file->patterns && (c == ';' || c == '\t'));
+}
+
+/* Where a bare entry ends: at a separator, or at a comment. */
 static size_t entry_length(const reading *file, tc_str text)
 {
     size_t depth = 0, at = 0;
@@ -38,7 +44,7 @@ static size_t entry_length(const reading *file, tc_str text)
         bool comment = c == '#' && !file->first_cell_only &&
                        (at == 0 || (unsigned char)text.ptr[at - 1] <= ' ');
 
-        if (depth == 0 && (c == ',' || comment))
+        if (depth == 0 && (is_separator(file, c) || comment))
             break;
         if (!file->patterns)
             continue;
@@ -68,10 +74,13 @@ static tc_status read_entry(const reading *file, tc_str *rest, tc_error *err)
     }
     if ((status = tc_json_parse(&value, *rest, TC_JSON_PREFIX, &place, err)) != TC_OK)
         return status;
-    *rest = tc_str_trim(tc_str_slice(*rest, place.offset, rest->len));
+    *rest = tc_str_slice(*rest, place.offset, rest->len);
+    while (tc_str_starts(*rest, " ") || (file->patterns && tc_str_starts(*rest, "\t")))
+        *rest = tc_str_slice(*rest, 1, rest->len);
     status = visit_json(file, value, err);
     json_decref(value);
-    if (status == TC_OK && rest->len > 0 && rest->ptr[0] != ',' && rest->ptr[0] != '#')
+    if (status == TC_OK && rest->len > 0 && !is_separator(file, rest->ptr[0]) &&
+        rest->ptr[0] != '#')
         return tc_fail(err, TC_EINPUT, "expected a comma after the quoted name");
     return status;
 }
@@ -83,7 +92,8 @@ static tc_status read_line(const reading *file, tc_str line, tc_error *err)
 
         line = tc_str_trim(line);
         status = read_entry(file, &line, err);
-        if (status != TC_OK || file->first_cell_only || !tc_str_starts(line, ","))
+        if (status != TC_OK || file->first_cell_only || line.len == 0 ||
+            !is_separator(file, line.ptr[0]))
             return status;
         line = tc_str_slice(line, 1, line.len);
     }

@@ -43,10 +43,10 @@ void tc_put_guard_entry(tc_buf *out, tc_str name)
     size_t start = out->len;
     bool plain = name.len > 0 && tc_str_trim(name).len == name.len && !strchr("{[", name.ptr[0]);
 
-    /* Whatever JSON leaves unescaped is safe on a line of its own, but for these two marks. */
+    /* Whatever JSON leaves unescaped is safe on a line of its own, but for these marks. */
     tc_json_write_str(out, name, TC_JSON_INERT);
-    if (plain && out->len - start == name.len + 2 && !tc_str_contains(name, ",") &&
-        !tc_str_contains(name, "#")) {
+    if (plain && !out->failed && out->len - start == name.len + 2 &&
+        !strpbrk(out->data + start, ",;#")) {
         tc_buf_truncate(out, start);
         tc_buf_put(out, name);
     }

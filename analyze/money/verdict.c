@@ -187,7 +187,7 @@ static bool stands_alone(const study *tool, meaning said, bool mentioned)
 {
     const tc_token *passive = tool->by_name.passive;
 
-    if (!said.act || said.act->loose)
+    if (said.act->loose)
         return false;
     /* Against such a name it must open the text: get_payment_link, purchase_track, buy_plan. */
     if (passive && passive->term->roles & (TC_TERM_READS | TC_TERM_RECORD))
@@ -239,7 +239,7 @@ static void decide(tc_money_verdict *verdict, const study *tool, bool mentioned)
 
     if (named.act)
         verdict->name_words = tc_act_text(named.act);
-    if (!named.act && !stands_alone(tool, said, mentioned)) {
+    if (!named.act && !(said.act && stands_alone(tool, said, mentioned))) {
         if (mentioned)
             reject_name(verdict, tool);
     } else if (inert) {

@@ -48,6 +48,7 @@ def test_report(corpus):
         ("substring", "# a comment, buy\nrefund # another, sell\n,,\n", 2),
         ("substring", '["buy", "refund"]', 4),
         ("substring", '"buy", "",\r\n"refund"', 4),
+        ("substring", 'buy;sell\t"refund"\t"usdc";', 6),
         ("exact", "transfer,sell_stock", 1),
         ("glob", "transfer_*, [bS,]*", 4),
         ("regex", "^t.{1,7}$, (?i)^SELL", 2),
@@ -61,7 +62,7 @@ def test_lists_and_ways_to_match(corpus, match, guard, matched):
 @pytest.mark.parametrize("form", ["text", "json", "jsonl", "csv"])
 @pytest.mark.parametrize("match", ["substring", "exact"])
 def test_the_union_guards_everything(corpus, form, match):
-    odd = ["pay, now", "#pay", "[pay]", "支付"]
+    odd = ["pay, now", "pay;now", "#pay", "[pay]", "支付"]
     if form != "csv":  # which alters what a spreadsheet or a terminal might obey
         odd += [' "pay" ', "pay\nnow", "{pay}", "pay\u202e", "-pay"]
     corpus.load([server("odd", [tool(name, "Pay a bill.") for name in odd], source="odd")])
