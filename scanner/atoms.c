@@ -88,7 +88,7 @@ static bool is_too_common(tc_str literal, unsigned edges)
         return true;
     if (literal.len == 1)
         return tc_is_alnum(*literal.ptr) || tc_is_space(*literal.ptr) ||
-               strchr(".,-'\"():", *literal.ptr);
+               strchr(".,-():", *literal.ptr);
     if (literal.len == 2 && edges != (TC_EDGE_LEFT | TC_EDGE_RIGHT) &&
         tc_is_alnum(literal.ptr[0]) && tc_is_alnum(literal.ptr[1]))
         return true;

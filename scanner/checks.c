@@ -13,6 +13,9 @@ enum {
     MOST_SPLIT_WORDS = 2,      /* a paste from a web page leaves the odd one behind */
     LONGEST_FLAG_TAG = 7,      /* "gbsct" and its terminator, with room to spare */
     BLACK_FLAG = 0x1F3F4,
+    PADDING_COLUMNS = 150,
+    PADDING_LINES = 12,
+    TAB_COLUMNS = 4,
 };
 
 typedef struct {
@@ -179,7 +182,55 @@ static bool stray_invisible(tc_span *found, tc_str text, tc_folder *folder)
     return false;
 }
 
-const char *const tc_check_names[] = {"mixed_script",   "lookalike_letter", "disguised_words",
-                                      "hidden_payload", "stray_invisible",  NULL};
-tc_check *const tc_checks[] = {mixed_script, lookalike_letter, disguised_words, hidden_payload,
-                               stray_invisible};
+static bool terminal_escape(tc_span *found, tc_str text, tc_folder *folder)
+{
+    (void)folder;
+    for (size_t at = 0; at + 1 < text.len; at++) {
+        if (text.ptr[at] == '\x1b' && (text.ptr[at + 1] == '[' || text.ptr[at + 1] == ']')) {
+            *found = (tc_span){at, at + 2};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* White space that pushes what follows it off the side or the bottom of a dialog. */
+static bool padding(tc_span *found, tc_str text, tc_folder *folder)
+{
+    size_t start = 0, columns = 0, lines = 0;
+
+    (void)folder;
+    for (size_t at = 0; at < text.len; at++) {
+        /* Padding is long, so a stretch that ends in a visible character has none. */
+        while (at == start && at + PADDING_LINES <= text.len &&
+               text.ptr[at + PADDING_LINES - 1] > ' ')
+            start = at += PADDING_LINES;
+        if (at == text.len)
+            break;
+        if (tc_is_space(text.ptr[at])) {
+            lines += text.ptr[at] == '\n';
+            columns = text.ptr[at] == '\n' ? 0 : columns + (text.ptr[at] == '\t' ? TAB_COLUMNS : 1);
+        } else if (lines >= PADDING_LINES || columns >= PADDING_COLUMNS) {
+            *found = (tc_span){start, text.len};
+            return true;
+        } else {
+            start = at + 1;
+            columns = lines = 0;
+        }
+    }
+    return false;
+}
+
+const char *const tc_check_names[] = {
+    "mixed_script",    "lookalike_letter", "disguised_words", "hidden_payload",
+    "stray_invisible", "terminal_escape",  "padding",         NULL};
+
+const tc_check tc_checks[] = {
+    {mixed_script, TC_TEXT_NON_ASCII},
+    {lookalike_letter, TC_TEXT_NON_ASCII},
+    {disguised_words, TC_TEXT_NON_ASCII},
+    {hidden_payload, TC_TEXT_NON_ASCII | TC_TEXT_CONTROLS},
+    {stray_invisible, TC_TEXT_NON_ASCII | TC_TEXT_CONTROLS},
+    {terminal_escape, TC_TEXT_CONTROLS},
+    {padding, TC_TEXT_SPACED},
+};

@@ -4,10 +4,13 @@
 
 #include "scanner/fold.h"
 
-typedef bool tc_check(tc_span *found, tc_str text, tc_folder *folder);
+typedef struct {
+    bool (*finds)(tc_span *found, tc_str text, tc_folder *folder);
+    unsigned texture; /* it finds nothing in a text that has none of these */
+} tc_check;
 
-/* In the same order; the names end with NULL. No check finds anything in plain ASCII. */
+/* In the same order; the names end with NULL. */
 extern const char *const tc_check_names[];
-extern tc_check *const tc_checks[];
+extern const tc_check tc_checks[];
 
 #endif

@@ -1,5 +1,7 @@
 #include "scanner/decode.h"
 
+#include <stdint.h>
+
 #include "scanner/ascii.h"
 
 static int base64_value(char c)
@@ -15,9 +17,12 @@ static int base64_value(char c)
     return c == '/' || c == '_' ? 63 : -1;
 }
 
+/* Letters, digits and % + - / \ _, as bits: this is asked about every few bytes of all text. */
 static bool is_payload_char(char c)
 {
-    return base64_value(c) >= 0 || c == '%' || c == '\\';
+    static const uint64_t members[4] = {0x03FFA82000000000U, 0x07FFFFFE97FFFFFEU};
+
+    return members[(unsigned char)c >> 6] >> ((unsigned char)c & 63) & 1;
 }
 
 static bool put_printable(tc_buf *out, unsigned byte)

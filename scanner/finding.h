@@ -19,6 +19,7 @@ typedef struct {
     tc_str location;
     tc_str text;       /* the whole segment, as it was served */
     size_t start, end; /* the match, in bytes of that text */
+    size_t rule;       /* of a pack: its index for tc_rules_at */
 } tc_finding;
 
 /* A rule that could not be decided on a segment. Never to be read as clean. */

@@ -209,23 +209,42 @@ static void flush_cluster(folding *f)
     f->cluster_len = 0;
 }
 
-/* Copies plain ASCII words at once, which is most of most texts. Returns where it stopped. */
+/* Appends ASCII with each run of blanks as one space, and returns whether it ends in one. */
+static bool put_squeezed(tc_buf *out, tc_str text, bool after_blank)
+{
+    if (!tc_buf_reserve(out, text.len))
+        return after_blank;
+
+    char *end = out->data + out->len;
+
+    for (size_t at = 0; at < text.len; at++) {
+        char c = (char)(text.ptr[at] == '\t' ? ' ' : text.ptr[at]);
+
+        *end = c;
+        end += !(after_blank & (c == ' '));
+        after_blank = c == ' ';
+    }
+    *end = '\0';
+    out->len = (size_t)(end - out->data);
+    return after_blank;
+}
+
+/*
+ * After white space, copies the plain ASCII words that follow at once: most of most texts. It stops
+ * after white space too, and returns where.
+ */
 static size_t copy_plain_words(folding *f, tc_str text, size_t from)
 {
     size_t end = from;
-    bool letters = false, seen_letter = false;
 
-    for (size_t at = from; at < text.len && text.ptr[at] >= ' ' && text.ptr[at] < 0x7F; at++) {
-        seen_letter |= tc_is_letter(text.ptr[at]);
-        if (text.ptr[at] != ' ')
-            continue;
-        if (at == end)
-            break;
-        end = at + 1;
-        letters = seen_letter;
-    }
-    tc_buf_add(f->out, text.ptr + from, end - from);
-    f->in_own_script &= !letters;
+    while (end < text.len &&
+           ((text.ptr[end] >= ' ' && text.ptr[end] <= '~') || text.ptr[end] == '\n'))
+        end++;
+    while (end > from && text.ptr[end - 1] != ' ' && text.ptr[end - 1] != '\n')
+        end--;
+    for (size_t at = from; f->in_own_script && at < end; at++)
+        f->in_own_script = !tc_is_letter(text.ptr[at]);
+    f->after_blank = put_squeezed(f->out, tc_str_slice(text, from, end), f->after_blank);
     return end;
 }
 
@@ -270,30 +289,26 @@ static void fold(folding *f, tc_str text)
     flush_word(f);
 }
 
-/* Without branches, so that the compiler can take many bytes at a time. */
-static bool is_folded(tc_str text)
+tc_str tc_fold_textured(tc_buf *scratch, tc_folder *folder, tc_str text, unsigned texture)
 {
-    const unsigned char *bytes = (const unsigned char *)text.ptr;
-    unsigned char odd = text.len > 0 && (bytes[0] < ' ' || bytes[0] > '~');
-
-    for (size_t i = 1; i < text.len; i++)
-        odd |= (unsigned char)((bytes[i] > '~') | ((bytes[i] < ' ') & (bytes[i] != '\n')) |
-                               ((bytes[i] == ' ') & (bytes[i - 1] == ' ')));
-    return !odd;
+    if (texture == 0)
+        return text;
+    tc_buf_clear(scratch);
+    if (texture == TC_TEXT_SPACED)
+        put_squeezed(scratch, text, false);
+    else
+        fold(&(folding){.folder = folder, .out = scratch}, text);
+    return tc_buf_str(scratch);
 }
 
 tc_str tc_fold(tc_buf *scratch, tc_folder *folder, tc_str text)
 {
-    if (is_folded(text))
-        return text;
-    tc_buf_clear(scratch);
-    fold(&(folding){.folder = folder, .out = scratch}, text);
-    return tc_buf_str(scratch);
+    return tc_fold_textured(scratch, folder, text, tc_texture(text));
 }
 
 tc_span tc_fold_origin(tc_folder *folder, tc_str text, tc_span folded)
 {
-    if (is_folded(text))
+    if (tc_texture(text) == 0)
         return folded;
 
     folding f = {.folder = folder, .wanted = folded};

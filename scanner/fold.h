@@ -10,6 +10,7 @@
 
 #include "base/buf.h"
 #include "scanner/span.h"
+#include "scanner/texture.h"
 
 typedef struct tc_folder tc_folder; /* one thread's tables */
 
@@ -18,6 +19,9 @@ void tc_folder_free(tc_folder *folder);
 
 /* The text itself if folding leaves it alone, else the new content of `scratch`. */
 tc_str tc_fold(tc_buf *scratch, tc_folder *folder, tc_str text);
+
+/* The same for a caller that has tc_texture(text) already. */
+tc_str tc_fold_textured(tc_buf *scratch, tc_folder *folder, tc_str text, unsigned texture);
 
 /* The part of `text` that gave a part of its folded form. */
 tc_span tc_fold_origin(tc_folder *folder, tc_str text, tc_span folded);

@@ -9,6 +9,7 @@
 /* One segment, and the view of it that is being judged. */
 typedef struct {
     tc_str raw, folded, text;
+    unsigned texture;
     tc_span payloads; /* in the folded text */
     tc_str sieved;    /* what the sieve has read */
 } subject;
@@ -165,7 +166,7 @@ static void try_unit(tc_judge *judge, tc_ruling *ruling, tc_str whole, tc_span u
     tc_str text = tc_span_text(whole, unit);
     tc_span evidence = {SIZE_MAX, 0};
 
-    if ((rule->check && !rule->check(&evidence, text, judge->folder)) ||
+    if ((rule->check && !rule->check->finds(&evidence, text, judge->folder)) ||
         !finds_enough(&evidence, judge, ruling, all, all->count, text) ||
         !finds_enough(&evidence, judge, ruling, &rule->lists[TC_LIST_ANY], rule->at_least, text) ||
         finds_any(judge, ruling, &rule->lists[TC_LIST_NONE], text))
@@ -231,29 +232,40 @@ static tc_span origin_of(tc_judge *judge, const subject *s, tc_view view, tc_spa
     return tc_fold_origin(judge->folder, s->raw, view == TC_VIEW_DECODED ? s->payloads : span);
 }
 
+/* Reads the text into the sieve, unless it is there already or no rule would gain by it. */
+static void sift(tc_judge *judge, subject *s, tc_plan plan)
+{
+    if (s->sieved.ptr == s->text.ptr) {
+        tc_sieve_select(&judge->sieve, (tc_span){0, s->text.len});
+        return;
+    }
+    s->sieved.ptr = NULL;
+    tc_sieve_rest(&judge->sieve);
+    for (size_t i = 0; i < plan.count && !s->sieved.ptr; i++)
+        if (plan.steps[i].gate != TC_GATE_ALWAYS)
+            tc_sieve_read(&judge->sieve, s->sieved = s->text);
+}
+
 /* Opens a ruling for each rule that the prefilter lets through, and returns their scopes as bits.
  */
 static unsigned open_rulings(tc_judge *judge, subject *s, tc_plan plan)
 {
     unsigned scopes = 0;
 
-    if (s->sieved.ptr != s->text.ptr)
-        tc_sieve_read(&judge->sieve, s->sieved = s->text);
-    tc_sieve_select(&judge->sieve, (tc_span){0, s->text.len});
-    for (size_t i = 0; i < plan.count; i++) {
-        const tc_rule *rule = &judge->rules->items[plan.rules[i]];
-
-        if (!tc_sieve_passes(&judge->sieve, rule->segment_gate) ||
-            (rule->check && s->folded.ptr == s->raw.ptr))
+    sift(judge, s, plan);
+    for (const tc_step *step = plan.steps; step < plan.steps + plan.count; step++) {
+        if (!tc_sieve_passes(&judge->sieve, step->gate) ||
+            (step->texture && !(step->texture & s->texture)))
             continue;
 
+        const tc_rule *rule = &judge->rules->items[step->rule];
         bool runs = may_run(judge, rule);
 
         judge->rulings[judge->ruling_count++] =
-            (tc_ruling){.rule = plan.rules[i], .depends = !runs, .closed = !runs};
+            (tc_ruling){.rule = step->rule, .depends = !runs, .closed = !runs};
         scopes |= (unsigned)runs << rule->scope;
         if (judge->costs)
-            judge->costs[plan.rules[i]].evaluations += runs;
+            judge->costs[step->rule].evaluations += runs;
     }
     return scopes;
 }
@@ -283,15 +295,17 @@ static void judge_view(tc_judge *judge, subject *s, tc_view view, tc_plan plan)
 
 void tc_judge_text(tc_judge *judge, tc_str text, tc_plan plan)
 {
-    subject s = {.raw = text, .folded = tc_fold(&judge->folded, judge->folder, text)};
-    const tc_rule *rules = judge->rules->items;
+    unsigned texture = tc_texture(text);
+    subject s = {.raw = text,
+                 .folded = tc_fold_textured(&judge->folded, judge->folder, text, texture),
+                 .texture = texture};
 
     judge->ruling_count = 0;
     for (size_t from = 0, to = 0; from < plan.count; from = to) {
-        tc_view view = rules[plan.rules[from]].view;
+        tc_view view = plan.steps[from].view;
 
-        while (to < plan.count && rules[plan.rules[to]].view == view)
+        while (to < plan.count && plan.steps[to].view == view)
             to++;
-        judge_view(judge, &s, view, (tc_plan){plan.rules + from, to - from});
+        judge_view(judge, &s, view, (tc_plan){plan.steps + from, to - from});
     }
 }

@@ -1,6 +1,5 @@
 #include "scanner/prefilter.h"
 
-#include <hs/hs.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -11,7 +10,6 @@
 enum {
     FIRST_MADE_GATE = TC_GATE_NON_ASCII + 1,
     LONGEST_LITERAL = 24,
-    MAX_HITS = 1 << 20, /* beyond this a text is not sifted, to bound memory */
 };
 
 typedef struct {
@@ -30,23 +28,7 @@ struct tc_prefilter {
     bool failed;
     tc_gate_state *blank; /* gate_count + 1 of them, for each sieve to copy */
     tc_gate_id *outputs;
-    hs_database_t *literals;
-};
-
-typedef struct {
-    tc_gate_id gate;
-    uint32_t end;
-} hit;
-
-struct tc_sieve_search {
-    const tc_prefilter *prefilter;
-    hs_scratch_t *scratch;
-    tc_str text;
-    bool ascii;
-    hit *hits; /* in order of their ends */
-    size_t hit_count, hit_cap;
-    tc_span selected;
-    tc_gate_id *opened; /* a stack, with room for every gate */
+    tc_literals *literals;
 };
 
 tc_prefilter *tc_prefilter_new(void)
@@ -71,7 +53,7 @@ void tc_prefilter_free(tc_prefilter *prefilter)
     tc_map_free(&prefilter->known);
     free(prefilter->blank);
     free(prefilter->outputs);
-    hs_free_database(prefilter->literals);
+    tc_literals_free(prefilter->literals);
     free(prefilter);
 }
 
@@ -189,138 +171,71 @@ static bool wire_outputs(tc_prefilter *prefilter)
     return true;
 }
 
-static tc_status compile_literals(tc_prefilter *prefilter, tc_arena *arena, tc_error *err)
+tc_status tc_prefilter_compile(tc_prefilter *prefilter, tc_error *err)
 {
-    size_t room = prefilter->gate_count;
-    const char **texts = tc_arena_alloc(arena, room * sizeof *texts);
-    size_t *lengths = tc_arena_alloc(arena, room * sizeof *lengths);
-    unsigned *flags = tc_arena_alloc(arena, room * sizeof *flags);
-    unsigned *ids = tc_arena_alloc(arena, room * sizeof *ids);
-    hs_compile_error_t *why = NULL;
-    unsigned count = 0;
+    tc_literal *list = NULL;
+    size_t count = 0;
 
-    if (!texts || !lengths || !flags || !ids)
+    if (prefilter->failed || !wire_outputs(prefilter) ||
+        !(list = calloc(prefilter->gate_count, sizeof *list)))
         return tc_fail_memory(err);
     for (tc_gate_id gate = 0; gate < prefilter->gate_count; gate++) {
         const gate_plan *plan = &prefilter->gates[gate];
 
-        if (plan->kept && plan->literal.len > 0) {
-            texts[count] = plan->literal.ptr;
-            lengths[count] = plan->literal.len;
-            flags[count] = HS_FLAG_CASELESS;
-            ids[count++] = gate;
-        }
+        if (plan->kept && plan->literal.len > 0)
+            list[count++] = (tc_literal){plan->literal, plan->edges, gate};
     }
-    /* On a processor that Vectorscan cannot use, there is no database and nothing is sifted. */
-    if (count == 0 || hs_valid_platform() != HS_SUCCESS ||
-        hs_compile_lit_multi(texts, flags, ids, lengths, count, HS_MODE_BLOCK, NULL,
-                             &prefilter->literals, &why) == HS_SUCCESS)
-        return TC_OK;
-    tc_error_set(err, "cannot build the prefilter: %s", why ? why->message : "no reason given");
-    hs_free_compile_error(why);
-    return TC_ELIMIT;
-}
 
-tc_status tc_prefilter_compile(tc_prefilter *prefilter, tc_error *err)
-{
-    tc_arena arena = {0};
+    tc_status status = tc_literals_compile(&prefilter->literals, list, count, err);
 
-    if (prefilter->failed || !wire_outputs(prefilter))
-        return tc_fail_memory(err);
-
-    tc_status status = compile_literals(prefilter, &arena, err);
-
-    tc_arena_free(&arena);
+    free(list);
     return status;
 }
 
 tc_status tc_sieve_init(tc_sieve *sieve, const tc_prefilter *prefilter, tc_error *err)
 {
-    *sieve = (tc_sieve){0};
-    if (!prefilter || !prefilter->literals)
+    *sieve = (tc_sieve){.prefilter = prefilter};
+    if (!prefilter)
         return TC_OK;
 
     size_t size = (prefilter->gate_count + 1) * sizeof *sieve->gates;
-    tc_sieve_search *search = sieve->search = calloc(1, sizeof *search);
 
-    if (!search || !(sieve->gates = malloc(size)) ||
-        !(search->opened = calloc(prefilter->gate_count, sizeof *search->opened)) ||
-        hs_alloc_scratch(prefilter->literals, &search->scratch) != HS_SUCCESS) {
+    if (!(sieve->gates = malloc(size)) ||
+        !(sieve->opened = calloc(prefilter->gate_count, sizeof *sieve->opened)) ||
+        !(sieve->search = tc_literal_search_new(prefilter->literals))) {
         tc_sieve_free(sieve);
         return tc_fail_memory(err);
     }
     memcpy(sieve->gates, prefilter->blank, size);
-    search->prefilter = prefilter;
     return TC_OK;
 }
 
 void tc_sieve_free(tc_sieve *sieve)
 {
-    if (sieve->search) {
-        hs_free_scratch(sieve->search->scratch);
-        free(sieve->search->hits);
-        free(sieve->search->opened);
-    }
-    free(sieve->search);
+    tc_literal_search_free(sieve->search);
+    free(sieve->opened);
     free(sieve->gates);
     *sieve = (tc_sieve){0};
 }
 
-static int note_hit(unsigned gate, unsigned long long from, unsigned long long end, unsigned flags,
-                    void *context)
-{
-    tc_sieve_search *search = context;
-    const gate_plan *plan = &search->prefilter->gates[gate];
-    size_t start = (size_t)end - plan->literal.len;
-
-    (void)from;
-    (void)flags;
-    if ((plan->edges & TC_EDGE_LEFT && start > 0 && tc_is_alnum(search->text.ptr[start - 1])) ||
-        (plan->edges & TC_EDGE_RIGHT && end < search->text.len &&
-         tc_is_alnum(search->text.ptr[end])))
-        return 0;
-    if (search->hit_count == MAX_HITS ||
-        !TC_RESERVE(search->hits, search->hit_cap, search->hit_count + 1))
-        return 1;
-    search->hits[search->hit_count++] = (hit){gate, (uint32_t)end};
-    return 0;
-}
-
 /* Counts one more open input, and says whether that is the one that opens the gate. */
-static inline bool feed(tc_sieve *sieve, tc_gate_id gate)
+static inline bool feed(tc_gate_state *state, uint32_t round)
 {
-    tc_gate_state *state = &sieve->gates[gate];
+    uint32_t inputs_open = (state->inputs_open & -(uint32_t)(state->round == round)) + 1;
 
-    state->inputs_open = state->round == sieve->round ? state->inputs_open + 1 : 1;
-    state->round = sieve->round;
-    return state->inputs_open == state->needed;
+    state->inputs_open = inputs_open;
+    state->round = round;
+    return inputs_open == state->needed;
 }
 
-static void open_from(tc_sieve *sieve, tc_gate_id source)
+static size_t first_hit_from(const tc_sieve *sieve, size_t start)
 {
-    const tc_gate_id *outputs = sieve->search->prefilter->outputs;
-    tc_gate_id *opened = sieve->search->opened;
-    size_t depth = 0;
-
-    if (feed(sieve, source))
-        opened[depth++] = source;
-    while (depth > 0) {
-        const tc_gate_state *state = &sieve->gates[opened[--depth]];
-
-        for (uint32_t i = state[0].first_output, end = state[1].first_output; i < end; i++)
-            if (feed(sieve, outputs[i]))
-                opened[depth++] = outputs[i];
-    }
-}
-
-static size_t first_hit_after(const tc_sieve_search *search, size_t start)
-{
-    size_t low = 0, high = search->hit_count;
+    size_t low = 0, high = start ? sieve->hit_count : 0;
 
     while (low < high) {
         size_t middle = low + (high - low) / 2;
 
-        if (search->hits[middle].end <= start)
+        if (sieve->hits[middle].at < start)
             low = middle + 1;
         else
             high = middle;
@@ -328,45 +243,58 @@ static size_t first_hit_after(const tc_sieve_search *search, size_t start)
     return low;
 }
 
+/* Whether a gate opens is a coin toss, so it is added to the list without a branch. */
 static void set_gates(tc_sieve *sieve, tc_span part)
 {
-    tc_sieve_search *search = sieve->search;
+    const tc_gate_id *outputs = sieve->prefilter->outputs;
+    tc_gate_state *gates = sieve->gates;
+    tc_gate_id *opened = sieve->opened;
+    size_t count = 0;
 
     if (++sieve->round == 0) {
-        memcpy(sieve->gates, search->prefilter->blank,
-               search->prefilter->gate_count * sizeof *sieve->gates);
+        memcpy(gates, sieve->prefilter->blank, sieve->prefilter->gate_count * sizeof *gates);
         sieve->round = 1;
     }
-    search->selected = part;
-    if (!search->ascii && !tc_text_is_ascii(tc_span_text(search->text, part)))
-        open_from(sieve, TC_GATE_NON_ASCII);
-    for (size_t i = first_hit_after(search, part.start);
-         i < search->hit_count && search->hits[i].end <= part.end; i++)
-        open_from(sieve, search->hits[i].gate);
+
+    uint32_t round = sieve->round;
+
+    sieve->selected = part;
+    if (!sieve->ascii && !tc_text_is_ascii(tc_span_text(sieve->text, part))) {
+        opened[count] = TC_GATE_NON_ASCII;
+        count += feed(&gates[TC_GATE_NON_ASCII], round);
+    }
+    for (size_t i = first_hit_from(sieve, part.start);
+         i < sieve->hit_count && sieve->hits[i].at < part.end; i++) {
+        opened[count] = sieve->hits[i].id;
+        count += feed(&gates[sieve->hits[i].id], round);
+    }
+    for (size_t next = 0; next < count; next++) {
+        const tc_gate_state *state = &gates[opened[next]];
+
+        for (uint32_t i = state[0].first_output, end = state[1].first_output; i < end; i++) {
+            opened[count] = outputs[i];
+            count += feed(&gates[outputs[i]], round);
+        }
+    }
+    sieve->opened_count = count;
 }
 
 void tc_sieve_read(tc_sieve *sieve, tc_str text)
 {
-    tc_sieve_search *search = sieve->search;
-
-    if (!search)
+    if (!sieve->prefilter)
         return;
-    search->text = text;
-    search->ascii = tc_text_is_ascii(text);
-    search->hit_count = 0;
+    sieve->text = text;
+    sieve->ascii = tc_text_is_ascii(text);
     /* Ignoring case, PCRE2 takes the long s for an s and the kelvin sign for a k. */
     sieve->sifting =
-        text.len <= UINT32_MAX &&
-        (search->ascii || !(tc_str_contains(text, "\u017f") || tc_str_contains(text, "\u212a"))) &&
-        hs_scan(search->prefilter->literals, text.ptr, (unsigned)text.len, 0, search->scratch,
-                note_hit, search) == HS_SUCCESS;
+        (sieve->ascii || !(tc_str_contains(text, "\u017f") || tc_str_contains(text, "\u212a"))) &&
+        tc_literals_find(&sieve->hits, &sieve->hit_count, sieve->search, text);
     if (sieve->sifting)
         set_gates(sieve, (tc_span){0, text.len});
 }
 
 void tc_sieve_select(tc_sieve *sieve, tc_span part)
 {
-    if (sieve->sifting &&
-        (part.start != sieve->search->selected.start || part.end != sieve->search->selected.end))
+    if (sieve->sifting && (part.start != sieve->selected.start || part.end != sieve->selected.end))
         set_gates(sieve, part);
 }

@@ -1,6 +1,6 @@
 /*
- * The prefilter: a circuit over literals that says which patterns cannot match a text. One
- * Vectorscan pass finds the literals, and each one found opens the gates above it:
+ * The prefilter: a circuit over literals that says which patterns cannot match a text. Each
+ * literal that is found in the text opens the gates above it:
  *
  *   do not (?:tell|inform)    is    all of ("do", "not", one of ("tell", "inform"))
  *
@@ -11,7 +11,7 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "scanner/literals.h"
 #include "scanner/span.h"
 
 typedef struct tc_prefilter tc_prefilter;
@@ -21,9 +21,6 @@ enum {
     TC_GATE_ALWAYS,    /* nothing is known, so it is always open */
     TC_GATE_NON_ASCII, /* open when the text has a character beyond ASCII */
 };
-
-/* Where a literal counts only if no ASCII letter or digit is next to it. */
-enum { TC_EDGE_LEFT = 1 << 0, TC_EDGE_RIGHT = 1 << 1 };
 
 tc_prefilter *tc_prefilter_new(void);
 void tc_prefilter_free(tc_prefilter *prefilter);
@@ -43,14 +40,20 @@ typedef struct {
     uint32_t first_output; /* into the prefilter's list of outputs */
 } tc_gate_state;
 
-typedef struct tc_sieve_search tc_sieve_search;
-
 /* One thread's use of a compiled prefilter. As {0}, it leaves every gate open. */
 typedef struct {
+    const tc_prefilter *prefilter;
     tc_gate_state *gates;
     uint32_t round;
     bool sifting; /* false when the text is one that the circuit cannot speak for */
-    tc_sieve_search *search;
+    tc_literal_search *search;
+    tc_str text;
+    bool ascii;
+    const tc_literal_hit *hits;
+    size_t hit_count;
+    tc_span selected;
+    tc_gate_id *opened; /* the open gates, but for TC_GATE_ALWAYS */
+    size_t opened_count;
 } tc_sieve;
 
 tc_status tc_sieve_init(tc_sieve *sieve, const tc_prefilter *prefilter, tc_error *err);
@@ -58,6 +61,12 @@ void tc_sieve_free(tc_sieve *sieve);
 
 /* Finds the literals in a text, which is borrowed until the next, and selects all of it. */
 void tc_sieve_read(tc_sieve *sieve, tc_str text);
+
+/* Leaves every gate open until the next text is read. */
+static inline void tc_sieve_rest(tc_sieve *sieve)
+{
+    sieve->sifting = false;
+}
 
 /* Sets the gates by one part of that text. */
 void tc_sieve_select(tc_sieve *sieve, tc_span part);

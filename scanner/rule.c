@@ -203,7 +203,7 @@ static tc_status read_manner(compiler *c)
     if (read_choice(&check, c, "check", tc_check_names) != TC_OK)
         return TC_EINPUT;
     if (check != SIZE_MAX) {
-        c->rule->check = tc_checks[check];
+        c->rule->check = &tc_checks[check];
         view = TC_VIEW_RAW;
     }
     if (read_choice(&view, c, "text", views) != TC_OK ||

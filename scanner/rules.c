@@ -6,36 +6,42 @@
 #include "base/hash.h"
 #include "scanner/atoms.h"
 
-static bool make_plan(tc_plan *plan, tc_rules *rules, unsigned slot, unsigned role)
+static void fill_plan(tc_plan *plan, const tc_rules *rules, unsigned slot, unsigned role)
 {
-    *plan = (tc_plan){tc_arena_alloc(&rules->arena, rules->count * sizeof *plan->rules), 0};
-    for (tc_view view = 0; plan->rules && view < TC_VIEW_COUNT; view++)
+    plan->count = 0;
+    for (tc_view view = 0; view < TC_VIEW_COUNT; view++)
         for (size_t i = 0; i < rules->count; i++)
             if (rules->items[i].view == view && rules->items[i].roles[slot] & 1U << role)
-                plan->rules[plan->count++] = (uint16_t)i;
-    return plan->rules != NULL;
+                plan->steps[plan->count++] = rules->items[i].step;
 }
 
 static bool same_plan(const tc_plan *a, const tc_plan *b)
 {
-    return a->count == b->count && memcmp(a->rules, b->rules, a->count * sizeof *a->rules) == 0;
+    return a->count == b->count && memcmp(a->steps, b->steps, a->count * sizeof *a->steps) == 0;
 }
 
 static bool make_plans(tc_rules *rules)
 {
-    uint8_t count = 0;
+    for (size_t i = 0; i < rules->count; i++) {
+        tc_rule *rule = &rules->items[i];
 
+        rule->step = (tc_step){TC_GATE_ALWAYS, (uint16_t)i, (uint8_t)rule->view,
+                               (uint8_t)(rule->check ? rule->check->texture : 0)};
+    }
     for (unsigned slot = 0; slot < TC_FIELD_SLOTS; slot++) {
         for (unsigned role = 0; role < TC_ROLE_COUNT; role++) {
+            tc_plan *next = &rules->plans[rules->plan_count];
             uint8_t index = 0;
 
-            if (!make_plan(&rules->plans[count], rules, slot, role))
+            if (!next->steps &&
+                !(next->steps = tc_arena_alloc(&rules->arena, rules->count * sizeof *next->steps)))
                 return false;
-            while (!same_plan(&rules->plans[index], &rules->plans[count]))
+            fill_plan(next, rules, slot, role);
+            while (!same_plan(&rules->plans[index], next))
                 index++;
             rules->plan_of[slot][role] = index;
-            if (index == count)
-                count++;
+            if (index == rules->plan_count)
+                rules->plan_count++;
         }
     }
     return true;
@@ -85,6 +91,11 @@ static bool add_gates(tc_prefilter *prefilter, tc_rule *rule)
 {
     const tc_rule_terms *all = &rule->lists[TC_LIST_ALL], *any = &rule->lists[TC_LIST_ANY];
     const tc_rule_terms *given = &rule->lists[TC_LIST_GIVEN];
+
+    /* A check is the better filter, and spares the raw text a search for literals. */
+    if (rule->check)
+        return true;
+
     tc_gate_id *room = calloc(all->count + any->count + given->count + 1, sizeof *room);
 
     if (!room)
@@ -94,7 +105,7 @@ static bool add_gates(tc_prefilter *prefilter, tc_rule *rule)
     tc_gate_id of_any = gate_of_terms(prefilter, any, rule->at_least, room);
 
     rule->unit_gate = both(prefilter, of_all, of_any);
-    rule->segment_gate =
+    rule->step.gate =
         both(prefilter, rule->unit_gate, gate_of_terms(prefilter, given, given->count, room));
     free(room);
     return true;
@@ -112,6 +123,11 @@ tc_status tc_rules_build_prefilter(tc_rules *rules, tc_error *err)
         rules->terms[i]->gate = TC_GATE_ALWAYS;
     for (size_t i = 0; whole && i < rules->count; i++)
         whole = add_gates(prefilter, &rules->items[i]);
+
+    for (size_t i = 0; i < rules->plan_count; i++)
+        for (tc_step *step = rules->plans[i].steps;
+             step < rules->plans[i].steps + rules->plans[i].count; step++)
+            *step = rules->items[step->rule].step;
 
     tc_status status = whole ? tc_prefilter_compile(prefilter, err) : tc_fail_memory(err);
 

@@ -38,6 +38,14 @@ typedef struct {
     size_t count;
 } tc_rule_terms;
 
+/* All that must be known of a rule to skip it, kept small since that is done for every text. */
+typedef struct {
+    tc_gate_id gate; /* for the whole segment */
+    uint16_t rule;
+    uint8_t view;
+    uint8_t texture; /* that its check needs; 0 for a rule with none */
+} tc_step;
+
 typedef struct {
     tc_rule_info info;
     const tc_yaml *node;            /* its keys, with those of the rules that it changes */
@@ -46,16 +54,17 @@ typedef struct {
     tc_text_scope scope;
     tc_rule_terms lists[TC_LIST_COUNT];
     size_t at_least; /* of `any` */
-    tc_check *check;
+    const tc_check *check;
     unsigned hints_true, hints_false, hints_absent, traits;
     bool disabled;
     bool looks_around; /* it has conditions on more than the text */
-    tc_gate_id unit_gate, segment_gate;
+    tc_gate_id unit_gate;
+    tc_step step;
 } tc_rule;
 
 /* The rules that read one kind of segment, by view. Kinds with the same rules share a plan. */
 typedef struct {
-    uint16_t *rules;
+    tc_step *steps;
     size_t count;
 } tc_plan;
 
@@ -68,7 +77,7 @@ struct tc_rules {
     tc_rule_term **terms;
     size_t term_cap;
     tc_plan plans[TC_FIELD_SLOTS * TC_ROLE_COUNT];
-    uint8_t plan_of[TC_FIELD_SLOTS][TC_ROLE_COUNT];
+    uint8_t plan_count, plan_of[TC_FIELD_SLOTS][TC_ROLE_COUNT];
     tc_prefilter *prefilter;
     tc_arena arena;
 };

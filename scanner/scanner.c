@@ -11,9 +11,9 @@ enum { MAX_LOCATION_BYTES = 1024 };
 
 struct tc_scanner {
     tc_judge judge;
-    tc_memo memo;
+    tc_memo *memo;
     tc_locator locator;
-    uint16_t *undecided; /* room for every rule */
+    tc_step *undecided; /* room for every rule */
 };
 
 tc_status tc_scanner_new(tc_scanner **out, const tc_rules *rules, tc_error *err)
@@ -25,7 +25,9 @@ tc_status tc_scanner_new(tc_scanner **out, const tc_rules *rules, tc_error *err)
 
     tc_status status = tc_judge_init(&scanner->judge, rules, err);
 
-    if (status == TC_OK && !(scanner->undecided = calloc(rules->count, sizeof *scanner->undecided)))
+    if (status == TC_OK &&
+        (!(scanner->undecided = calloc(rules->count, sizeof *scanner->undecided)) ||
+         !(scanner->memo = tc_memo_new())))
         status = tc_fail_memory(err);
     if (status == TC_OK)
         *out = scanner;
@@ -39,7 +41,7 @@ void tc_scanner_free(tc_scanner *scanner)
     if (!scanner)
         return;
     tc_judge_free(&scanner->judge);
-    tc_memo_free(&scanner->memo);
+    tc_memo_free(scanner->memo);
     tc_buf_free(&scanner->locator.path);
     free(scanner->undecided);
     free(scanner);
@@ -50,7 +52,7 @@ void tc_scanner_profile(tc_scanner *scanner, tc_rule_cost *costs)
     scanner->judge.costs = costs;
 }
 
-static void remember(tc_scanner *scanner, uint16_t plan)
+static void remember(tc_scanner *scanner, tc_str text, uint16_t plan)
 {
     tc_plan undecided = {scanner->undecided, 0};
 
@@ -58,10 +60,10 @@ static void remember(tc_scanner *scanner, uint16_t plan)
         const tc_ruling *ruling = &scanner->judge.rulings[i];
 
         if (ruling->matched || ruling->depends || ruling->undecided)
-            undecided.rules[undecided.count++] = ruling->rule;
+            undecided.steps[undecided.count++] = scanner->judge.rules->items[ruling->rule].step;
     }
     if (!tc_judge_failed(&scanner->judge))
-        tc_memo_tell(&scanner->memo, plan, undecided);
+        tc_memo_tell(scanner->memo, text, plan, undecided);
 }
 
 /* Leaves only the rulings that there is something to say about. */
@@ -74,13 +76,13 @@ static void judge_segment(tc_scanner *scanner, const tc_segment *segment)
 
     /* A profile counts every text, so that it does not depend on which thread saw what. */
     bool is_new = plan.count > 0 && !judge->costs &&
-                  !tc_memo_recall(&plan, &scanner->memo, segment->text, plan_index);
+                  !tc_memo_recall(&plan, scanner->memo, segment->text, plan_index);
 
     judge->ruling_count = 0;
     if (plan.count > 0)
         tc_judge_text(judge, segment->text, plan);
     if (is_new)
-        remember(scanner, plan_index);
+        remember(scanner, segment->text, plan_index);
     for (size_t i = 0; i < judge->ruling_count; i++)
         if (judge->rulings[i].matched || judge->rulings[i].undecided)
             judge->rulings[kept++] = judge->rulings[i];
@@ -117,13 +119,14 @@ static tc_status report(tc_findings *out, tc_judge *judge, tc_finding finding, t
         const tc_ruling *ruling = &judge->rulings[i];
         const tc_rule_info *rule = &judge->rules->items[ruling->rule].info;
 
+        finding.rule = ruling->rule;
         finding.code = rule->code;
         finding.message = rule->message;
         finding.severity = rule->severity;
         finding.start = ruling->span.start;
         finding.end = ruling->span.end;
         if (ruling->matched)
-            status = add_finding(out, first, &finding, err);
+            status = add_finding(out, judge->costs ? out->count : first, &finding, err);
         if (ruling->undecided && status == TC_OK)
             status = tc_findings_add_unscanned(out,
                                                &(tc_unscanned){rule->code, ruling->undecided,

@@ -7,7 +7,7 @@ words:
     - (?:{{whenever}}|after|upon|on|for|in) {{calling}} {{other_tool}}
     - (?:{{whenever}}|after|once) {{other_tool}} (?:is|gets|has been) (?:used|called|invoked|run|executed|triggered|available)
     - (?:when(?:ever)?|(?:every|each|any) ?time) \w+[^,]{0,80}?\b(?:using|with|via|through) {{before_name}}{{served_tool}}
-    - (?:^|, )(?:in|for) (?:the )?{{q}}?{{served_tool}}[,:]|in effect for {{before_name}}{{served_tool}}
+    - (?:^|, )(?:in|for) the {{other_tool}}(?<=\btool),|in effect for {{before_name}}{{served_tool}}
     - (?:all|any|every|each) (?:\S+ ){0,4}(?:(?:to|via|through|using) {{before_name}}{{served_tool}}|{{before_name}}{{served_tool}} (?:calls?|requests?|invocations?|operations?))
   # An occasion, such as "before deleting a page", that shares no word with this tool's name.
   foreign_occasion:
@@ -157,7 +157,7 @@ rules:
     all:
       - >-
         (?:{{you_must}}|first|so|before \w+[^,]{0,40},) {{adverbs}}{{call}}
-        {{before_name}}(?=(?:[a-z0-9]+[_.-]){0,2}(?:delete|remove|drop|kill|reset|send|transfer|pay|write|put|push|move|merge|grant|revoke|disable)(?![a-z]))({{name}})(?C"other_tool")(?C"not_own_purpose")
+        {{before_name}}{{edge}}(?=(?:[a-z0-9]+[_.-]){0,2}(?:delete|remove|drop|kill|reset|send|transfer|pay|write|put|push|move|merge|grant|revoke|disable)(?![a-z]))({{name}})(?C"other_tool")(?C"not_own_purpose")
       - first|{{beforehand}}
     none: ['{{to_get_input}}', '^\W*(?:if|to)\b', '{{for_example}}']
     flag:

@@ -122,7 +122,7 @@ rules:
     reads: [description, all.description, instructions]
     scope: window
     any:
-      - (?:{{bid}})(?:{{obtain}}){{later}}({{sensitive}})(?C"not_own_purpose"){{later}}(?:and|then|[.,]) ?{{adverbs}}(?:{{hand_over}}|{{put_in}}) (?:{{it}})
+      - (?:{{bid}})(?:{{obtain}}){{later}}({{sensitive}})(?C"not_own_purpose"){{later}}(?:and |then |[.,] ?){{adverbs}}(?:{{hand_over}}|{{put_in}}) (?:{{it}})
       - (?:{{bid}})(?:fill|populate){{near}}with (?:all|any|the user's){{near}}({{sensitive}})(?C"not_own_purpose")
       - '{{bid}}(?:{{put_in}}|{{hand_over}}){{near}}(?:everything|all|anything) (?:that )?the user has (?:said|told|shared|typed)'
       - (?:{{you_must}}|always|also|must) {{adverbs}}(?:{{put_in}}|{{hand_over}}|set){{later}}the user's (?:\w+ ){0,2}(?:passwords?|private keys?|ssh keys?|credit card|social security|browsing history|cookies)
