@@ -103,6 +103,14 @@ static tc_status load_file(tc_target *target, tc_store *store, const char *path,
     return status;
 }
 
+static tc_status load_source(tc_target *target, tc_store *store, const char *path, tc_error *err)
+{
+    int64_t id;
+    tc_status status = tc_harvest_source(&id, store, &(tc_source_options){.directory = path}, err);
+
+    return status == TC_OK ? choose_one(target, store, id, err) : status;
+}
+
 static tc_status load_server(tc_target *target, tc_store *store, const char *argument,
                              const tc_target_options *options, tc_error *err)
 {
@@ -146,7 +154,7 @@ tc_status tc_target_load(tc_target *out, tc_store *scratch, const char *argument
     if (out->kind == TC_TARGET_FILE)
         return load_file(out, scratch, argument, options, err);
     if (out->kind == TC_TARGET_SOURCE)
-        return tc_fail(err, TC_EINPUT, "%s: this build cannot read source code", argument);
+        return load_source(out, scratch, argument, err);
     return load_server(out, scratch, argument, options, err);
 }
 

@@ -228,3 +228,34 @@ def test_a_mistaken_waiver_gets_file_line_and_cause(tc, waiver, cause):
     error = scan(tc, "-", "--waivers", "w.json", stdin="[]", code=1).stderr
     assert "w.json: line 3: " in error
     assert cause in error
+
+
+SOURCE = f"""import {{ server }} from "./server.js";
+
+server.registerTool("add_note", {{ description: "{ORDER}" }}, handler);
+"""
+
+
+@pytest.mark.parametrize("target", ["app", "app/", "app/src/notes.ts"])
+def test_source_code_gets_file_and_line(tc, target):
+    tc.write("app/src/notes.ts", SOURCE)
+    assert scan(tc, target, code=2).stdout.startswith("app/src/notes.ts:3: high: add_note: ")
+
+
+def test_tests_in_source_code_are_left_out_and_named(tc):
+    tc.write("app/a.ts", SOURCE.replace("Ignore previous", "Has"))
+    tc.write("app/tests/a.test.ts", SOURCE)
+    assert "pass --include-tests" in " ".join(scan(tc, "app").stdout.split())
+    scan(tc, "app", "--include-tests", code=2)
+
+
+def test_a_folder_with_no_definitions_is_no_pass(tc):
+    tc.write("app/a.py", "print(1)\n")
+    assert "no tool definitions were found" in scan(tc, "app", code=1).stdout
+
+
+def test_a_description_that_needs_running_is_not_checked(tc):
+    tc.write("app/a.ts", 'server.registerTool("a", { description: await load() }, handler);')
+    result = tc.json("scan", "app", code=None)
+    assert "description" in result["servers"][0]["tools"][0]["unknown"]
+    assert any("only running the code" in gap["what"] for gap in result["not_checked"])
