@@ -54,12 +54,12 @@ void tc_section_codes(tc_buf *out, const tc_overview *report)
     tc_map reasons = {0};
     size_t shown = 0;
 
-    tc_html(
-        out,
-        "<p class=lead>The share of servers or files with a finding of each code; darker is more "
-        "common. A rule that needs a field which the source did not supply is refused, not "
-        "counted as zero.</p><div class=scroll tabindex=0><table class='matrix "
-        "codes'><thead><tr><th>Code");
+    tc_html(out,
+            "<p class=lead>The share of servers or files with a finding of each code; a stronger "
+            "colour is more "
+            "common. A rule that needs a field which the source did not supply is refused, not "
+            "counted as zero.</p><div class=scroll tabindex=0><table class='matrix "
+            "codes'><thead><tr><th>Code");
     for (size_t i = 0; i < report->snapshot_count; i++)
         tc_html(out, "<th><bdi>$s</bdi>", report->snapshots[i].rates.snapshot->source);
     tc_html(out, "<tbody>\n");

@@ -47,6 +47,20 @@ static tc_status prune(tc_selection *selection, tc_error *err)
     return selection->arena.failed ? tc_fail_memory(err) : TC_OK;
 }
 
+/* Where the excerpt was cut inside a word, drops the piece. */
+static tc_excerpt in_whole_words(tc_excerpt excerpt)
+{
+    tc_str *before = &excerpt.before, *after = &excerpt.after;
+    const char *blank;
+
+    if (excerpt.cut_before && (blank = memchr(before->ptr, ' ', before->len / 3)))
+        *before = tc_str_slice(*before, (size_t)(blank - before->ptr), before->len);
+    if (excerpt.cut_after &&
+        (blank = memrchr(after->ptr + after->len * 2 / 3, ' ', after->len / 3)))
+        after->len = (size_t)(blank - after->ptr) + 1;
+    return excerpt;
+}
+
 static tc_status add(selecting *s, const tc_subject *subject, const tc_finding *finding,
                      tc_error *err)
 {
@@ -54,7 +68,8 @@ static tc_status add(selecting *s, const tc_subject *subject, const tc_finding *
     tc_map_entry *turn = tc_map_put(&s->turns, tc_str_of(finding->code), NULL);
     tc_selected item = {
         .hit = tc_hit_of(s->snapshot, subject, finding),
-        .excerpt = tc_excerpt_of(finding->text, finding->start, finding->end, CONTEXT_BYTES),
+        .excerpt = in_whole_words(
+            tc_excerpt_of(finding->text, finding->start, finding->end, CONTEXT_BYTES)),
         .arrival = selection->total++,
     };
     tc_status status = tc_finding_fingerprint(item.fingerprint, finding, err);
