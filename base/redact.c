@@ -17,6 +17,7 @@ typedef struct {
 
 void tc_secrets_add(tc_secrets *known, tc_str value)
 {
+    tc_map_entry *start, *added;
     size_t small = 0;
 
     while (small < value.len && islower((unsigned char)value.ptr[small]))
@@ -24,10 +25,15 @@ void tc_secrets_add(tc_secrets *known, tc_str value)
     if (value.len < MIN_KNOWN || (small == value.len && small < MIN_KNOWN_WORD) ||
         tc_map_find(&known->values, value))
         return;
-    if (known->values.count >= TC_MAX_SECRETS)
+    if (known->values.count >= TC_MAX_SECRETS) {
         known->status = TC_ELIMIT;
-    else if (!tc_map_put(&known->values, value, NULL))
+    } else if ((start = tc_map_put(&known->starts, tc_str_slice(value, 0, MIN_KNOWN), NULL)) &&
+               (added = tc_map_put(&known->values, value, NULL))) {
+        added->value = start->value;
+        start->value = known->values.count;
+    } else {
         known->status = TC_ENOMEM;
+    }
 }
 
 static void learn(const tc_secret *secret, void *context)
@@ -53,21 +59,20 @@ tc_status tc_secrets_status(const tc_secrets *known, tc_error *err)
 void tc_secrets_free(tc_secrets *known)
 {
     tc_map_free(&known->values);
+    tc_map_free(&known->starts);
     known->status = TC_OK;
 }
 
 /* Looks in `text` and writes to its copy, so that values which overlap are each found. */
 static void cover_known(char *copy, tc_str text, const tc_secrets *known, char cover)
 {
-    for (size_t i = 0; known && i < known->values.count; i++) {
-        tc_str value = known->values.entries[i].key;
-        const char *found;
+    for (size_t at = 0; known && known->values.count > 0 && at + MIN_KNOWN <= text.len; at++) {
+        const tc_map_entry *entry = tc_map_find(&known->starts, (tc_str){text.ptr + at, MIN_KNOWN});
 
-        for (size_t at = 0; at + value.len <= text.len; at += value.len) {
-            if (!(found = memmem(text.ptr + at, text.len - at, value.ptr, value.len)))
-                break;
-            at = (size_t)(found - text.ptr);
-            memset(copy + at, cover, value.len);
+        while (entry && entry->value > 0) {
+            entry = &known->values.entries[entry->value - 1];
+            if (tc_str_equal(tc_str_slice(text, at, at + entry->key.len), entry->key))
+                memset(copy + at, cover, entry->key.len);
         }
     }
 }

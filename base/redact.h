@@ -28,7 +28,8 @@ void tc_secrets_each(tc_str name, tc_str text, tc_secret_visit *visit, void *con
 /* Values known to be secret, so that they are also hidden where nothing marks them. Start as {0}.
  */
 typedef struct {
-    tc_map values;
+    tc_map values;    /* to the next value with the same first bytes, counted from 1 */
+    tc_map starts;    /* from those bytes to the first such value */
     tc_status status; /* TC_ENOMEM, or TC_ELIMIT beyond TC_MAX_SECRETS: some were not kept */
 } tc_secrets;
 

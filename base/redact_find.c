@@ -117,7 +117,8 @@ static bool by_url(tc_secret *out, const cursor *at)
     tc_str text = tc_str_slice(at->text, 0, at->end + MAX_USER_PART);
     size_t start = at->end + 3, colon, sign, port_end;
 
-    if (!tc_str_starts(tc_str_slice(text, at->end, text.len), "://"))
+    if (!tc_str_starts(tc_str_slice(text, at->end, text.len), "://") ||
+        !memchr(text.ptr + start, '@', text.len - start))
         return false;
     colon = until(text, start, ":/@?# \t\n");
     if (char_at(text, colon) == '@' && char_at(text, until(text, colon, ":/ \t\n")) == ':' &&

@@ -28,6 +28,8 @@ tc_status tc_scan_collect_config(tc_scan_result *result, const tc_origin *origin
     tc_scan_subject subject = {
         .target = origin->target, .source = "config", .file = origin->path, .configured = true};
 
+    if (status != TC_OK)
+        tc_error_prefix(err, "%s", origin->target);
     for (size_t i = 0; i < review.count && status == TC_OK; i++) {
         if (i == 0 || !tc_str_equal(review.items[i].server, subject.name)) {
             subject.name = review.items[i].server;

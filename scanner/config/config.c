@@ -50,6 +50,8 @@ static void add_entry(search *s, tc_str name, const json_t *node)
         return;
     }
     entry = &config->entries[config->count++];
+    if (name.len > TC_CONFIG_MAX_NAME)
+        name = TC_STR("(long name)");
     tc_buf_puts(&s->location, mark > 0 ? "." : "");
     tc_buf_put(&s->location, name);
     entry->name = name.len > 0 ? name : TC_STR("(unnamed)");
@@ -82,7 +84,7 @@ static void find_maps(search *s, tc_str parent, const json_t *object, int depth)
         tc_str key = tc_json_key(raw, len);
 
         tc_buf_puts(&s->location, mark > 0 ? "." : "");
-        tc_buf_put(&s->location, tc_str_slice(key, 0, key.len <= 1024 ? key.len : 0));
+        tc_buf_put(&s->location, tc_str_slice(key, 0, key.len <= TC_CONFIG_MAX_NAME ? key.len : 0));
         if (is_server_map(parent, key, value))
             add_entries(s, value);
         else if (depth < MAX_MAP_DEPTH && !tc_str_is(key, "properties"))

@@ -9,7 +9,12 @@
 #include "base/json_places.h"
 #include "base/redact.h"
 
-enum { TC_CONFIG_MAX_ENTRIES = 10000, TC_CONFIG_MAX_ROOTS = 256 };
+enum {
+    TC_CONFIG_MAX_ENTRIES = 10000,
+    TC_CONFIG_MAX_ROOTS = 256,
+    TC_CONFIG_MAX_REMARKS = 200000,
+    TC_CONFIG_MAX_NAME = 1000, /* bytes of a name or a location; a longer one is not shown */
+};
 
 /* A string of the document, or one word of it. */
 typedef struct {

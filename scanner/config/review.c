@@ -28,6 +28,11 @@ static void add_remark(tc_reviewer *r, const tc_remark_kind *kind, const tc_conf
     tc_review *review = r->review;
     tc_arena *arena = &review->arena;
 
+    if (review->count > TC_CONFIG_MAX_REMARKS) {
+        tc_buf_clear(&r->evidence);
+        tc_buf_clear(&r->location);
+        return;
+    }
     if (r->evidence.failed || r->location.failed ||
         !TC_RESERVE(review->items, review->cap, review->count + 1)) {
         arena->failed = true;
@@ -132,7 +137,7 @@ static void list_facts(tc_reviewer *r, const tc_config_entry *entry)
     }
     if (entry->disabled)
         tc_reviewer_remark(r, &disabled, entry, &whole);
-    if (entry->words.count > 0) {
+    if (entry->command_words > 0) {
         tc_config_put_command(&r->evidence, r->config, entry);
         tc_reviewer_remark(r, &command, entry, &entry->words.items[0]);
     }
@@ -208,6 +213,9 @@ tc_status tc_config_review(tc_review *out, const tc_config *config, tc_error *er
     walked = tc_config_strings(config, report_credential, &r);
     tc_buf_free(&r.evidence);
     tc_buf_free(&r.location);
+    if (out->count > TC_CONFIG_MAX_REMARKS)
+        return tc_fail(err, TC_ELIMIT, "more than %d findings in one configuration",
+                       TC_CONFIG_MAX_REMARKS);
     tc_sort(out->items, out->count, sizeof *out->items, by_place);
     return walked && !out->arena.failed ? TC_OK : tc_fail_memory(err);
 }

@@ -2,8 +2,6 @@
 
 #include "scanner/config/entry.h"
 
-enum { MAX_LOCATION_STEP = 200 };
-
 typedef struct {
     const tc_config *config;
     tc_config_string_visit *visit;
@@ -49,7 +47,7 @@ static void walk_object(walk *w, const json_t *object)
 
         tc_buf_puts(&w->location, mark > 0 ? "." : "");
         /* Cutting a long key could leave half a credential, which nothing would recognise. */
-        tc_buf_put(&w->location, key.len <= MAX_LOCATION_STEP ? key : TC_STR("(long key)"));
+        tc_buf_put(&w->location, mark + key.len <= TC_CONFIG_MAX_NAME ? key : TC_STR("…"));
         emit(w, TC_STR(""), key, member);
         walk_value(w, pair_name.ptr && tc_str_is(key, "value") ? pair_name : key, member);
         tc_buf_truncate(&w->location, mark);
