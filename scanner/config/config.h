@@ -11,7 +11,7 @@
 
 enum {
     TC_CONFIG_MAX_ENTRIES = 10000,
-    TC_CONFIG_MAX_ROOTS = 256,
+    TC_CONFIG_MAX_ROOTS = 64,
     TC_CONFIG_MAX_REMARKS = 200000,
     TC_CONFIG_MAX_NAME = 1000, /* bytes of a name or a location; a longer one is not shown */
 };

@@ -41,11 +41,13 @@ static tc_containment place_of(checker *c, tc_str path, bool from_root)
 {
     tc_containment best = TC_PATH_OUTSIDE;
 
-    for (size_t i = 0; i < c->root_count; i++) {
+    tc_path_normalise(&c->path, path, c->base);
+    for (size_t i = 0; i < c->root_count && best != TC_PATH_INSIDE; i++) {
         tc_containment found;
 
         tc_path_normalise(&c->root, root_at(c, i), (tc_str){0});
-        tc_path_normalise(&c->path, path, from_root ? tc_buf_str(&c->root) : c->base);
+        if (from_root)
+            tc_path_normalise(&c->path, path, tc_buf_str(&c->root));
         found = tc_path_within(tc_buf_str(&c->path), tc_buf_str(&c->root));
         best = found > best ? found : best;
     }
