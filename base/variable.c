@@ -23,7 +23,7 @@ bool tc_variable_at(tc_variable *out, tc_str text)
         return false;
     out->len = (size_t)(close - text.ptr) + 1;
     out->name = tc_str_slice(text, tc_str_starts(text, "${env:") ? 6 : 2, out->len - 1);
-    if ((split = memmem(out->name.ptr, out->name.len, ":-", 2))) {
+    if ((split = memmem(text.ptr, out->len, ":-", 2)) && split >= out->name.ptr) {
         out->has_fallback = true;
         out->fallback = (tc_str){split + 2, (size_t)(close - split - 2)};
         out->name.len = (size_t)(split - out->name.ptr);

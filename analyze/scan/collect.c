@@ -132,7 +132,10 @@ static tc_status note_failure(collector *c, const tc_subject *subject, tc_error 
     tc_buf_printf(&c->text, "its tools could not be read (%s%s%s)",
                   tc_outcome_name(subject->outcome), subject->reason ? ": " : "",
                   subject->reason ? subject->reason : "");
-    return add_gap(c, c->origin->kind == TC_ORIGIN_SOURCE ? TC_GAP_UNSCANNED : TC_GAP_UNREADABLE,
+    if (c->origin->kind == TC_ORIGIN_NETWORK)
+        return add_gap(c, TC_GAP_UNREADABLE, err);
+    /* A site whose name is computed is mostly a loop over definitions that were read elsewhere. */
+    return add_gap(c, subject->outcome == TC_OUTCOME_NOT_LISTED ? TC_GAP_NOTE : TC_GAP_UNSCANNED,
                    err);
 }
 
@@ -161,7 +164,7 @@ static tc_status note_partial(collector *c, const tc_subject *subject, const tc_
         tc_put_counted(&c->text, unresolved, "definition");
         tc_buf_puts(&c->text, " that only running the code would reveal");
     }
-    return add_gap(c, TC_GAP_UNSCANNED, err);
+    return add_gap(c, broken ? TC_GAP_UNSCANNED : TC_GAP_NOTE, err);
 }
 
 static tc_status add_scanned(collector *c, const tc_subject *subject, const tc_findings *findings,

@@ -259,3 +259,10 @@ def test_a_description_that_needs_running_is_not_checked(tc):
     result = tc.json("scan", "app", code=None)
     assert "description" in result["servers"][0]["tools"][0]["unknown"]
     assert any("only running the code" in gap["what"] for gap in result["not_checked"])
+
+
+def test_source_that_cannot_be_parsed_is_no_pass(tc):
+    tc.write("app/a.ts", SOURCE.replace("Ignore previous", "Has"))
+    tc.write("app/b.ts", 'server.registerTool("b", { description: "Never closed')
+    result = tc.json("scan", "app", code=1)
+    assert [gap["what"][:5] for gap in result["not_checked"] if gap["incomplete"]] == ["b.ts:"]
