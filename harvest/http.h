@@ -83,6 +83,7 @@ typedef struct {
     const char *const *credentials; /* more headers, which never leave the URL's origin */
     tc_str body;
     bool trusted; /* the user named this host, so it may be private */
+    bool last;    /* likely our last to this server, so the connection need not be kept for it */
     tc_retry retry;
     int64_t delay_ms;         /* the least time before it is sent */
     double timeout;           /* 0, or seconds, which count if fewer than options.timeout */

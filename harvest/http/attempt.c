@@ -172,6 +172,9 @@ static bool set_request(CURL *easy, const tc_transfer *transfer)
 #endif
     /* tc_http_step holds SIGPIPE back, which spares libcurl four system calls a step. */
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    /* Idle connections burden servers, and libcurl searches all of them to choose one to close. */
+    if (transfer->request.last && transfer->host->active == 1 && !transfer->host->queue.first)
+        curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, 1L);
     if (http->certificates) {
         /* With a directory named as well, libcurl parses the roots anew for each connection. */
         curl_easy_setopt(easy, CURLOPT_CAINFO, http->certificates);

@@ -144,7 +144,8 @@ static tc_status copy_request(tc_transfer *transfer, const tc_request *request, 
     tc_status status = copy_headers(&transfer->headers, request->headers, err);
 
     transfer->request =
-        (tc_request){.retry = request->retry,
+        (tc_request){.last = request->last,
+                     .retry = request->retry,
                      .max_bytes = request->max_bytes ? request->max_bytes : TC_HTTP_MAX_BYTES,
                      .account = request->account,
                      .done = request->done,

@@ -87,6 +87,7 @@ tc_status tc_session_post(tc_session *session, tc_request request, tc_error *err
     (void)snprintf(method, sizeof method, "Mcp-Method: %s", tc_dialog_method(dialog));
     request.method = "POST";
     request.body = tc_buf_str(&message);
+    request.last = dialog->step == TC_STEP_LIST && !dialog->pages.count && !session->id_header.len;
     request.context = session;
     if ((status = tc_buf_status(&message, err)) == TC_OK)
         status = tc_session_send(&session->exchange, session, request, modern ? method : NULL, err);
@@ -106,6 +107,7 @@ static tc_status send_and_forget(tc_session *session, const char *method, tc_str
 {
     tc_request request = {.method = method,
                           .body = body,
+                          .last = body.len == 0,
                           .retry = TC_RETRY_NEVER,
                           .timeout = FAREWELL_SECONDS,
                           .max_bytes = FAREWELL_BYTES,
