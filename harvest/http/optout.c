@@ -21,11 +21,13 @@ tc_status tc_opt_out_add(tc_opt_out *list, tc_str line, tc_error *err)
         return TC_OK;
     if (tc_str_starts(line, "*.") || tc_str_starts(line, "."))
         line = tc_str_slice(line, line.ptr[0] == '*' ? 2 : 1, line.len);
-    tc_buf_puts(&text, tc_str_contains(line, "://") ? "" : "https://");
+    tc_buf_puts(&text, tc_str_contains(line, ":/") ? "" : "https://");
     tc_buf_put(&text, line);
     status = tc_url_parse(&url, tc_buf_text(&text), NULL, err);
     if (status == TC_OK && (strpbrk(url.host, "*,;\"'") || strchr(url.path, '*')))
         status = tc_fail(err, TC_EINPUT, "write one host or URL a line, without patterns");
+    if (status == TC_OK && !strpbrk(url.host, ".:") && strcmp(url.host, "localhost") != 0)
+        status = tc_fail(err, TC_EINPUT, "%s is not a whole host name", url.host);
     if (status == TC_OK) {
         tc_buf_clear(&text);
         put_key(&text, &url);

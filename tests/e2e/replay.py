@@ -9,6 +9,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -97,10 +98,8 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(b"0\r\n\r\n")
 
     def handle(self):
-        try:
+        with suppress(OSError):  # the client may hang up at any moment
             super().handle()
-        except OSError:
-            pass  # the client may hang up at any moment
 
     def log_message(self, *_):
         pass

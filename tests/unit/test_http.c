@@ -56,6 +56,7 @@ static const struct {
     {"https://host.test/acme/", "http://host.test/acme?x=1", true},
     {"host.test/acme", "https://host.test/x/../acme/mcp", true},
     {"host.test/acme", "https://host.test/acme2", false},
+    {"https:/host.test/acme", "https://host.test/acme", true},
     {"# example.test", "https://example.test", false},
 };
 
@@ -73,7 +74,7 @@ START_TEST(opt_out_matches)
 END_TEST
 
 static const char *const bad_opt_outs[] = {"a.test, b.test", "a.test b.test", "mcp-*.test",
-                                           "a.test/team/*", "ftp://a.test"};
+                                           "a.test/team/*",  "ftp://a.test",  "https//a.test/x"};
 
 START_TEST(an_opt_out_that_would_match_nothing_is_an_error)
 {
