@@ -17,7 +17,8 @@ typedef struct {
     json_t *instructions; /* a string, or NULL */
     json_t *facts;        /* NULL, or an object for the provenance: protocol version and so on */
     char reply_sha256[TC_SHA256_HEX_SIZE]; /* empty if no list came */
-    bool failed;                           /* memory ran out; tc_listing_record reports it */
+    bool silent; /* it failed with no word from the server, as it would if we were offline */
+    bool failed; /* memory ran out; tc_listing_record reports it */
 } tc_listing;
 
 void tc_listing_fail(tc_listing *listing, tc_outcome outcome, const char *format, ...)

@@ -79,7 +79,19 @@ static void fail_without_result(tc_dialog *dialog)
                    error_of(dialog) ? "the server declined" : "the reply has no result");
 }
 
-static void meet_server(tc_dialog *dialog, const char *version, json_t *server_info)
+/* Its icons are left out: they can be whole images. */
+static json_t *texts_of(const json_t *server_info)
+{
+    static const char *const keys[] = {"name", "version", "title", "description", "websiteUrl"};
+    json_t *kept = json_object();
+
+    for (size_t i = 0; i < TC_COUNT(keys); i++)
+        if (json_is_string(json_object_get(server_info, keys[i])))
+            kept = tc_json_with(kept, keys[i], json_incref(json_object_get(server_info, keys[i])));
+    return kept;
+}
+
+static void meet_server(tc_dialog *dialog, const char *version, const json_t *server_info)
 {
     const json_t *result = result_of(dialog);
     const json_t *tools = json_object_get(json_object_get(result, "capabilities"), "tools");
@@ -91,7 +103,7 @@ static void meet_server(tc_dialog *dialog, const char *version, json_t *server_i
         dialog->listing.instructions = json_incref(instructions);
     tc_listing_note(&dialog->listing, "protocol_version", json_string(version));
     if (json_is_object(server_info))
-        tc_listing_note(&dialog->listing, "server_info", json_incref(server_info));
+        tc_listing_note(&dialog->listing, "server_info", texts_of(server_info));
 }
 
 static void after_discover(tc_dialog *dialog)
@@ -168,6 +180,7 @@ static void after_list(tc_dialog *dialog)
 
 void tc_dialog_advance(tc_dialog *dialog)
 {
+    tc_dialog_unshelve(dialog);
     if (dialog->step == TC_STEP_DISCOVER)
         after_discover(dialog);
     else if (dialog->step == TC_STEP_INITIALIZE)
@@ -197,5 +210,6 @@ void tc_dialog_free(tc_dialog *dialog)
     tc_listing_free(&dialog->listing);
     json_decref(dialog->reply);
     tc_buf_free(&dialog->answers);
+    tc_buf_free(&dialog->shelved);
     tc_pages_free(&dialog->pages);
 }

@@ -43,6 +43,8 @@ typedef struct {
     bool renegotiated;
     json_int_t id; /* of the request last composed */
     json_t *reply; /* to that request, once heard */
+    bool reply_heavy;
+    tc_buf shelved; /* a heavy reply as text, while `reply` is null */
     tc_digest reply_hash;
     tc_buf answers; /* to the server's requests, one a line, for the transport to send and clear */
     size_t asides, answered, containers;
@@ -60,6 +62,13 @@ void tc_dialog_compose(tc_buf *out, tc_dialog *dialog);
  * request itself, so that an error is ours whatever its id. Passing a limit ends the dialog.
  */
 bool tc_dialog_hear(tc_dialog *dialog, tc_str text, bool direct);
+
+/*
+ * For a transport that cannot advance at once: turns a large reply back into text meanwhile, since
+ * many sessions may wait together and a parsed reply is many times the size.
+ */
+void tc_dialog_shelve(tc_dialog *dialog);
+void tc_dialog_unshelve(tc_dialog *dialog);
 
 /* The code of the error that was heard as the reply; 0 for none. */
 json_int_t tc_dialog_error_code(const tc_dialog *dialog);

@@ -82,6 +82,7 @@ static tc_status take_event(tc_session *session, const tc_reply *reply, const tc
     status = tc_session_answer(session, session->listener);
     if (status == TC_OK && session->dialog.reply && !session->exchange)
         status = go_on(session, NULL);
+    tc_dialog_shelve(&session->dialog);
     return status;
 }
 

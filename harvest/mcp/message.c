@@ -11,6 +11,8 @@
     "\"io.modelcontextprotocol/clientCapabilities\":{},"                                    \
     "\"io.modelcontextprotocol/clientInfo\":" CLIENT_INFO "}"
 
+enum { HEAVY_BYTES = 32 * 1024, HEAVY_CONTAINERS = 500 };
+
 const char *tc_dialog_method(const tc_dialog *dialog)
 {
     static const char *const methods[] = {[TC_STEP_DISCOVER] = "server/discover",
@@ -103,6 +105,7 @@ bool tc_dialog_hear(tc_dialog *dialog, tc_str text, bool direct)
 {
     json_t *root = NULL;
     bool replied = false;
+    size_t containers;
     tc_status status;
 
     if (dialog->step == TC_STEP_DONE)
@@ -110,7 +113,8 @@ bool tc_dialog_hear(tc_dialog *dialog, tc_str text, bool direct)
     text = tc_str_trim(tc_str_slice(text, tc_str_starts(text, "\xef\xbb\xbf") ? 3 : 0, text.len));
     if (!tc_str_starts(text, "{") && !tc_str_starts(text, "["))
         return false;
-    if ((dialog->containers += tc_count_containers(text)) > TC_LISTING_MAX_CONTAINERS) {
+    containers = tc_count_containers(text);
+    if ((dialog->containers += containers) > TC_LISTING_MAX_CONTAINERS) {
         tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, "over the limit on JSON objects and arrays");
         return true;
     }
@@ -124,10 +128,29 @@ bool tc_dialog_hear(tc_dialog *dialog, tc_str text, bool direct)
         replied = sort_message(dialog, root, direct);
     for (size_t i = 0; i < json_array_size(root); i++)
         replied |= sort_message(dialog, json_array_get(root, i), direct);
+    if (replied)
+        dialog->reply_heavy = text.len > HEAVY_BYTES || containers > HEAVY_CONTAINERS;
     if (replied && dialog->step == TC_STEP_LIST)
         dialog->reply_hash = tc_sha256(text);
     json_decref(root);
     return true;
+}
+
+void tc_dialog_shelve(tc_dialog *dialog)
+{
+    if (!json_is_object(dialog->reply) || !dialog->reply_heavy)
+        return;
+    tc_json_write(&dialog->shelved, dialog->reply, 0);
+    json_decref(dialog->reply);
+    dialog->reply = json_null();
+}
+
+void tc_dialog_unshelve(tc_dialog *dialog)
+{
+    if (json_is_null(dialog->reply))
+        dialog->listing.failed |=
+            tc_json_parse(&dialog->reply, tc_buf_str(&dialog->shelved), 0, NULL, NULL) != TC_OK;
+    tc_buf_free(&dialog->shelved);
 }
 
 json_int_t tc_dialog_error_code(const tc_dialog *dialog)

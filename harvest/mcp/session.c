@@ -173,6 +173,7 @@ void tc_session_fail(tc_session *session, const tc_reply *reply)
     if (session->dialog.step == TC_STEP_DONE)
         return;
     tc_dialog_fail(&session->dialog, tc_reply_outcome(reply), reply->reason);
+    listing->silent = reply->status == 0 && tc_reply_is_transient(reply);
     /* Then no message was sent, and naming one would mislead. */
     if (!reply->connected && !session->dialog.version)
         tc_listing_fail(listing, listing->outcome, "%s", reply->reason);

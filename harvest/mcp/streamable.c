@@ -50,6 +50,7 @@ static bool on_stream(const tc_reply *reply, tc_str bytes, void *context)
         settle_in(session, reply);
     session->streamed = true;
     more = read_events(session, bytes);
+    tc_dialog_shelve(&session->dialog);
     session->status = tc_session_answer(session, session->exchange);
     return more && session->status == TC_OK;
 }
@@ -179,6 +180,7 @@ static tc_status on_reply(const tc_reply *reply, void *context, tc_error *err)
     session->exchange = NULL;
     if (session->status != TC_OK)
         return tc_session_finish(session, reply, err);
+    tc_dialog_unshelve(dialog);
     read_body(session, reply);
     if (tc_session_is_verdict(reply)) {
         tc_session_fail(session, reply);

@@ -320,10 +320,22 @@ def test_a_session_is_closed_and_a_redirect_is_followed_once(wild):
     assert [r.rpc for r in sent if not r.path.endswith("/")] == ["server/discover", "initialize"]
 
 
-def test_many_bombs_at_once_stay_in_bounds_and_spare_a_large_neighbour(tc):
-    with Replay(routes({"bomb": gzip_bomb, "large": Mcp(MANY_TOOLS)})) as server:
+def heavy_when_parsed():
+    """Under a megabyte on the wire, 70 MB as a tree, and on a stream that stays open."""
+    padding = "{}," * 300000
+
+    def events(request):
+        yield f'data: {{"id":{request.message["id"]},"result":{{"x":[{padding}0]}}}}\n\n'.encode()
+        yield from forever(b":\n", pause=0.2)
+
+    return on_list(lambda request: Reply(events(request), headers=EVENTS))
+
+
+@pytest.mark.parametrize(("bomb", "count"), [(gzip_bomb, 24), (heavy_when_parsed(), 8)])
+def test_many_bombs_at_once_stay_in_bounds_and_spare_a_large_neighbour(tc, bomb, count):
+    with Replay(routes({"bomb": bomb, "large": Mcp(MANY_TOOLS)})) as server:
         urls = [f"{server.url}/{kind}/{i}" for i in range(3) for kind in ("bomb", "large")]
-        urls += [f"{server.url}/bomb/{i}" for i in range(3, 24)]
+        urls += [f"{server.url}/bomb/{i}" for i in range(3, count)]
         options = ("--rate", 0, "--per-host", 64)
         process = tc.start("harvest", "url", *urls, *options, stdout=subprocess.DEVNULL)
         _, exit_status, usage = os.wait4(process.pid, 0)
