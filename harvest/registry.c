@@ -17,7 +17,7 @@
 /* The newest plan so far for a name whose rows do not say which version is the latest. */
 #define CANDIDATE_NOTE "candidate"
 
-enum { PAGE_SIZE = 100, MAX_STALE_PAGES = 20, MAX_ROWS = 2000000 };
+enum { PAGE_SIZE = 100, MAX_STALE_PAGES = 20, MAX_ROWS = 2000000, MAX_DOUBTS = 50 };
 
 typedef struct {
     tc_run run;
@@ -138,20 +138,28 @@ static tc_status take_page(harvest *state, const json_t *page, tc_error *err)
     return status;
 }
 
-static tc_status fetch_page(harvest *state, tc_error *err)
+static tc_status get_page(json_t **out, int *http_status, harvest *state, tc_str cursor,
+                          tc_error *err)
 {
-    json_t *page = NULL;
     tc_buf url = {0};
-    int http_status = 0;
     tc_status status;
 
     tc_url_put_base(&url, state->base);
     tc_buf_printf(&url, "/%s/servers?limit=%d&version=latest%s", state->old_path ? "v0" : "v0.1",
-                  PAGE_SIZE, state->cursor.len ? "&cursor=" : "");
-    tc_url_put_encoded(&url, tc_buf_str(&state->cursor));
+                  PAGE_SIZE, cursor.len ? "&cursor=" : "");
+    tc_url_put_encoded(&url, cursor);
     if ((status = tc_buf_status(&url, err)) == TC_OK)
-        status = tc_service_page(&page, &http_status, &state->run, url.data, NULL, err);
+        status = tc_service_page(out, http_status, &state->run, url.data, NULL, err);
     tc_buf_free(&url);
+    return status;
+}
+
+static tc_status fetch_page(harvest *state, tc_error *err)
+{
+    json_t *page = NULL;
+    int http_status = 0;
+    tc_status status = get_page(&page, &http_status, state, tc_buf_str(&state->cursor), err);
+
     if (status == TC_OK) {
         status = take_page(state, page, err);
     } else if (status == TC_EINPUT && http_status == 404 && state->page == 1 && !state->old_path) {
@@ -205,6 +213,44 @@ static tc_status pick_up(harvest *state, tc_error *err)
     return status == TC_OK ? take_notes(state, TC_ENTRY_NOTE, err) : status;
 }
 
+/* After many silent failures in a row, any word from the registry shows that we are online. */
+static tc_status check_network(harvest *state, tc_error *err)
+{
+    json_t *page = NULL;
+    int http_status = 0;
+    tc_error why;
+    tc_status status = get_page(&page, &http_status, state, TC_STR(""), &why);
+
+    json_decref(page);
+    if (status == TC_EINPUT && http_status == 0)
+        return tc_fail(err, status,
+                       "the network seems to be down: %zu servers in a row and the registry gave "
+                       "no reply (%s)",
+                       tc_asker_doubts(state->asker), why.text);
+    if (status != TC_OK && status != TC_EINPUT)
+        return tc_fail(err, status, "%s", why.text);
+    return tc_asker_confirm(state->asker, err);
+}
+
+static tc_status finish_asking(harvest *state, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    while (status == TC_OK) {
+        size_t doubts = tc_asker_doubts(state->asker);
+
+        if (doubts >= MAX_DOUBTS)
+            status = check_network(state, err);
+        else if (tc_http_pending(state->run.http) > 0)
+            status = tc_run_step(&state->run, err);
+        else if (doubts > 0)
+            status = tc_asker_confirm(state->asker, err);
+        else
+            break;
+    }
+    return status;
+}
+
 static tc_status work(harvest *state, tc_error *err)
 {
     tc_status status = pick_up(state, err);
@@ -219,7 +265,7 @@ static tc_status work(harvest *state, tc_error *err)
     if (status != TC_OK && status != TC_EINPUT)
         return status;
     /* Even if the registry has failed, the servers that it has named are worth their answers. */
-    drained = tc_run_drain(&state->run, err);
+    drained = finish_asking(state, err);
     return drained == TC_OK ? status : drained;
 }
 

@@ -31,6 +31,7 @@ static tc_status on_page(const tc_reply *reply, void *context, tc_error *err)
 {
     fetch *state = context;
     json_t *page = NULL;
+    const json_t *rows;
     tc_status status;
 
     state->ended = true;
@@ -42,7 +43,8 @@ static tc_status on_page(const tc_reply *reply, void *context, tc_error *err)
     }
     if ((status = tc_service_parse(&page, reply->body, &state->why)) == TC_ENOMEM)
         return tc_fail_memory(err);
-    if (json_is_array(json_object_get(page, "servers")))
+    rows = json_object_get(page, "servers");
+    if (json_is_array(rows) || json_is_null(rows)) /* Go writes an empty list as null */
         state->page = json_incref(page);
     else if (status == TC_OK)
         tc_error_set(&state->why, "the reply has no \"servers\" array");

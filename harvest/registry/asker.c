@@ -15,11 +15,13 @@ typedef struct waiter {
     struct waiter *next;
 } waiter;
 
-typedef struct {
+typedef struct endpoint {
     tc_asker *asker;
     tc_remote remote; /* as the first entry to list the URL gave it */
     waiter *waiters;  /* NULL unless it is being asked */
     bool asked;       /* by this run */
+    json_t *doubt;    /* the note of a silent failure, until it is believed */
+    struct endpoint *next_in_doubt;
 } endpoint;
 
 struct tc_asker {
@@ -30,6 +32,8 @@ struct tc_asker {
     tc_map by_url;
     endpoint **endpoints;
     size_t endpoint_cap;
+    endpoint *in_doubt;
+    size_t doubts;
 };
 
 static bool is_settled(const json_t *remote)
@@ -187,21 +191,58 @@ static tc_status advance(tc_asker *asker, const char *name, const json_t *plan, 
     return status;
 }
 
-static tc_status note_result(const endpoint *target, const tc_listing *listing, tc_error *err)
+/* NULL when memory runs out. */
+static json_t *make_note(const endpoint *target, const tc_listing *listing)
 {
-    json_t *note =
-        tc_json_with(json_object(), "outcome", tc_json_text(tc_outcome_name(listing->outcome)));
-    tc_status status;
+    json_t *note = tc_json_with(listing->failed ? NULL : json_object(), "outcome",
+                                tc_json_text(tc_outcome_name(listing->outcome)));
 
     if (tc_outcome_is_answer(listing->outcome))
         note = tc_json_with(note, "holder", tc_json_text(target->waiters->name));
     else
         note = tc_json_with(note, "reason", tc_json_string(tc_buf_str(&listing->reason)));
-    if (listing->facts)
-        note = tc_json_with(note, "facts", json_incref(listing->facts));
-    status = tc_run_put_json(target->asker->run, ASKED_NOTE, target->remote.url,
-                             listing->failed ? NULL : note, err);
+    return listing->facts ? tc_json_with(note, "facts", json_incref(listing->facts)) : note;
+}
+
+/* Takes over the note, and moves on the entries that waited. `answer` is NULL after a failure. */
+static tc_status settle(endpoint *target, json_t *note, const tc_listing *answer, tc_error *err)
+{
+    tc_asker *asker = target->asker;
+    const waiter *entry = target->waiters;
+    tc_status status = tc_run_put_json(asker->run, ASKED_NOTE, target->remote.url, note, err);
+
     json_decref(note);
+    target->waiters = NULL;
+    target->asked = true;
+    for (; entry && status == TC_OK; entry = entry->next) {
+        json_t *plan = NULL;
+
+        status = tc_run_get_json(&plan, asker->run, TC_ENTRY_NOTE, entry->name, err);
+        if (status == TC_OK && answer)
+            status = record(asker, entry->name, plan, entry->place, answer, err);
+        else if (status == TC_OK)
+            status = advance(asker, entry->name, plan, err);
+        json_decref(plan);
+    }
+    return status;
+}
+
+size_t tc_asker_doubts(const tc_asker *asker)
+{
+    return asker->doubts;
+}
+
+tc_status tc_asker_confirm(tc_asker *asker, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    while (asker->in_doubt && status == TC_OK) {
+        endpoint *target = asker->in_doubt;
+
+        asker->in_doubt = target->next_in_doubt;
+        asker->doubts--;
+        status = settle(target, target->doubt, NULL, err);
+    }
     return status;
 }
 
@@ -209,22 +250,20 @@ static tc_status on_listed(const tc_listing *listing, void *context, tc_error *e
 {
     endpoint *target = context;
     tc_asker *asker = target->asker;
-    const waiter *entry = target->waiters;
-    tc_status status = note_result(target, listing, err);
+    json_t *note = make_note(target, listing);
+    tc_status status;
 
-    target->waiters = NULL;
-    target->asked = true;
-    for (; entry && status == TC_OK; entry = entry->next) {
-        json_t *plan = NULL;
-
-        status = tc_run_get_json(&plan, asker->run, TC_ENTRY_NOTE, entry->name, err);
-        if (status == TC_OK && tc_outcome_is_answer(listing->outcome))
-            status = record(asker, entry->name, plan, entry->place, listing, err);
-        else if (status == TC_OK)
-            status = advance(asker, entry->name, plan, err);
-        json_decref(plan);
+    if (listing->silent) {
+        target->doubt = note;
+        target->next_in_doubt = asker->in_doubt;
+        asker->in_doubt = target;
+        asker->doubts++;
+        return TC_OK;
     }
-    return status;
+    status = settle(target, note, tc_outcome_is_answer(listing->outcome) ? listing : NULL, err);
+    /* A server that we refused to contact says nothing about the network. */
+    return status == TC_OK && listing->outcome != TC_OUTCOME_SKIPPED ? tc_asker_confirm(asker, err)
+                                                                     : status;
 }
 
 tc_status tc_asker_add(tc_asker *asker, const char *name, const json_t *plan, tc_error *err)
@@ -265,6 +304,8 @@ void tc_asker_free(tc_asker *asker)
     if (!asker)
         return;
     tc_crawl_free(asker->crawl);
+    for (const endpoint *target = asker->in_doubt; target; target = target->next_in_doubt)
+        json_decref(target->doubt);
     tc_arena_free(&asker->arena);
     tc_map_free(&asker->by_url);
     free((void *)asker->endpoints);

@@ -18,6 +18,13 @@ tc_status tc_asker_new(tc_asker **out, tc_run *run, bool list_only, tc_error *er
 /* Takes on an entry whose note has been put, and counts it in run->progress.total. */
 tc_status tc_asker_add(tc_asker *asker, const char *name, const json_t *plan, tc_error *err);
 
+/*
+ * Servers that fail in silence are held in doubt, since our own network may be the cause. They are
+ * recorded when another server is heard from, or when the caller confirms that we are online.
+ */
+size_t tc_asker_doubts(const tc_asker *asker);
+tc_status tc_asker_confirm(tc_asker *asker, tc_error *err);
+
 /* Call it before tc_run_end. Accepts NULL. */
 void tc_asker_free(tc_asker *asker);
 

@@ -23,7 +23,7 @@ from fakes import (
     subjects,
     wait_until,
 )
-from replay import Replay, Reply, first, routes, status
+from replay import Replay, Reply, first, hang_up, routes, status
 from support import Toolcensus, tool
 
 
@@ -200,6 +200,26 @@ def test_a_failed_listing_keeps_its_answers_for_the_resume(tc, world, args, time
     tc(*command(world, *args))
     assert asked(world) == {"/good/0": times, "/good/1": times, "/good/2": 1}
     assert (snapshot(tc)["ok"], snapshot(tc)["complete"]) == (4, True)
+
+
+@pytest.mark.parametrize("offline", [True, False])
+def test_being_offline_is_not_recorded_against_the_servers(tc, world, offline):
+    pages = registry([entry(f"a/{i}", f"{world.url}/good/{i}") for i in range(80)])
+    world.table.update({"v0.1": first(1, pages, hang_up) if offline else pages, "good": hang_up})
+    run = tc(*command(world, "--retries", 0), code=int(offline))
+    if offline:
+        assert "network seems to be down" in run.stderr
+        world.table.update({"v0.1": pages, "good": Mcp()})
+        tc(*command(world))
+    assert list(outcomes(tc).values()) == ["ok" if offline else "unreachable"] * 80
+
+
+def test_a_silent_remote_gives_way_to_the_next_and_null_is_an_empty_page(tc, world):
+    rows = [entry("a/b", world.url + "/silent/1", world.url + "/good/1")]
+    pages = first(1, registry(rows, size=1), lambda _: Reply({"servers": None}))
+    world.table.update({"v0.1": pages, "silent": hang_up})
+    tc(*command(world, "--retries", 0))
+    assert (outcomes(tc), snapshot(tc)["complete"]) == ({"a/b": "ok"}, True)
 
 
 def stored_names(tc):
