@@ -1,5 +1,6 @@
 #include <stddef.h>
 
+#include "cli/harvest_common.h"
 #include "cli/targets.h"
 #include "cli/vocab.h"
 
@@ -10,9 +11,7 @@ typedef struct {
     const char *lexicon, *labels, *guard, *target;
     int match;
     cli_list headers;
-    const char *base_url;
-    double timeout; /* 0: the harvester's own */
-    size_t retries; /* SIZE_MAX: the same */
+    tc_harvest_options harvest;
 } vocab_args;
 
 static const cli_option options[] = {
@@ -33,12 +32,9 @@ static const cli_option options[] = {
      "read this file, directory, URL or smithery:NAME instead of the store", NULL},
     {"header", CLI_LIST, offsetof(vocab_args, headers), "'NAME: VALUE'",
      "send this header to a target URL", NULL},
-    {"timeout", CLI_NUMBER, offsetof(vocab_args, timeout), "SECONDS",
-     "the longest wait for one request to a target", NULL},
-    {"retries", CLI_COUNT, offsetof(vocab_args, retries), "N", "further tries of a failed request",
-     NULL},
-    {"base-url", CLI_TEXT, offsetof(vocab_args, base_url), "URL", "where to ask for smithery:NAME",
-     NULL},
+    {"base-url", CLI_TEXT, offsetof(vocab_args, harvest.base_url), "URL",
+     "where to ask for smithery:NAME", NULL},
+    CLI_INCLUDE(cli_network_options, offsetof(vocab_args, harvest)),
     {0},
 };
 
@@ -139,23 +135,10 @@ static tc_status measure_reach(reach *seen, const cli_vocab *job, const tc_targe
     return status;
 }
 
-static tc_harvest_options harvest_options(const vocab_args *args)
-{
-    tc_harvest_options harvest = TC_HARVEST_DEFAULTS;
-
-    harvest.base_url = args->base_url;
-    if (args->timeout > 0)
-        harvest.timeout = args->timeout;
-    if (args->retries != SIZE_MAX)
-        harvest.retries = args->retries;
-    return harvest;
-}
-
 static tc_status show_target(cli_vocab *job, const vocab_args *args, inputs *given, tc_error *err)
 {
     cli_context *cli = job->cli;
-    tc_harvest_options harvest = harvest_options(args);
-    tc_target_options how = {.headers = args->headers.items, .harvest = &harvest};
+    tc_target_options how = {.headers = args->headers.items, .harvest = &args->harvest};
     tc_target target = {0};
     reach seen = {0};
     tc_status status = tc_store_open_scratch(&job->target_store, err);
@@ -214,6 +197,6 @@ const cli_command cli_vocab_command = {
     .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV,
     .options = options,
     .args_size = sizeof(vocab_args),
-    .defaults = &(const vocab_args){.match = MATCH_NOT_GIVEN, .retries = SIZE_MAX},
+    .defaults = &(const vocab_args){.match = MATCH_NOT_GIVEN, .harvest = TC_HARVEST_INIT},
     .run = run,
 };
