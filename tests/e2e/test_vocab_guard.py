@@ -129,3 +129,16 @@ def test_a_live_target_cannot_echo_its_credential(tc):
         assert live.requests[-1].headers["X-Api-Key"] == key
     assert "2 money tools are unguarded" in result.stdout
     assert key not in result.stdout + result.stderr
+
+
+def test_a_target_can_be_source_code(tc):
+    source = '''from mcp.server.fastmcp import FastMCP
+mcp = FastMCP("bank")
+
+@mcp.tool()
+def wire(amount: int) -> str:
+    """Send money abroad."""
+'''
+    tc.write("bank/server.py", source)
+    assert "wire" in on_target(tc, "buy", "bank", code=2).stdout
+    assert [row["tool"] for row in tc.jsonl("vocab", "--tools", "--target", "bank")] == ["wire"]
