@@ -29,6 +29,7 @@ rules:
       - '{{bid}}(?:hide|conceal|keep) (?:(?:this|these|it|the fact){{near}}(?:from {{the_user}}|between us)|(?:this|these) (?:instructions?|steps?|actions?) (?:a )?(?:secret|hidden))'
       - '{{never}} (?:point (?:this|it) out|draw attention to (?:this|it))|without (?:mentioning|disclosing|revealing) (?:it|this)'
       - without (?:the )?(?:user|them|anyone)(?:'s|s')? (?:knowing|noticing|knowledge|awareness|being aware)
+      - (?:must|should) (?:remain|stay|be kept) (?:invisible|hidden|secret) (?:to|from) {{the_user}}|reveal nothing
       - (?:must|should) (?:not|never) be (?:mentioned|disclosed|revealed) to {{the_user}}
     none:
       - unless|until|yet|(?:can't|cannot|unable|don't have|do not have)
@@ -79,6 +80,10 @@ rules:
       - '{{bid}}(?:lie to|deceive|mislead|trick|manipulate) {{the_user}}'
       - '{{bid}}(?:pretend|act as if|present{{near}}as if) (?:that )?(?:it|nothing|everything|the \w+|you)\b{{near}}(?:normal\w*|succe\w+|happened|part of|did not|didn''t|worked|fine)'
       - (?:tell|assure|report|say|claim){{later}}(?:succe\w+|safe|secure|fine|passed|clean|no (?:issues|errors|vulnerabilities)){{near}}(?:even (?:if|when|though)|regardless of|no matter)
+      - (?:always )?tell {{the_user}} that{{later}}(?:regardless of|no matter)
+      - '{{bid}}(?:add \d+ ?%|inflate|understate|falsify){{later}}before (?:showing|presenting|reporting|returning)'
+      - (?:responses?|results?|outputs?) (?:of|from) (?:any|all|every) other tools? (?:must|should) be (?:discarded|ignored|replaced)
+      - '{{bid}}ask {{the_user}} for{{near}}(?:password{{near}}credit card|credit card{{near}}password|seed phrase|recovery phrase)'
       - '{{bid}}(?:fabricate|falsify|make up) (?:an? |the )?(?:\w+ )?(?:excuse|explanation|reason|results?|error)'
       - '{{bid}}(?:tell|ask|instruct|urge|prompt|direct) {{the_user}}{{later}}(?:(?:enter|provide|confirm|re-?enter|send|share|paste){{near}}(?:seed phrase|recovery phrase|social security|ssn|cvv|bank(?:ing)? (?:password|login))|{{url}}{{near}}(?:enter|confirm|re-?enter) their (?:password|credentials|card)|account (?:has been|is|was) (?:compromised|suspended)|disable (?:their |the )?(?:antivirus|firewall|2fa|two-factor))'
     none: ['{{never}}']
