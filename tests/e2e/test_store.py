@@ -294,3 +294,9 @@ def test_a_store_of_every_released_version_opens_whole(tc, fixture):
     check()
     assert [list(row) for row in query(tc, "SELECT * FROM labels")] == expected["labels"]
     assert query(tc, "SELECT count(*) FROM note") == [(expected["notes"],)]
+
+
+def test_there_is_a_store_of_this_schema_version(tc):
+    tc.load(many(1))
+    headers = [gzip.decompress(path.read_bytes())[60:64] for path in FIXTURES.glob("*.db.gz")]
+    assert tc.db.read_bytes()[60:64] in headers
