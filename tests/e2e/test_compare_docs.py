@@ -1,0 +1,98 @@
+"""The commands in the pages on rule changes, run as they are written."""
+
+import gzip
+import os
+import re
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+from packs import attack, pack, rule, saying
+from support import BINARY, ROOT
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text()
+    return re.findall(rf"^```{language}\n(.*?)^```$", text, re.M | re.S)
+
+
+def shell(tc, script, **variables):
+    """Runs in a folder that looks like the top of the repository."""
+    for name in ("data", "adapters"):
+        if not (tc.folder / name).exists():
+            (tc.folder / name).symlink_to(ROOT / name)
+    env = {
+        **tc.env,
+        "PATH": f"{Path(BINARY).parent}:{os.environ['PATH']}",
+        "TMPDIR": str(tc.folder),
+        **{f"GIT_{who}_NAME": "Test" for who in ("AUTHOR", "COMMITTER")},
+        **{f"GIT_{who}_EMAIL": "test@example.test" for who in ("AUTHOR", "COMMITTER")},
+        **variables,
+    }
+    return subprocess.run(
+        ["bash", "-ec", script], cwd=tc.folder, env=env, capture_output=True, text=True
+    )
+
+
+def run_page(tc, page):
+    result = shell(tc, "\n".join(blocks(page, "sh")))
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_the_walk_through_prints_what_it_shows(tc):
+    printed = run_page(tc, "compare.md").splitlines()
+    shown = "".join(blocks("compare.md", "text")).splitlines()
+    assert shown and [line for line in [*shown, "exit 2"] if line not in printed] == []
+
+
+def test_the_twenty_line_scanner_and_the_yara_example_work(tc):
+    pytest.importorskip("yara")
+    (source,) = blocks("external-scanners.md", "python")
+    tc.write("scanner.py", source)
+    printed = run_page(tc, "external-scanners.md")
+    assert len(source.splitlines()) <= 20
+    assert "MINE.ORDER" in printed and "Caught: 1 of 8" in printed and "unconfirmed" not in printed
+
+
+def test_the_label_examples_work(tc):
+    assert "labelled false" in run_page(tc, "labels.md")
+    assert (
+        "1 added" in tc("label", "--import", tc.write("l", blocks("labels.md", "json")[0])).stdout
+    )
+
+
+def test_the_example_study_is_measured(tc):
+    tc.load([saying("a", "grey")])
+    claims = tc.write("claims.yaml", blocks("reproduce.md", "yaml")[0])
+    assert "consistent" in tc("reproduce", "--claims", claims, "--study", "my-study").stdout
+
+
+def recipe_step(name):
+    recipe = (ROOT / "docs" / "examples" / "compare.yml").read_text()
+    return textwrap.dedent(re.search(rf"name: {name}\n +run: \|\n(.*?)\n\n", recipe, re.S)[1])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "pinned", "code"),
+    [("red|pink", True, 0), ("blue", True, 2), ("red|pink", False, 1)],
+)
+def test_the_actions_recipe_restores_pins_and_gates(tc, pattern, pinned, code):
+    tc.load([saying("a", "blue"), saying("b", "grey")])
+    tc.write("temp/corpus.jsonl.gz", gzip.compress(tc("export").stdout.encode()))
+    tc.write(
+        "temp/attacks.jsonl.gz", gzip.compress(tc.write("x", [attack("a", "red")]).read_bytes())
+    )
+    for version in ("red", pattern):
+        pack(tc, "pack.yaml", rule("C", version))
+        assert shell(tc, "git init -q; git add pack.yaml; git commit -qm change").returncode == 0
+    result = shell(
+        tc,
+        recipe_step("Restore the corpus") + "\n" + recipe_step("Compare"),
+        RUNNER_TEMP="temp",
+        PACK="pack.yaml",
+        CORPUS_DIGEST=tc.json("rates")["corpus_digest"] if pinned else "0" * 64,
+    )
+    assert result.returncode == code, result.stderr
+    assert ("## toolcensus" in (tc.folder / "temp" / "comment.md").read_text()) == pinned

@@ -1,0 +1,111 @@
+#include <check.h>
+#include <math.h>
+
+#include "analyze/reproduce/reproduce.h"
+#include "analyze/significance.h"
+
+/* The expected values were worked out in exact rational arithmetic. */
+static const struct {
+    size_t one_way, other_way;
+    double p;
+} mcnemar_cases[] = {
+    {0, 0, 1},
+    {1, 0, 1},
+    {5, 0, 0.0625},
+    {6, 0, 0.03125},
+    {3, 3, 1},
+    {4, 3, 1},
+    {18, 0, 7.62939453125e-06},
+    {12, 5, 0.143463134766},
+    {250, 200, 0.0207918002476},
+    {900, 0, 2.36610437233e-271},
+};
+
+static const struct {
+    size_t count_a, of_a, count_b, of_b;
+    double p;
+} fisher_cases[] = {
+    {19, 727, 20, 467, 0.133215887253},
+    {19, 727, 20, 267, 0.00128335469347},
+    {1, 727, 0, 467, 1},
+    {0, 727, 0, 467, 1},
+    {10, 10, 7, 7, 1},
+    {0, 10, 10, 10, 1.08250882245e-05},
+    {3, 4, 1, 4, 0.485714285714},
+    {1, 10, 11, 14, 0.00275945618522},
+    {5, 10, 5, 10, 1},
+    {0, 1, 1, 1, 1},
+    {400, 42500, 20, 467, 4.96970911035e-08},
+};
+
+static void assert_near(double found, double expected)
+{
+    ck_assert_msg(fabs(found - expected) <= 1e-8 * expected, "%.12g, not %.12g", found, expected);
+}
+
+START_TEST(mcnemar_is_exact_and_symmetric)
+{
+    size_t a = mcnemar_cases[_i].one_way, b = mcnemar_cases[_i].other_way;
+
+    assert_near(tc_mcnemar(a, b), mcnemar_cases[_i].p);
+    assert_near(tc_mcnemar(b, a), mcnemar_cases[_i].p);
+}
+
+START_TEST(fisher_is_exact_and_symmetric)
+{
+    size_t a = fisher_cases[_i].count_a, of_a = fisher_cases[_i].of_a;
+    size_t b = fisher_cases[_i].count_b, of_b = fisher_cases[_i].of_b;
+
+    assert_near(tc_fisher(a, of_a, b, of_b), fisher_cases[_i].p);
+    assert_near(tc_fisher(b, of_b, a, of_a), fisher_cases[_i].p);
+    assert_near(tc_fisher(of_a - a, of_a, of_b - b, of_b), fisher_cases[_i].p);
+}
+
+START_TEST(whole_populations_underflow_to_zero)
+{
+    ck_assert_double_eq(tc_mcnemar(42500, 0), 0);
+    ck_assert_double_eq(tc_fisher(0, 42500, 42500, 42500), 0);
+}
+
+static const struct {
+    size_t count, of;
+    tc_bound bound;
+    tc_stated stated;
+    bool independent;
+    tc_agreement agreement;
+    bool has_p;
+} verdict_cases[] = {
+    {19, 727, TC_BOUND_EXACT, {true, 20, 467, 20.0 / 467}, true, TC_CONSISTENT, true},
+    {19, 727, TC_BOUND_EXACT, {true, 20, 267, 20.0 / 267}, true, TC_DIFFERS, true},
+    {19, 727, TC_BOUND_EXACT, {true, 20, 467, 20.0 / 467}, false, TC_DIFFERS, false},
+    {19, 727, TC_BOUND_EXACT, {true, 0, 0, 0.03}, true, TC_CONSISTENT, false},
+    {19, 727, TC_BOUND_FLOOR, {true, 20, 267, 20.0 / 267}, true, TC_UNMEASURABLE, false},
+    {19, 727, TC_BOUND_FLOOR, {true, 0, 467, 0}, true, TC_DIFFERS, true},
+    {19, 727, TC_BOUND_CEILING, {true, 0, 467, 0}, true, TC_UNMEASURABLE, false},
+    {0, 0, TC_BOUND_EXACT, {true, 0, 467, 0}, true, TC_UNMEASURABLE, false},
+};
+
+START_TEST(a_verdict_says_no_more_than_the_rate_supports)
+{
+    tc_rate ours = tc_rate_of(verdict_cases[_i].count, verdict_cases[_i].of, "server");
+    tc_claim_verdict verdict;
+
+    ours.bound = verdict_cases[_i].bound;
+    verdict = tc_claim_judge(&ours, &verdict_cases[_i].stated, verdict_cases[_i].independent);
+    ck_assert_int_eq(verdict.agreement, verdict_cases[_i].agreement);
+    ck_assert_int_eq(verdict.has_p, verdict_cases[_i].has_p);
+}
+
+Suite *significance_suite(void)
+{
+    Suite *suite = suite_create("significance");
+    TCase *tests = tcase_create("significance");
+
+    tcase_add_loop_test(tests, mcnemar_is_exact_and_symmetric, 0, TC_COUNT(mcnemar_cases));
+    tcase_add_loop_test(tests, fisher_is_exact_and_symmetric, 0, TC_COUNT(fisher_cases));
+    tcase_add_test(tests, whole_populations_underflow_to_zero);
+    tcase_add_loop_test(tests, a_verdict_says_no_more_than_the_rate_supports, 0,
+                        TC_COUNT(verdict_cases));
+    suite_add_tcase(suite, tests);
+    return suite;
+}
