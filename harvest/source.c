@@ -9,8 +9,8 @@
 
 #include "base/array.h"
 #include "base/json.h"
+#include "harvest/extract/paths.h"
 #include "harvest/extract/result.h"
-#include "harvest/extract/syntax.h"
 #include "harvest/extract/words.h"
 
 enum { MAX_FILES = 200000, MAX_DIRECTORY_DEPTH = 64, READ_BYTES = 1 << 16 };
@@ -117,7 +117,7 @@ static tc_status read_file(tc_buf *out, const char *path, void *context, tc_erro
         return tc_fail_errno(err, "cannot open it");
     if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode))
         status = tc_fail(err, TC_EINPUT, "not a regular file");
-    while (status == TC_OK && got != 0 && out->len <= TC_SOURCE_MAX_BYTES) {
+    while (status == TC_OK && got != 0 && out->len <= TC_FILE_MAX_BYTES) {
         char block[READ_BYTES];
 
         if ((got = read(descriptor, block, sizeof block)) > 0)

@@ -21,27 +21,33 @@ static void add_entry(tc_eval *eval, tc_builder *list, tc_str part, const tc_val
     tc_builder_add(eval, list, tc_value_keep(eval, entry.value));
 }
 
-/* `import * as tools`: the names that a module declares at its top, and those it exports. */
-static const tc_value *exports_of(tc_eval *eval, const tc_value *value)
+/* `import * as tools`: what a module exports, and what the modules that it re-exports do. */
+static void add_exports(tc_eval *eval, tc_builder *object, const tc_value *value, int levels)
 {
-    tc_builder object = {.value = {.kind = TC_VALUE_OBJECT, .open = true}};
-    const tc_module *module = value->module;
+    const tc_module *module = value->kind == TC_VALUE_MODULE ? value->module : NULL;
 
-    for (size_t i = 0; module && i < module->names.count && tc_eval_spend(eval, 1); i++) {
+    if (!module || levels == 0 || !tc_eval_spend(eval, module->names.count))
+        return;
+    for (size_t i = 0; i < module->star_imports.count; i++)
+        add_exports(eval, object, tc_evaluate_import(eval, module->star_imports.items[i]),
+                    levels - 1);
+    for (size_t i = 0; i < module->names.count; i++) {
         const tc_binding *binding = module->bindings[i];
 
         if (binding->scope == module->exports || binding->exported)
-            tc_builder_put(eval, &object, binding->name, tc_member(eval, value, binding->name));
+            tc_builder_put(eval, object, binding->name, tc_member(eval, value, binding->name));
     }
-    return tc_value_keep(eval, object.value);
 }
 
 const tc_value *tc_entries(tc_eval *eval, const tc_value *object, tc_str part)
 {
     tc_builder list = {.value.kind = TC_VALUE_LIST};
+    tc_builder exports = {.value = {.kind = TC_VALUE_OBJECT, .open = true}};
 
-    if (object->kind == TC_VALUE_MODULE)
-        object = exports_of(eval, object);
+    if (object->kind == TC_VALUE_MODULE) {
+        add_exports(eval, &exports, object, TC_EVAL_MAX_CALLS);
+        object = &exports.value;
+    }
     if (object->kind != TC_VALUE_OBJECT && object->kind != TC_VALUE_LIST)
         return tc_value_absent(object) ? tc_value_keep(eval, list.value)
                                        : tc_value_because(eval, object);
@@ -55,7 +61,8 @@ const tc_value *tc_entries(tc_eval *eval, const tc_value *object, tc_str part)
             add_entry(eval, &list, part,
                       object->open ? &tc_unknown : tc_value_number(eval, (double)i), item.value);
         else if (!tc_value_find(eval, &earlier, item.key))
-            add_entry(eval, &list, part, tc_value_string(eval, item.key),
+            add_entry(eval, &list, part,
+                      tc_value_through(eval, tc_value_string(eval, item.key), item.value->node),
                       tc_value_find(eval, object, item.key));
     }
     return tc_value_keep(eval, list.value);
@@ -140,6 +147,8 @@ static const tc_value *python_function(const tc_builtin *call)
         return first->kind == TC_VALUE_OBJECT && tc_word_in(call->name, "list tuple")
                    ? tc_entries(call->eval, first, TC_STR("keys"))
                    : first;
+    if (tc_str_is(call->name, "set") && call->arguments->count == 0)
+        return call->arguments;
     if (tc_str_is(call->name, "cast"))
         return second;
     if (tc_str_is(call->name, "callable") && tc_value_known(first))

@@ -72,7 +72,8 @@ static const tc_value *parameter_value(tc_eval *eval, const tc_node *parameter,
     if (value->kind == TC_VALUE_UNDEFINED && parameter->left)
         value = tc_evaluate(eval, parameter->left, frame);
     value = tc_value_through(eval, value, call->call);
-    if (call->call && call->call->left->kind == TC_NODE_CALL) /* @decorator(...) */
+    if (tc_node_is(call->call, TC_NODE_CALL) &&
+        call->call->left->kind == TC_NODE_CALL) /* @decorator(...) */
         value = tc_value_through(eval, value, call->call->left);
     return value;
 }
@@ -114,6 +115,18 @@ static const tc_value *unsettled(tc_eval *eval, const tc_scope *scope)
     return tc_value_keep(eval, (tc_value){.needs = scope});
 }
 
+/* Its methods are known at once, and its fields once a literal of its type is assumed. */
+static const tc_value *go_receiver(tc_eval *eval, const tc_value *type)
+{
+    const tc_scope *fields = type->kind == TC_VALUE_CLASS ? type->node->scope : NULL;
+    const tc_frame *assumed = frame_for(eval->assumptions, fields);
+
+    if (assumed)
+        return tc_evaluate(eval, assumed->call, NULL);
+    return tc_value_keep(
+        eval, (tc_value){.kind = TC_VALUE_OBJECT, .open = true, .base = type, .needs = fields});
+}
+
 static const tc_value *evaluate_this(tc_eval *eval, const tc_node *node, const tc_frame *frame)
 {
     const tc_scope *members = tc_scope_of_kind(node->scope, TC_NODE_CLASS);
@@ -122,10 +135,8 @@ static const tc_value *evaluate_this(tc_eval *eval, const tc_node *node, const t
         if (frame->self)
             return frame->self;
     eval->open_reads++;
-    if (node->type) /* a Go receiver: its methods are known, its fields are not */
-        return tc_value_keep(eval, (tc_value){.kind = TC_VALUE_OBJECT,
-                                              .open = true,
-                                              .base = tc_evaluate(eval, node->type, NULL)});
+    if (node->type)
+        return go_receiver(eval, tc_evaluate(eval, node->type, NULL));
     frame = frame_for(eval->assumptions, members);
     return frame ? frame->self : unsettled(eval, members);
 }
@@ -194,6 +205,25 @@ static const tc_value *call_function(tc_eval *eval, const tc_value *function,
     return result ? result : &tc_unknown; /* a generator, or a function run for its effects */
 }
 
+/* functools.partial(f, a, k=1)(b) is f(a, b, k=1). */
+static const tc_value *call_partial(tc_eval *eval, const tc_value *partial,
+                                    const tc_value *arguments, const tc_node *site)
+{
+    tc_builder all = {.value = {.kind = TC_VALUE_LIST, .node = arguments->node}};
+    const tc_value *lists[] = {partial, arguments};
+
+    if (partial->open || arguments->open || !tc_eval_enter(eval))
+        return &tc_unknown;
+    for (int keyed = 0; keyed < 2; keyed++)
+        for (size_t list = 0; list < TC_COUNT(lists); list++)
+            for (size_t i = list == 0; i < lists[list]->count; i++)
+                if ((lists[list]->items[i].key.ptr != NULL) == keyed)
+                    tc_builder_put(eval, &all, lists[list]->items[i].key,
+                                   lists[list]->items[i].value);
+    return tc_eval_leave(
+        eval, tc_call(eval, tc_value_at(eval, partial, 0), tc_value_keep(eval, all.value), site));
+}
+
 const tc_value *tc_call(tc_eval *eval, const tc_value *callee, const tc_value *arguments,
                         const tc_node *site)
 {
@@ -208,6 +238,8 @@ const tc_value *tc_call(tc_eval *eval, const tc_value *callee, const tc_value *a
                                               .node = callee->node,
                                               .frame = callee->frame,
                                               .base = arguments});
+    if (callee->kind == TC_VALUE_APPLIED && tc_str_is(tc_value_callee(callee), "partial"))
+        return call_partial(eval, callee, arguments, site);
     if (callee->kind == TC_VALUE_UNKNOWN || tc_value_known(callee))
         return tc_value_because(eval, callee);
     result.kind = TC_VALUE_APPLIED;
@@ -263,18 +295,27 @@ const tc_value *tc_evaluate_call(tc_eval *eval, const tc_node *call, const tc_fr
         callee = tc_evaluate(eval, call->left, frame);
     /* Most calls in a program are on things that we know nothing about. */
     if ((callee ? callee : builtin.receiver)->kind == TC_VALUE_UNKNOWN &&
-        !tc_word_in(name, "t T tr translate _ gettext gettext_lazy"))
+        !tc_word_in(name, "t T tr translate _ gettext gettext_lazy tool"))
         return callee ? callee : builtin.receiver;
     builtin.arguments = tc_evaluate_items(eval, call, frame);
     if (builtin.arguments->kind != TC_VALUE_LIST)
         return &tc_unknown;
     if (!callee && (result = tc_builtin_method(&builtin)))
         return result;
+    /* A helper may return `server.tool(...)` for a server that is only its parameter. */
+    if (!callee && builtin.receiver->kind == TC_VALUE_UNKNOWN && tc_str_is(name, "tool"))
+        callee = tc_value_keep(
+            eval, (tc_value){.kind = TC_VALUE_SYMBOL, .text = name, .base = builtin.receiver});
     if (!callee)
         callee = tc_member(eval, builtin.receiver, name);
     if (converts(call, callee))
         return tc_value_at(eval, builtin.arguments, 0);
     result = call_outside(&builtin, callee, call);
+    /* A Go option is a closure, which says less than its name does. */
+    if (builtin.language == TC_LANGUAGE_GO && result->kind == TC_VALUE_FUNCTION &&
+        (tc_str_starts(name, "With") || tc_word_in(name, "Description Required Enum")))
+        return tc_call(eval, tc_value_keep(eval, (tc_value){.kind = TC_VALUE_SYMBOL, .text = name}),
+                       builtin.arguments, call);
     if (!tc_value_known(result) && (callee = untranslated(eval, name, builtin.arguments)))
         return callee;
     return result;

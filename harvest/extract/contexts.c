@@ -60,6 +60,8 @@ bool tc_users_add(tc_users *users, const tc_module *module)
 
         if (node->kind == TC_NODE_CALL && !add_call(users, node))
             return false;
+        if (node->kind == TC_NODE_OBJECT && !add_user(users, tc_node_name(node->type), node))
+            return false;
         for (uint32_t base = 0; node->kind == TC_NODE_CLASS && base < node->left->count; base++)
             if (!add_user(users, tc_node_name(node->left->items[base]), node))
                 return false;
@@ -85,12 +87,12 @@ typedef struct {
     size_t visited;
 } expansion;
 
-static const tc_nodes *users_of(const expansion *e, tc_str name)
+const tc_nodes *tc_users_of(const tc_users *users, tc_str name)
 {
     static const tc_nodes none = {0};
-    const tc_map_entry *entry = tc_map_find(&e->users->names, name);
+    const tc_map_entry *entry = tc_map_find(&users->names, name);
 
-    return entry ? &e->users->lists[entry->value] : &none;
+    return entry ? &users->lists[entry->value] : &none;
 }
 
 static const tc_frame *assumption_for(const tc_eval *eval, const tc_scope *scope)
@@ -172,7 +174,7 @@ static void assume_call(expansion *e, const tc_node *call, const tc_value *calle
     tc_frame frame = {.call = call}, maker = {.parent = outer};
 
     /* A closure's call also fixes the call that made the closure. */
-    if (made_by && made_by->call) {
+    if (made_by && tc_node_is(made_by->call, TC_NODE_CALL)) {
         if ((assumed = assumption_for(e->eval, made_by->scope)) && assumed->call != made_by->call)
             return;
         maker.scope = made_by->scope;
@@ -188,7 +190,7 @@ static void assume_call(expansion *e, const tc_node *call, const tc_value *calle
 
 static void each_call_named(expansion *e, const tc_node *function, tc_str name)
 {
-    const tc_nodes *calls = users_of(e, name);
+    const tc_nodes *calls = tc_users_of(e->users, name);
 
     for (size_t i = 0; i < calls->count && tc_eval_spend(e->eval, 1); i++) {
         const tc_node *call = calls->items[i];
@@ -230,7 +232,7 @@ static void each_call(expansion *e, const tc_node *function)
  */
 static void each_subclass(expansion *e, const tc_node *class, int levels)
 {
-    const tc_nodes *users = users_of(e, class->text);
+    const tc_nodes *users = tc_users_of(e->users, class->text);
     size_t visited = e->visited;
 
     for (size_t i = 0; levels > 0 && i < users->count && tc_eval_spend(e->eval, 1); i++) {
@@ -251,6 +253,20 @@ static void each_subclass(expansion *e, const tc_node *class, int levels)
                     class == e->scope->owner ? NULL : class);
 }
 
+/* A Go receiver is each literal of its type. */
+static void each_literal(expansion *e, const tc_node *type)
+{
+    const tc_nodes *users = tc_users_of(e->users, type->text);
+
+    for (size_t i = 0; i < users->count && tc_eval_spend(e->eval, 1); i++) {
+        const tc_node *literal = users->items[i];
+
+        if (literal->kind == TC_NODE_OBJECT &&
+            tc_evaluate(e->eval, literal->type, NULL)->node == type)
+            visit_under(e, (tc_frame){.call = literal}, literal);
+    }
+}
+
 size_t tc_contexts_each(tc_eval *eval, const tc_users *users, const tc_scope *scope,
                         tc_context_visit *visit, void *context)
 {
@@ -263,6 +279,8 @@ size_t tc_contexts_each(tc_eval *eval, const tc_users *users, const tc_scope *sc
         each_element(&e, scope->owner);
     else if (scope->owner->kind == TC_NODE_FUNCTION)
         each_call(&e, scope->owner);
+    else if (scope->module->language == TC_LANGUAGE_GO)
+        each_literal(&e, scope->owner);
     else
         each_subclass(&e, scope->owner, MAX_SUBCLASS_LEVELS);
     eval->expansions--;

@@ -12,7 +12,8 @@
 
 #include "harvest/extract/evaluate.h"
 
-/* Calls by the name that they call, and classes by the names of their bases. Start it as {0}. */
+/* Calls by their callee's name, classes by their bases', Go literals by their type's. Start it as
+ * {0}. */
 typedef struct {
     tc_map names; /* to places in `lists` */
     tc_nodes *lists;
@@ -21,6 +22,8 @@ typedef struct {
 
 bool tc_users_add(tc_users *users, const tc_module *module); /* false when memory runs out */
 void tc_users_free(tc_users *users);
+
+const tc_nodes *tc_users_of(const tc_users *users, tc_str name);
 
 /* Called under one more assumption. `place` is the call, element or class that was assumed. */
 typedef void tc_context_visit(const tc_node *place, void *context);

@@ -15,6 +15,9 @@
 #include "base/buf.h"
 #include "scanner/toolcensus.h"
 
+/* A larger file is not read at all. What is parsed of one has a lower limit, in syntax.h. */
+enum { TC_FILE_MAX_BYTES = 32 << 20 };
+
 typedef enum {
     TC_FILE_READ,
     TC_FILE_UNREADABLE, /* binary, or the system refused it */

@@ -30,6 +30,17 @@ static bool passes(const tc_found *found, const tc_node *node)
     return false;
 }
 
+/* Parameters that the registration hides are still worth scanning, though they stay unknown. */
+static void borrow_schema(tc_found *derived, const tc_found *origin)
+{
+    json_t *schema = json_object_get(origin->definition, "inputSchema");
+
+    if (schema && (derived->unknown & TC_FIELD_INPUT_SCHEMA) &&
+        !json_object_size(
+            json_object_get(json_object_get(derived->definition, "inputSchema"), "properties")))
+        json_object_set(derived->definition, "inputSchema", schema);
+}
+
 /* `derived` took its name from `origin`. */
 static void settle(tc_found *derived, tc_found *origin)
 {
@@ -43,6 +54,7 @@ static void settle(tc_found *derived, tc_found *origin)
         (derived->rank == TC_RANK_REGISTERED ? same_name || origin->rank < derived->rank
                                              : same_name && derived->rank > origin->rank)) {
         origin->dropped = true;
+        borrow_schema(derived, origin);
         derived->moves_to = origin->place;
     } else if (same_name) {
         derived->dropped = true; /* a copy made for some other purpose, such as a help text */

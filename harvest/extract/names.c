@@ -234,10 +234,11 @@ const tc_value *tc_module_member(tc_eval *eval, const tc_value *module, tc_str n
     if (module->module && (binding = tc_scope_own(module->module->top, name)) &&
         !binding->evaluating)
         return tc_evaluate_binding(eval, binding, NULL);
-    if (module->text.ptr && tc_project_submodule(&inner, eval->project, module->text, name))
-        return module_value(eval, inner, module->node);
     if (module->module)
         found = star_member(eval, module->module, name);
+    if (!found && module->text.ptr &&
+        tc_project_submodule(&inner, eval->project, module->text, name))
+        return module_value(eval, inner, module->node);
     return found;
 }
 

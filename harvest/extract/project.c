@@ -115,8 +115,8 @@ bool tc_project_text(tc_buf *out, tc_project *project, size_t file)
     if (source->state != TC_FILE_READ)
         return false;
     status = project->read(&bytes, source->path, project->context, &why);
-    if (status == TC_OK && bytes.len > TC_SOURCE_MAX_BYTES)
-        status = tc_fail(&why, TC_ELIMIT, "larger than %d MiB", TC_SOURCE_MAX_BYTES >> 20);
+    if (status == TC_OK && bytes.len > TC_FILE_MAX_BYTES)
+        status = tc_fail(&why, TC_ELIMIT, "larger than %d MiB", TC_FILE_MAX_BYTES >> 20);
     if (status == TC_OK) {
         tc_sha256_hex(source->sha256, tc_buf_str(&bytes));
         tc_text_decode(out, tc_buf_str(&bytes));
@@ -125,11 +125,14 @@ bool tc_project_text(tc_buf *out, tc_project *project, size_t file)
     if (status == TC_OK && is_binary(tc_buf_str(out)))
         status = tc_fail(&why, TC_EINPUT, "binary data, not source code");
     tc_buf_free(&bytes);
-    if (status == TC_OK)
-        unify_line_ends(out);
-    else
+    if (status != TC_OK) {
         record_failure(project, file, status, &why);
-    return status == TC_OK;
+        return false;
+    }
+    unify_line_ends(out);
+    if (tc_language_of(source->path) == TC_LANGUAGE_JAVASCRIPT)
+        tc_drop_bundled_packages(out);
+    return true;
 }
 
 tc_module *tc_project_module(tc_project *project, size_t file)

@@ -61,6 +61,10 @@ bool tc_project_submodule(tc_import *out, tc_project *project, tc_str directory,
 /* The range of file numbers directly in a directory. */
 void tc_project_directory(size_t *first, size_t *end, const tc_project *project, tc_str directory);
 
+/* manifests.c */
 void tc_project_read_manifest(tc_project *project, size_t file, tc_str text);
+
+/* bundles.c: blanks the lines of a JavaScript bundle that came from node_modules. */
+void tc_drop_bundled_packages(tc_buf *text);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TC_EXTRACT_READING_H
 #define TC_EXTRACT_READING_H
 
-#include "harvest/extract/evaluate.h"
+#include "harvest/extract/contexts.h"
 
 enum { TC_TOOL_NAME_MAX_BYTES = 256, TC_SCHEMA_MAX_DEPTH = 32 };
 
@@ -28,6 +28,7 @@ typedef struct {
     tc_eval *eval;
     const tc_node *site;
     tc_affinity affinity;
+    const tc_users *users;
 
     tc_rank rank;
     const tc_value *name; /* a STRING, or what stood in the way of one */

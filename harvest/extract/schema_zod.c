@@ -123,6 +123,23 @@ static json_t *enumeration(tc_reading *reading, const char *keyword, const tc_va
     return schema;
 }
 
+/* Valibot's v.pipe(v.string(), v.description("text")). */
+static json_t *piped(tc_reading *reading, const tc_value *pipe, bool *optional)
+{
+    json_t *schema = zod_schema(reading, tc_value_at(reading->eval, pipe, 0), optional);
+
+    for (size_t i = 1; i < pipe->count; i++) {
+        const tc_value *step = pipe->items[i].value;
+
+        if (tc_str_is(tc_value_callee(step), "description"))
+            tc_reading_put_value(reading, schema, "description",
+                                 tc_value_at(reading->eval, step, 0));
+        else
+            tc_reading_doubt(reading, step);
+    }
+    return schema;
+}
+
 /* z.string(), z.array(...) and the other calls that start a chain. */
 static json_t *zod_type(tc_reading *reading, const tc_value *value, bool *optional)
 {
@@ -142,7 +159,7 @@ static json_t *zod_type(tc_reading *reading, const tc_value *value, bool *option
         *optional = true;
         return tc_schema_new(reading, NULL);
     }
-    if (tc_word_in(name, "enum nativeEnum literal"))
+    if (tc_word_in(name, "enum nativeEnum picklist literal"))
         return enumeration(reading, tc_str_is(name, "literal") ? "const" : "enum", first);
     if (tc_str_is(name, "array"))
         return container(reading, "array", "items", first);
@@ -150,8 +167,10 @@ static json_t *zod_type(tc_reading *reading, const tc_value *value, bool *option
         return container(reading, "object", "additionalProperties", last);
     if (tc_word_in(name, "union discriminatedUnion"))
         return alternatives(reading, "anyOf", tc_str_is(name, "union") ? first : last);
+    if (tc_str_is(name, "pipe"))
+        return piped(reading, value, optional);
     if (tc_word_in(name, "optional nullable preprocess")) {
-        json_t *inner = zod_schema(reading, last, optional);
+        json_t *inner = zod_schema(reading, tc_str_is(name, "preprocess") ? last : first, optional);
 
         *optional |= tc_str_is(name, "optional");
         return inner;

@@ -31,6 +31,9 @@ bool tc_names_tool_maker(tc_str name)
 
 static verdict label_says(tc_str label)
 {
+    if (tc_ends_in(label, "toolcall toolcalls tool_call tool_calls tool_use toolresult toolparam "
+                          "toolparameter toolarg"))
+        return SAYS_OTHER;
     if (tc_mentions(label, "tool"))
         return SAYS_TOOL;
     if (tc_ends_in(label, "prompt prompts resource resources template templates command commands "
@@ -132,10 +135,14 @@ static bool has_spread(const tc_node *literal)
     return false;
 }
 
-static bool is_typed_tool(const tc_node *literal)
+/* Go's mcp.Tool{...}, by whatever name the package is imported. */
+static bool is_typed_tool(tc_reading *reading)
 {
-    return tc_node_is(literal->type, TC_NODE_MEMBER) && tc_str_is(literal->type->text, "Tool") &&
-           tc_mentions(tc_node_name(literal->type->left), "mcp sdk protocol");
+    const tc_node *type = reading->site->type;
+
+    return tc_node_is(type, TC_NODE_MEMBER) && tc_str_is(type->text, "Tool") &&
+           (tc_mentions(tc_node_name(type->left), "mcp") ||
+            tc_mentions(tc_value_root(tc_evaluate(reading->eval, type, NULL)), "mcp"));
 }
 
 static tc_rank literal_rank(tc_reading *reading, const tc_value *object)
@@ -146,7 +153,7 @@ static tc_rank literal_rank(tc_reading *reading, const tc_value *object)
     bool argument = tc_node_is(parent, TC_NODE_CALL);
     verdict said = surroundings_say(site);
 
-    if (is_typed_tool(site))
+    if (is_typed_tool(reading))
         return TC_RANK_SHAPED;
     if (reading->affinity.foreign && !has(reading, object, PROTOCOL_SCHEMA_KEYS))
         return TC_RANK_NONE;
@@ -181,17 +188,50 @@ static const tc_value *literal_value(tc_reading *reading)
     return tc_evaluate(reading->eval, site, NULL);
 }
 
+/* In `{list_items: {description, inputSchema}}`, or with a helper's call around it, the key is the
+ * name. */
+static void read_keyed(tc_reading *reading)
+{
+    const tc_node *site = reading->site, *pair = site->parent;
+    bool wrapped = tc_node_is(pair, TC_NODE_CALL) && tc_names_tool_maker(tc_node_name(pair->left));
+    const tc_value *object, *name;
+
+    if (wrapped)
+        pair = pair->parent;
+    if (!tc_node_is(pair, TC_NODE_PAIR) || !tc_node_is(pair->parent, TC_NODE_OBJECT) ||
+        !tc_reading_trusted(reading) || !tc_node_keyed(site, DESCRIPTION_KEYS) ||
+        tc_node_keyed(site, "id method") ||
+        tc_node_keyed(pair->parent, NAME_KEYS " " HANDLER_KEYS) ||
+        label_says(pair->left->text) == SAYS_OTHER ||
+        tc_word_in(pair->left->text, "tool config schema definition spec meta metadata options") ||
+        (!tc_node_keyed(site, PROTOCOL_SCHEMA_KEYS) &&
+         !(tc_node_keyed(site, SCHEMA_KEYS) && tc_node_keyed(site, HANDLER_KEYS " annotations"))) ||
+        (!wrapped && !tc_node_keyed(site, "annotations") &&
+         surroundings_say(pair->parent) != SAYS_TOOL))
+        return;
+    object = tc_evaluate(reading->eval, site, NULL);
+    name = tc_evaluate(reading->eval, pair->left, NULL);
+    if (!has(reading, object, NAME_KEYS) && tc_reading_begin(reading, TC_RANK_LOOSE, name)) {
+        tc_reading_members(reading, object, TC_FIELDS_OF_TOOL);
+        tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);
+    }
+}
+
 void tc_read_literal(tc_reading *reading)
 {
     const tc_node *site = reading->site;
     const tc_value *object, *name, *method;
     tc_rank rank;
 
+    if (!tc_node_keyed(site, NAME_KEYS))
+        read_keyed(reading);
+    if (reading->rank)
+        return;
     if (has_spread(site)
             ? !tc_node_keyed(site, NAME_KEYS " " PROTOCOL_SCHEMA_KEYS) && !answers_listing(site)
             : !tc_node_keyed(site, NAME_KEYS) ||
                   (!tc_node_keyed(site, DESCRIPTION_KEYS " " PROTOCOL_SCHEMA_KEYS) &&
-                   !is_typed_tool(site)))
+                   !is_typed_tool(reading)))
         return;
     object = literal_value(reading);
     if (!has(reading, object, NAME_KEYS) && !object->needs)
@@ -210,8 +250,9 @@ void tc_read_literal(tc_reading *reading)
     if (!tc_reading_begin(reading, rank, name))
         return;
     tc_reading_members(reading, object, TC_FIELDS_OF_TOOL);
+    /* A Go struct is often filled in later, through a pointer. */
     if (rank == TC_RANK_LOOSE || tc_node_language(site) == TC_LANGUAGE_GO)
-        tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA);
+        tc_reading_doubt_missing(reading, TC_FIELD_DESCRIPTION | TC_FIELD_INPUT_SCHEMA);
     if (rank != TC_RANK_REGISTERED && has_other_members(object))
         tc_reading_doubt_missing(reading, TC_FIELD_ANNOTATIONS);
 }
@@ -233,6 +274,9 @@ void tc_read_class(tc_reading *reading)
 
     if (class_says(class) == SAYS_OTHER || reading->affinity.foreign ||
         (class_says(class) != SAYS_TOOL && surroundings_say(class) != SAYS_TOOL) ||
+        tc_ends_in(
+            class->text,
+            "toolset toolkit toolbox tools provider registry group server manager plugin module") ||
         tc_str_starts(class->text, "Base") || tc_str_starts(class->text, "Abstract") ||
         has_foreign_base(reading, class))
         return;

@@ -20,7 +20,8 @@ typedef struct {
 /* One reading may use only part of the file's budget, so that it cannot starve the other sites. */
 static tc_reading read_site(search *s)
 {
-    tc_reading reading = {.eval = s->eval, .site = s->site, .affinity = s->affinity};
+    tc_reading reading = {
+        .eval = s->eval, .site = s->site, .affinity = s->affinity, .users = s->users};
     tc_eval *eval = s->eval;
     size_t held = eval->steps_left > TC_EVAL_SITE_STEPS ? eval->steps_left - TC_EVAL_SITE_STEPS : 0;
 

@@ -183,13 +183,24 @@ static void forget_rewritten(tc_reading *reading)
     }
 }
 
+/* mcp-go's NewTool, or a project's copy of it. Other SDKs' NewTool take a description second. */
+static bool takes_options(const tc_value *arguments, tc_str name, bool sdk)
+{
+    if (!tc_str_is(name, "NewTool") ||
+        (arguments->count > 1 && arguments->items[1].value->kind == TC_VALUE_STRING))
+        return false;
+    for (size_t i = 1; i < arguments->count; i++)
+        sdk |= tc_str_is(tc_value_callee(arguments->items[i].value), "WithDescription");
+    return sdk;
+}
+
 /* NewTool(name, options...), or f([server,] name, description, schema or handler, options...). */
 static void read_call(tc_reading *reading, const tc_value *callee)
 {
     const tc_value *arguments = tc_evaluate_items(reading->eval, reading->site, NULL), *second;
     tc_str root = tc_value_root(callee), name = tc_node_name(reading->site->left);
     bool sdk = tc_mentions(root, "mcp modelcontextprotocol") || tc_str_is(root, "mcp");
-    bool options = sdk && tc_str_is(name, "NewTool") && !tc_mentions(root, "go-mcp");
+    bool options = takes_options(arguments, name, sdk);
     size_t at = !options && tc_value_at(reading->eval, arguments, 0)->kind != TC_VALUE_STRING &&
                 tc_str_contains(tc_value_at(reading->eval, arguments, 2)->text, " ");
 
@@ -197,7 +208,9 @@ static void read_call(tc_reading *reading, const tc_value *callee)
     if (!options && !tc_word_in(name, "NewToolWithRawSchema NewServerTool MustTool") &&
         (second->kind != TC_VALUE_STRING || !tc_str_contains(second->text, " ")))
         return;
-    if (!tc_reading_begin(reading, sdk ? TC_RANK_REGISTERED : TC_RANK_LOOSE,
+    if (!tc_reading_begin(reading,
+                          sdk || (options && tc_str_is(name, "NewTool")) ? TC_RANK_REGISTERED
+                                                                         : TC_RANK_LOOSE,
                           tc_value_at(reading->eval, arguments, at)))
         return;
     if (options) {

@@ -73,15 +73,70 @@ static const tc_value *given_or_member(tc_reading *reading, const tc_value *give
     return tc_member(reading->eval, function, tc_str_of(member));
 }
 
-static void read_function(tc_reading *reading, tc_rank rank, const tc_value *function,
-                          const tc_value *options, const tc_value *name, bool cleans)
+/* A function, and what it is registered with. */
+typedef struct {
+    const tc_value *callee; /* such as server.tool */
+    const tc_value *function, *options, *name;
+} registration;
+
+/* The prefix that one call of mount() or import_server() gives to this server, or NULL. */
+static const tc_value *mount_prefix(tc_reading *reading, const tc_value *server, const char *method)
 {
-    const tc_value *given = tc_reading_member(reading, options, "description"), *described = NULL;
-    const tc_value *description, *docstring;
+    const tc_nodes *calls = tc_users_of(reading->users, tc_str_of(method));
+    const tc_value *prefix = NULL;
     tc_eval *eval = reading->eval;
 
-    function = wrapped_function(reading, function);
-    if (!tc_reading_begin(reading, rank, given_or_member(reading, name, function, "__name__")))
+    for (size_t i = 0; i < calls->count && tc_eval_spend(eval, 1); i++) {
+        const tc_value *arguments, *mounted;
+        bool prefix_first;
+
+        if (calls->items[i]->kind != TC_NODE_CALL ||
+            tc_path_set_aside(calls->items[i]->scope->module->path))
+            continue;
+        arguments = tc_evaluate_items(eval, calls->items[i], NULL);
+        prefix_first = tc_value_at(eval, arguments, 0)->kind == TC_VALUE_STRING;
+        mounted = tc_argument(eval, arguments, "server", prefix_first);
+        if (mounted->kind != TC_VALUE_APPLIED || mounted->node != server->node)
+            continue;
+        if (prefix)
+            return NULL;
+        prefix = tc_argument(eval, arguments, "prefix", !prefix_first);
+        if (tc_value_absent(prefix))
+            prefix = tc_argument(eval, arguments, "namespace", SIZE_MAX);
+    }
+    return prefix && prefix->kind == TC_VALUE_STRING && prefix->text.len &&
+                   !tc_str_starts(prefix->text, "/")
+               ? prefix
+               : NULL;
+}
+
+/* fastmcp serves the tools of a mounted server as prefix_name. */
+static const tc_value *mounted_name(tc_reading *reading, const tc_value *callee,
+                                    const tc_value *name)
+{
+    const tc_value *server = callee->base, *prefix;
+    tc_builder parts = {.value.kind = TC_VALUE_LIST};
+
+    if (!server || server->kind != TC_VALUE_APPLIED || name->kind != TC_VALUE_STRING ||
+        (!(prefix = mount_prefix(reading, server, "mount")) &&
+         !(prefix = mount_prefix(reading, server, "import_server"))))
+        return name;
+    tc_builder_add(reading->eval, &parts, prefix);
+    tc_builder_add(reading->eval, &parts, name);
+    return tc_join(reading->eval, &parts.value, tc_value_string(reading->eval, TC_STR("_")),
+                   TC_LANGUAGE_PYTHON);
+}
+
+static void read_function(tc_reading *reading, tc_rank rank, const registration *r)
+{
+    const tc_value *given = tc_reading_member(reading, r->options, "description"),
+                   *described = NULL;
+    const tc_value *function = wrapped_function(reading, r->function), *description, *docstring;
+    const tc_value *name = given_or_member(reading, r->name, function, "__name__");
+    bool cleans = cleans_docstrings(reading, r->callee);
+    tc_eval *eval = reading->eval;
+
+    if (!tc_reading_begin(reading, rank, cleans ? mounted_name(reading, r->callee, name) : name))
         return;
     description = given_or_member(reading, given, function, "__doc__");
     if (cleans) {
@@ -89,17 +144,17 @@ static void read_function(tc_reading *reading, tc_rank rank, const tc_value *fun
                               TC_DEDENT_CLEANDOC);
         if (eval->project->pins.fastmcp >= FASTMCP_3_2_4)
             docstring = tc_docstring_split(eval, docstring, &described);
-        description = description == given ? given : docstring;
+        description = description == given && !tc_value_absent(given) ? given : docstring;
     } else if (tc_value_absent(description)) {
         description = tc_value_string(eval, TC_STR(""));
     }
-    tc_reading_members(reading, options, TC_FIELD_TITLE);
+    tc_reading_members(reading, r->options, TC_FIELD_TITLE);
     tc_reading_field(reading, TC_FIELD_DESCRIPTION, description);
     reading->field = TC_FIELD_INPUT_SCHEMA;
     reading->plain_notes = cleans;
     tc_reading_set(reading, TC_FIELD_INPUT_SCHEMA,
                    tc_python_signature_schema(reading, function, described));
-    tc_reading_members(reading, options,
+    tc_reading_members(reading, r->options,
                        TC_FIELD_OUTPUT_SCHEMA | TC_FIELD_ANNOTATIONS | TC_FIELD_META);
     if (rank == TC_RANK_LOOSE)
         tc_reading_doubt_missing(reading, TC_FIELD_ANNOTATIONS);
@@ -119,48 +174,76 @@ static bool is_sdk(const tc_reading *reading, const tc_node *callee, const tc_va
            (tc_reading_trusted(reading) && !tc_ends_in(receiver, "agent"));
 }
 
+static tc_str decorator_name(const tc_node *decorator)
+{
+    return tc_node_name(decorator->kind == TC_NODE_CALL ? decorator->left : decorator);
+}
+
 static bool is_tool_decorator(const tc_node *decorator)
 {
-    tc_str name = tc_node_name(decorator->kind == TC_NODE_CALL ? decorator->left : decorator);
+    tc_str name = decorator_name(decorator);
 
-    return tc_ends_in(name, "tool") && tc_names_tool_maker(name);
+    return tc_ends_in(name, "tool") && tc_names_tool_maker(name) &&
+           !tc_mentions(name, "trac audit monitor instrument function_tool");
 }
 
 /* A project's own decorator, such as @register_tool, where it is the only one of its kind. */
-static bool is_own_decorator(const tc_reading *reading, const tc_value *callee)
+static bool is_own_decorator(const tc_reading *reading, const tc_node *callee,
+                             const tc_value *value)
 {
     const tc_node *call = reading->site, *decorators = call->items[0]->type;
 
-    if (!(call->flags & TC_NODE_DECORATOR) || !is_tool_decorator(call->left) ||
-        !tc_reading_trusted(reading) ||
-        tc_is_foreign_package(tc_value_root(callee), TC_LANGUAGE_PYTHON))
+    if (!(call->flags & TC_NODE_DECORATOR) || call->items[0]->kind != TC_NODE_FUNCTION ||
+        !is_tool_decorator(call->left) || !tc_reading_trusted(reading) ||
+        tc_is_foreign_package(tc_value_root(value), TC_LANGUAGE_PYTHON) ||
+        tc_ends_in(tc_node_name(callee->left), "agent"))
         return false;
     for (uint32_t i = 0; i < decorators->count; i++) {
         const tc_node *other = decorators->items[i]->left;
-        const tc_node *named = other->kind == TC_NODE_CALL ? other->left : other;
 
         if (other != call->left && is_tool_decorator(other) &&
-            (other->line < call->line || tc_str_is(tc_node_name(named), "tool")))
+            (other->line < call->line || tc_str_is(decorator_name(other), "tool")))
             return false;
     }
-    return !tc_ends_in(tc_node_name(call->left->left), "agent");
+    return true;
 }
 
-/* Only a word can be the name in a decorator whose parameters we do not know. */
-static void read_own_decorator(tc_reading *reading, const tc_value *function,
-                               const tc_value *options, bool cleans)
+/* Gives positional options their keywords: the decorator's own if we see it, else the SDKs'. */
+static void read_own_decorator(tc_reading *reading, registration r)
 {
-    const tc_value *name = tc_argument(reading->eval, options, "name", SIZE_MAX);
-    const tc_value *first = tc_value_at(reading->eval, options, 0);
-    const tc_value *second = tc_value_at(reading->eval, options, 1);
-    tc_builder named = {.value = *options};
+    const tc_node *own = r.callee->kind == TC_VALUE_FUNCTION ? r.callee->node : NULL;
+    tc_builder named = {.value = *r.options};
 
-    if (tc_value_absent(name) && first->kind == TC_VALUE_STRING)
-        name = first;
-    if (name == first && tc_str_contains(second->text, " "))
-        tc_builder_put(reading->eval, &named, TC_STR("description"), second);
-    read_function(reading, TC_RANK_LOOSE, function, tc_value_keep(reading->eval, named.value), name,
-                  cleans);
+    for (size_t i = 0; i < r.options->count && !r.options->items[i].key.ptr; i++) {
+        const tc_value *option = r.options->items[i].value;
+        bool sentence = tc_str_contains(option->text, " ");
+
+        if (own && i < own->count && !own->items[i]->flags)
+            tc_builder_put(reading->eval, &named, own->items[i]->text, option);
+        else if (i == 0 || (i == 1 && sentence))
+            tc_builder_put(reading->eval, &named, tc_str_of(i ? "description" : "name"), option);
+    }
+    r.options = tc_value_keep(reading->eval, named.value);
+    r.name = tc_reading_member(reading, r.options, "name tool_name");
+    read_function(reading, TC_RANK_LOOSE, &r);
+}
+
+/* `@read_only("x")`, where the helper or a functools.partial comes down to `server.tool(...)`. */
+static bool read_forwarded(tc_reading *reading, const tc_value *function)
+{
+    const tc_value *made = tc_evaluate(reading->eval, reading->site->left, NULL);
+    tc_value options = *made;
+
+    if (made->kind != TC_VALUE_APPLIED || made->base->kind != TC_VALUE_SYMBOL ||
+        !made->base->base || !tc_str_is(made->base->text, "tool") || !tc_reading_trusted(reading) ||
+        (made->node == reading->site->left && tc_str_is(decorator_name(made->node), "tool")) ||
+        tc_is_foreign_package(tc_value_root(made), TC_LANGUAGE_PYTHON))
+        return false;
+    options.kind = TC_VALUE_LIST;
+    read_function(reading, TC_RANK_REGISTERED,
+                  &(registration){made->base, function, &options,
+                                  tc_argument(reading->eval, made, "name", 0)});
+    return true;
 }
 
 /* tool(options)(function), tool(function, options), add_tool(function, options), and the like. */
@@ -169,23 +252,25 @@ static void read_registration(tc_reading *reading, const tc_node *callee,
 {
     static const tc_value no_options = {.kind = TC_VALUE_LIST};
     tc_eval *eval = reading->eval;
-    const tc_value *value = tc_evaluate(eval, callee, NULL);
-    const tc_value *arguments = tc_evaluate_items(eval, reading->site, NULL), *options = arguments;
-    const tc_value *function = tc_argument(eval, arguments, "fn", 0);
-    bool cleans = cleans_docstrings(reading, value);
+    const tc_value *arguments = tc_evaluate_items(eval, reading->site, NULL);
+    registration r = {.callee = tc_evaluate(eval, callee, NULL),
+                      .function = tc_argument(eval, arguments, "fn", 0),
+                      .options =
+                          options_call ? tc_evaluate_items(eval, options_call, NULL) : arguments};
 
-    if (options_call)
-        options = tc_evaluate_items(eval, options_call, NULL);
     if (tc_word_in(tc_node_name(callee), "tool add_tool from_function") &&
-        is_sdk(reading, callee, value)) {
+        is_sdk(reading, callee, r.callee)) {
         /* Neither tool("name") on its own nor add_tool(Tool(...)) has a function. */
-        if ((tc_value_known(function) && function->kind != TC_VALUE_FUNCTION) ||
-            function->kind == TC_VALUE_APPLIED)
+        if (!options_call &&
+            ((tc_value_known(r.function) && r.function->kind != TC_VALUE_FUNCTION) ||
+             r.function->kind == TC_VALUE_APPLIED))
             return;
-        read_function(reading, TC_RANK_REGISTERED, function, options,
-                      tc_argument(eval, options, "name", options_call ? 0 : 1), cleans);
-    } else if (is_own_decorator(reading, value)) {
-        read_own_decorator(reading, function, options_call ? options : &no_options, cleans);
+        r.name = tc_argument(eval, r.options, "name", options_call ? 0 : 1);
+        read_function(reading, TC_RANK_REGISTERED, &r);
+    } else if (!read_forwarded(reading, r.function) &&
+               is_own_decorator(reading, callee, r.callee)) {
+        r.options = options_call ? r.options : &no_options;
+        read_own_decorator(reading, r);
     }
 }
 
@@ -242,13 +327,16 @@ static void read_call(tc_reading *reading)
     if (curried)
         callee = real_callee(callee->left);
     name = tc_node_name(callee);
-    /* In tool(...)(function), the outer call is the site. */
-    if (call->count == 0 || (tc_node_is(call->parent, TC_NODE_CALL) && call->parent->left == call))
+    /* In tool(...)(function), the outer call is the site; tool(name=...) alone awaits a function.
+     */
+    if (call->count == 0 ||
+        (tc_node_is(call->parent, TC_NODE_CALL) && call->parent->left == call) ||
+        (!curried && tc_str_is(name, "tool") && !tc_node_keyed(call, "fn") &&
+         (call->items[0]->kind == TC_NODE_PAIR || call->items[0]->kind == TC_NODE_SPREAD)))
         return;
     if (tc_str_is(name, "from_function")
             ? tc_mentions(tc_node_name(callee->left), "tool")
-            : tc_word_in(name, "tool add_tool") ||
-                  (call->flags & TC_NODE_DECORATOR && tc_ends_in(name, "tool")))
+            : tc_word_in(name, "tool add_tool") || (call->flags & TC_NODE_DECORATOR))
         read_registration(reading, callee, options);
     if (!reading->rank && !curried && !(call->flags & TC_NODE_DECORATOR) &&
         (tc_names_tool_maker(name) ||

@@ -1,0 +1,44 @@
+"""Running `harvest source` on files that a test writes."""
+
+import json
+import textwrap
+from dataclasses import dataclass
+
+
+@dataclass
+class Found:
+    path: str
+    line: int
+    tool: dict
+    unknown: list
+
+
+class Harvested:
+    """`files` maps paths to bytes, or to text, which is dedented."""
+
+    def __init__(self, tc, files=None, directory="project"):
+        for path, text in (files or {}).items():
+            content = text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n")
+            tc.write(f"{directory}/{path}", content)
+        snapshot = tc.json("harvest", "source", directory)["snapshots"][0]
+        exported = tc("export", "--snapshot", snapshot["id"]).stdout
+        self.coverage = snapshot["coverage"]
+        self.files = {line["path"]: line for line in map(json.loads, exported.split("\n")[:-1])}
+        self.found = [
+            Found(path, file["lines"][n], tool, file["unknown"][n] if "unknown" in file else [])
+            for path, file in self.files.items()
+            if not file.get("set_aside")
+            for n, tool in enumerate(file["tools"] or [])
+        ]
+
+    def __getitem__(self, name):
+        [found] = [found for found in self.found if found.tool["name"] == name]
+        return found
+
+    @property
+    def descriptions(self):
+        """By name: the text, None where there is none, and ... where it is unknown."""
+        return {
+            name: ... if "description" in self[name].unknown else self[name].tool.get("description")
+            for name in (found.tool["name"] for found in self.found)
+        }
