@@ -56,7 +56,7 @@ static void put_interval(tc_buf *out, tc_axis axis, const tc_rate *rate, const c
 }
 
 /* The figures stand beside the strip as text, so a screen reader can pass over it. */
-void tc_chart_strip(tc_buf *out, tc_axis axis, const tc_rate *first, const tc_rate *second)
+static void begin_strip(tc_buf *out, tc_axis axis)
 {
     tc_html(out, "<div class=strip><svg aria-hidden=true>");
     for (int i = 0; i <= axis.steps; i++) {
@@ -64,9 +64,25 @@ void tc_chart_strip(tc_buf *out, tc_axis axis, const tc_rate *first, const tc_ra
 
         tc_html(out, "<line class=grid x1=$f% x2=$f% y2=100% />", x, x);
     }
+}
+
+void tc_chart_strip(tc_buf *out, tc_axis axis, const tc_rate *first, const tc_rate *second)
+{
+    begin_strip(out, axis);
     put_interval(out, axis, first, "first", second ? 70 : 50);
     if (second)
         put_interval(out, axis, second, "second", 30);
+    tc_html(out, "</svg></div>");
+}
+
+void tc_chart_strip_marked(tc_buf *out, tc_axis axis, const tc_rate *rate, const double *marks,
+                           size_t count)
+{
+    begin_strip(out, axis);
+    for (size_t i = 0; i < count; i++)
+        tc_html(out, "<g class=second><circle class=point cx=$f% cy=35% r=5 /></g>",
+                across(axis, marks[i]));
+    put_interval(out, axis, rate, "first", 65);
     tc_html(out, "</svg></div>");
 }
 

@@ -20,6 +20,10 @@ void tc_axis_round(tc_axis *axis);
 /* One row's rates on a shared axis, each a point in its interval. A refused one is not drawn. */
 void tc_chart_strip(tc_buf *out, tc_axis axis, const tc_rate *first, const tc_rate *second);
 
+/* One rate, under bare points that it is to be held against. */
+void tc_chart_strip_marked(tc_buf *out, tc_axis axis, const tc_rate *rate, const double *marks,
+                           size_t count);
+
 /* The row under those, with the ticks and the axis's name. */
 void tc_chart_strip_axis(tc_buf *out, tc_axis axis, const char *name);
 

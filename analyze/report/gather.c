@@ -37,6 +37,8 @@ static tc_status measure(tc_overview *report, const tc_snapshot *snapshot, tc_er
         status = gate_rate(&row->after, report, snapshot, input->after, err);
     if (status == TC_OK)
         status = tc_vocab_measure(&row->vocab, &scope, report->lexicon, err);
+    if (status == TC_OK)
+        status = tc_reproduce(&report->reproduction, &scope, err);
     return status == TC_OK ? tc_selection_add(&report->findings, &scope, input->detector, err)
                            : status;
 }
@@ -116,6 +118,8 @@ tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, t
     status = tc_labels_read(&out->labels, input->scope.store, err);
     if (status == TC_OK)
         status = tc_lexicon_load(&out->lexicon, NULL, err);
+    if (status == TC_OK)
+        status = tc_studies_add_builtin(&out->reproduction.studies, err);
     for (size_t i = 0; i < chosen->count && i < TC_REPORT_MAX_SNAPSHOTS && status == TC_OK; i++)
         status = measure(out, &chosen->items[i], err);
     if (status == TC_OK)
@@ -131,6 +135,7 @@ void tc_overview_free(tc_overview *report)
     }
     free(report->snapshots);
     free(report->series);
+    tc_reproduction_free(&report->reproduction);
     tc_selection_free(&report->findings);
     tc_labels_free(&report->labels);
     tc_lexicon_free(report->lexicon);

@@ -17,6 +17,7 @@ static const struct {
     {"outcomes", "Outcomes", "Outcomes", tc_section_outcomes},
     {"fields", "Fields", "Which source supplies which field", tc_section_fields},
     {"vocabulary", "Money", "The vocabulary of tools that move money", tc_section_vocabulary},
+    {"published", "Published", "Published against measured", tc_section_published},
     {"findings", "Findings", "Findings", tc_section_findings},
 };
 

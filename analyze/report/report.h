@@ -6,6 +6,7 @@
 #include "analyze/rates.h"
 #include "analyze/render/stamp.h"
 #include "analyze/report/selection.h"
+#include "analyze/reproduce/reproduce.h"
 
 /* The page says when one of these made it leave something out. */
 enum {
@@ -47,6 +48,7 @@ typedef struct {
     size_t snapshot_count;
     tc_overview_series *series; /* of those snapshots, where the store has two or more */
     size_t series_count, series_left_out;
+    tc_reproduction reproduction;
     tc_selection findings;
     tc_labels labels;
     tc_lexicon *lexicon;

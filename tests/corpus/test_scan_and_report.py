@@ -23,3 +23,4 @@ def test_the_three_smithery_files_give_the_chart_over_time(shared, tc):
     assert re.findall(r">(\d{4}-\d\d)-\d\d<", chart) == ["2025-04", "2025-10", "2026-01"]
     assert chart.count("<circle") == 3
     assert "7 of 727 servers" in page
+    assert "19 of 727 servers" in page.split("<section id=published>")[1]

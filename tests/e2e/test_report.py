@@ -37,6 +37,8 @@ def test_the_figures_are_those_of_rates(tc):
     assert rates["corpus_digest"] in page
     assert rates["pack_digest"] in page
     assert "All the data on this page is invented" in page
+    assert re.search("published 20 of 467 .* refused .*invented", text_of(page, "published"))
+    assert "server-tool pairs covered" in text_of(page, "vocabulary")
     assert page_of(tc, "--threads", "1") == page
 
 
