@@ -91,37 +91,52 @@ static void put_finding(printer *p, const tc_scan_subject *subject, const tc_sca
     tc_buf_putc(p->out, '\n');
 }
 
-static void put_scores(printer *p, const tc_scan_subject *subject)
+static void add_scores(tc_table *table, const tc_scan_result *result,
+                       const tc_scan_subject *subject)
 {
-    const bool all = p->result->tool_count <= TC_SCAN_LISTED_TOOLS;
-    tc_table table = {.columns = ">score|`tool", .indent = 2};
-    size_t listed = 0;
-
     for (size_t i = 0; i < subject->tools.count; i++) {
-        const tc_scan_tool *tool = &p->result->tools[subject->tools.first + i];
+        const tc_scan_tool *tool = &result->tools[subject->tools.first + i];
         tc_buf *cell;
 
-        if (!all && tool->score == 0)
+        if (tool->score == 0 && result->tool_count > TC_SCAN_LISTED_TOOLS)
             continue;
-        listed++;
-        tc_table_count(&table, tool->score);
-        cell = tc_table_cell(&table, tool->score ? TC_TINT_BOLD : TC_TINT_NONE);
+        tc_table_count(table, tool->score);
+        cell = tc_table_cell(table, tool->score ? TC_TINT_BOLD : TC_TINT_NONE);
         tc_buf_put(cell, tool->name);
         if (tool->unknown) {
             tc_buf_puts(cell, "  (not checked: ");
             tc_fields_put(cell, tool->unknown, ", ");
             tc_buf_putc(cell, ')');
         }
+        if (subject->of_source)
+            tc_buf_printf(tc_table_cell(table, TC_TINT_DIM), "%s:%zu", subject->file, tool->line);
     }
-    if (listed == 0)
-        return;
+}
+
+/* One table for a server, or for all the source files of a target. Returns the next subject. */
+static size_t put_scores(printer *p, size_t at)
+{
+    const tc_scan_subject *subjects = p->result->subjects, *first = &subjects[at];
+    tc_table table = {.columns = first->of_source ? ">score|`tool|`defined at" : ">score|`tool",
+                      .indent = 2};
+    size_t tools = 0;
+
+    do {
+        add_scores(&table, p->result, &subjects[at]);
+        tools += subjects[at++].tools.count;
+    } while (first->of_source && at < p->result->subject_count &&
+             strcmp(subjects[at].target, first->target) == 0);
+    if (table.count == 0 && !table.text.failed)
+        return at;
     tc_buf_puts(p->out, p->out->len > 0 ? "\n" : "");
     tc_put_tinted(p->out, p->style, TC_TINT_BOLD,
-                  subject->of_source ? tc_str_of(subject->file) : subject->name);
+                  first->of_source ? tc_str_of(first->target) : first->name);
     tc_buf_puts(p->out, " (");
-    tc_put_counted(p->out, subject->tools.count, "tool");
-    tc_buf_puts(p->out, listed < subject->tools.count ? "; those not listed score 0)\n" : ")\n");
+    tc_put_counted(p->out, tools, "tool");
+    tc_buf_puts(p->out, p->result->tool_count > TC_SCAN_LISTED_TOOLS ? "; any not listed score 0)\n"
+                                                                     : ")\n");
     tc_put_table(p->out, p->style, &table);
+    return at;
 }
 
 void tc_put_scan_gap(tc_buf *out, const tc_scan_gap *gap)
@@ -207,8 +222,8 @@ void tc_put_scan_text(tc_buf *out, tc_style style, const tc_scan_result *result,
         for (size_t j = 0; j < subject->findings.count; j++)
             put_finding(&p, subject, &result->findings[subject->findings.first + j]);
     }
-    for (size_t i = 0; i < result->subject_count; i++)
-        put_scores(&p, &result->subjects[i]);
+    for (size_t at = 0; at < result->subject_count;)
+        at = put_scores(&p, at);
     put_gaps(&p);
     put_verdict(&p, &summary);
     tc_buf_putc(out, '\n');
