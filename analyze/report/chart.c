@@ -80,7 +80,7 @@ void tc_chart_strip_marked(tc_buf *out, tc_axis axis, const tc_rate *rate, const
 {
     begin_strip(out, axis);
     for (size_t i = 0; i < count; i++)
-        tc_html(out, "<g class=second><circle class=point cx=$f% cy=35% r=5 /></g>",
+        tc_html(out, "<g class='second mark-$n'><circle class=point cx=$f% cy=35% r=5 /></g>", i,
                 across(axis, marks[i]));
     put_interval(out, axis, rate, "first", 65);
     tc_html(out, "</svg></div>");
@@ -135,8 +135,9 @@ static void put_dated_label(tc_buf *out, tc_axis axis, const tc_dated_rate *poin
     if (tc_rate_is_refused(point->rate)) {
         tc_html(out, "<text class=refusal x=$f% y=$f>refused", x, plot_bottom - 24);
     } else {
-        tc_html(out, "<text class=value x=$f% y=$f>", x,
-                down(axis, point->rate->interval.high) - 9);
+        tc_html(out, "<text class=value x=$f% y=$f dx=$f text-anchor=$s>", x,
+                down(axis, tc_rate_value(point->rate)) - 10, x < 50 ? 9.0 : -9.0,
+                x < 50 ? "start" : "end");
         tc_html_figure(out, point->rate);
     }
     tc_html(out, "</text></g>");

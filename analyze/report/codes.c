@@ -47,10 +47,51 @@ static void put_row(tc_buf *out, tc_map *reasons, const tc_overview *report,
     tc_buf_putc(out, '\n');
 }
 
+static bool was_found(const tc_overview *report, const char *code)
+{
+    for (size_t i = 0; i < report->snapshot_count; i++) {
+        const tc_code_rate *found = tc_rates_code(&report->snapshots[i].rates, code);
+
+        if (found && found->findings > 0)
+            return true;
+    }
+    return false;
+}
+
+/* An external scanner's codes only grow from one snapshot to the next. */
+static const tc_rates *with_every_code(const tc_overview *report)
+{
+    return &report->snapshots[report->snapshot_count - 1].rates;
+}
+
+/* Writes at most `room` of the codes that were found, or of those that were not. */
+static size_t put_table(tc_buf *out, tc_map *reasons, const tc_overview *report, bool found,
+                        size_t room)
+{
+    const tc_rates *all = with_every_code(report);
+    size_t shown = 0;
+
+    tc_html(out, "<div class=scroll tabindex=0><table class='matrix codes'><thead><tr><th>Code, "
+                 "and its highest severity");
+    for (size_t i = 0; i < report->snapshot_count; i++)
+        tc_html(out, "<th><bdi>$s</bdi>", report->snapshots[i].rates.snapshot->source);
+    tc_html(out, "<tbody>\n");
+    for (int severity = TC_CRITICAL; severity >= TC_INFO; severity--) {
+        for (size_t i = 0; i < all->code_count && shown < room; i++) {
+            if (all->codes[i].severity != (tc_severity)severity ||
+                was_found(report, all->codes[i].code) != found)
+                continue;
+            put_row(out, reasons, report, &all->codes[i]);
+            shown++;
+        }
+    }
+    tc_html(out, "</table></div>");
+    return shown;
+}
+
 void tc_section_codes(tc_buf *out, const tc_overview *report)
 {
-    /* An external scanner's codes only grow from one snapshot to the next. */
-    const tc_rates *last = &report->snapshots[report->snapshot_count - 1].rates;
+    const size_t total = with_every_code(report)->code_count;
     tc_map reasons = {0};
     size_t shown = 0;
 
@@ -58,27 +99,21 @@ void tc_section_codes(tc_buf *out, const tc_overview *report)
             "<p class=lead>The share of servers or files with a finding of each code; a stronger "
             "colour is more "
             "common. A rule that needs a field which the source did not supply is refused, not "
-            "counted as zero.</p><div class=scroll tabindex=0><table class='matrix "
-            "codes'><thead><tr><th>Code");
-    for (size_t i = 0; i < report->snapshot_count; i++)
-        tc_html(out, "<th><bdi>$s</bdi>", report->snapshots[i].rates.snapshot->source);
-    tc_html(out, "<tbody>\n");
-    for (int severity = TC_CRITICAL; severity >= TC_INFO; severity--) {
-        for (size_t i = 0; i < last->code_count && shown < TC_REPORT_MAX_CODES; i++) {
-            if (last->codes[i].severity != (tc_severity)severity)
-                continue;
-            put_row(out, &reasons, report, &last->codes[i]);
-            shown++;
-        }
+            "counted as zero.</p>");
+    if (report->findings.total > 0)
+        shown = put_table(out, &reasons, report, true, TC_REPORT_MAX_CODES);
+    if (shown < total && shown < TC_REPORT_MAX_CODES) {
+        tc_html(out, "<details$s><summary>$c with no finding where they could run</summary>",
+                shown ? "" : " open", total - shown, "code");
+        shown += put_table(out, &reasons, report, false, TC_REPORT_MAX_CODES - shown);
+        tc_html(out, "</details>");
     }
-    tc_html(out, "</table></div><ol class=reasons>");
+    tc_html(out, "<ol class=reasons>");
     for (size_t i = 0; i < reasons.count; i++)
         tc_html(out, "<li id=reason-$n>$t", i + 1, reasons.entries[i].key.ptr);
     tc_html(out, "</ol>");
-    if (shown < last->code_count)
-        tc_html(out,
-                "<p class=note>Left out: $c of lower severity. <code>toolcensus rates</code> has "
-                "them all.",
-                last->code_count - shown, "code");
+    if (shown < total)
+        tc_html(out, "<p class=note>Left out: $c. <code>toolcensus rates</code> has them all.",
+                total - shown, "code");
     tc_map_free(&reasons);
 }

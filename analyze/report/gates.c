@@ -32,25 +32,24 @@ static void put_false_alarms(tc_buf *out, const tc_rate_range *range)
         tc_html_rate(out, &range->at_least);
         return;
     }
-    tc_html(out, "at least ");
-    tc_html_rate(out, &range->at_least);
-    tc_html(out, "<br>at most ");
-    tc_html_rate(out, &range->at_most);
+    tc_html(out, "<b>$n to $n</b> of $c <small>$p to $p at 95%; labels narrow it</small>",
+            range->at_least.count, range->at_most.count, range->at_most.of, range->at_most.unit,
+            range->at_least.interval.low, range->at_most.interval.high);
 }
 
 static void put_details(tc_buf *out, const tc_overview *report)
 {
     tc_html(out,
             "<details><summary>Without clones, false alarms, and rules that did not run</summary>"
-            "<table class=stack><thead><tr><th>Snapshot<th>Over distinct tool lists"
+            "<table class='stack details'><thead><tr><th>Snapshot<th>Over distinct tool lists"
             "<th>False alarms<th>Left out<tbody>");
     for (size_t i = 0; i < report->snapshot_count; i++) {
         const tc_rates *rates = &report->snapshots[i].rates;
 
-        tc_html(out, "<tr><th><bdi>$s</bdi><td data-label='Over distinct lists'>",
+        tc_html(out, "<tr><th><bdi>$s</bdi><td class=lines data-label='Over distinct lists'>",
                 rates->snapshot->source);
         tc_html_rate(out, &rates->gated_distinct);
-        tc_html(out, "<td data-label='False alarms'>");
+        tc_html(out, "<td class=lines data-label='False alarms'>");
         put_false_alarms(out, &rates->false_alarms);
         tc_html(out, "<td class=lines>");
         put_caveats(out, &rates->caveats);

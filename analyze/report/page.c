@@ -46,9 +46,9 @@ static void put_head(tc_buf *out, tc_str style, tc_str script)
     tc_html(out, "</style>\n<body>\n");
 }
 
-static void put_tile(tc_buf *out, const char *name, const tc_rate *rate)
+static void put_tile(tc_buf *out, const tc_detector *detector, const tc_rate *rate)
 {
-    tc_html(out, "<div class=tile><small>$s</small>", name);
+    tc_html(out, "<div class=tile><small>Gated by <code>$s</code></small>", detector->name);
     if (tc_rate_is_refused(rate)) {
         tc_html_refusal(out, rate->refused);
     } else {
@@ -70,15 +70,16 @@ static void put_tiles(tc_buf *out, const tc_overview *report)
             largest->rates.outcomes[TC_OUTCOME_OK])
             largest = &report->snapshots[i];
     }
-    tc_html(
-        out,
-        "<div class=tiles><div class=tile><small>Largest snapshot: <bdi>$s</bdi></small><b>$n</b>"
-        "<small>definitions, from $c</small></div>",
-        largest->rates.snapshot->source, largest->rates.definitions,
-        largest->rates.outcomes[TC_OUTCOME_OK], tc_unit_name(largest->rates.snapshot->unit));
-    put_tile(out, "Gated there", &largest->rates.gated);
-    put_tile(out, "Before calibration", &largest->before);
-    put_tile(out, "After calibration", &largest->after);
+    tc_html(out, "<p class=lead>$c side by side. The largest is <b><bdi>$s</bdi></b>:</p>",
+            report->snapshot_count, "snapshot", largest->rates.snapshot->source);
+    tc_html(out,
+            "<div class=tiles><div class=tile><small>Definitions</small><b>$n</b><small>from "
+            "$c</small></div>",
+            largest->rates.definitions, largest->rates.outcomes[TC_OUTCOME_OK],
+            tc_unit_name(largest->rates.snapshot->unit));
+    put_tile(out, report->input.detector, &largest->rates.gated);
+    put_tile(out, report->input.before, &largest->before);
+    put_tile(out, report->input.after, &largest->after);
     tc_html(out, "</div>\n");
 }
 
@@ -127,10 +128,7 @@ void tc_put_overview_html(tc_buf *out, const tc_overview *report)
     const tc_str script = tc_asset_find("data/report/report.js");
 
     put_head(out, tc_asset_find("data/report/report.css"), script);
-    tc_html(out,
-            "<header><p class=brand>toolcensus</p><h1>A census of MCP tool definitions</h1>"
-            "<p class=lead>$c side by side, scored with the <code>$s</code> rules.</p>",
-            report->snapshot_count, "snapshot", report->input.detector->name);
+    tc_html(out, "<header><p class=brand>toolcensus</p><h1>A census of MCP tool definitions</h1>");
     put_notices(out, report);
     put_tiles(out, report);
     tc_html(out, "<nav>");

@@ -44,9 +44,7 @@ static void put_measured(tc_buf *out, const tc_replica *replica)
     tc_buf text = {0};
 
     if (!tc_rate_is_refused(measured) && !is_drawn(replica)) {
-        tc_html(out,
-                "<b>$c</b> <small>A count grows with the corpus, so it gets no verdict.</small>",
-                measured->count, measured->unit);
+        tc_html(out, "<b>$c</b>", measured->count, measured->unit);
         return;
     }
     tc_html_rate(out, measured);
@@ -58,7 +56,7 @@ static void put_measured(tc_buf *out, const tc_replica *replica)
                 (size_t)verdict->agreement);
         tc_put_claim_verdict(&text, verdict);
         flush_text(out, &text);
-        tc_html(out, "</span>$s$t</small>", verdict->why ? ", as " : "", verdict->why);
+        tc_html(out, "</span>$s$t</small>", verdict->why ? "; " : "", verdict->why);
     }
 }
 
@@ -109,29 +107,23 @@ static void put_every_snapshot(tc_buf *out, const tc_reproduction *result, const
 static void put_study(tc_buf *out, const tc_reproduction *result, const tc_study *study)
 {
     tc_axis axis = {0};
-    bool drawn = false;
+    size_t last_drawn = SIZE_MAX;
 
     for (size_t i = 0; i < study->count; i++) {
         const tc_replica *replica = largest_for(result, &study->claims[i]);
 
         if (!is_drawn(replica))
             continue;
-        drawn = true;
+        last_drawn = i;
         tc_axis_cover(&axis, &replica->measured);
         for (size_t edition = 0; edition < TC_EDITIONS; edition++)
             axis.top = fmax(axis.top, replica->claim->stated[edition].share);
     }
     tc_axis_round(&axis);
     tc_html(out, "<h3>$s</h3><p class='note credit'>$t</p>", study->title, study->credit);
-    /* Shares come first, so that they stand together over their axis. */
-    for (int shares = 1; shares >= 0; shares--) {
-        for (size_t i = 0; i < study->count; i++) {
-            const tc_replica *replica = largest_for(result, &study->claims[i]);
-
-            if (is_drawn(replica) == shares)
-                put_claim(out, axis, replica);
-        }
-        if (shares && drawn)
+    for (size_t i = 0; i < study->count; i++) {
+        put_claim(out, axis, largest_for(result, &study->claims[i]));
+        if (i == last_drawn)
             tc_chart_strip_axis(out, axis, "share");
     }
     put_every_snapshot(out, result, study);
@@ -143,8 +135,10 @@ void tc_section_published(tc_buf *out, const tc_overview *report)
 
     tc_html(out, "<p class=lead>Each claim is measured like for like, on the fields that its study "
                  "could see, and "
-                 "shown for the snapshot with the most data on it.</p><ul class=legend>"
-                 "<li><i class=second></i>published<li><i class=first></i>measured, with its 95% "
+                 "shown for the snapshot with the most data on it. A count grows with the corpus, "
+                 "so it gets no verdict.</p><ul class=legend>"
+                 "<li><i class=second></i>published<li><i class='second mark-1'></i>corrected by "
+                 "its authors<li><i class=first></i>measured, with its 95% "
                  "interval</ul>\n");
     for (size_t i = 0; i < result->studies.count; i++)
         put_study(out, result, &result->studies.items[i]);

@@ -17,7 +17,10 @@ MARKUP = "</script></table><img src=x onerror=window.hacked=1><script>window.hac
 
 def page_of(tc, *args):
     tc("report", "--html", "report.html", *args)
-    return (tc.folder / "report.html").read_text()
+    page = (tc.folder / "report.html").read_text()
+    for tag in ("div", "svg", "g", "table", "details", "small", "b", "a"):
+        assert len(re.findall(f"<{tag}[ >]", page)) == page.count(f"</{tag}>"), tag
+    return page
 
 
 def text_of(page, section):
