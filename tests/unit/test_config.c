@@ -1,6 +1,7 @@
 #include <check.h>
 
 #include "base/path.h"
+#include "base/random.h"
 #include "base/variable.h"
 #include "scanner/config/review.h"
 
@@ -169,6 +170,49 @@ START_TEST(other_documents_are_not_configurations)
     tc_buf_free(&text);
 }
 
+/* Any damage to a document gives a review or an error, and neither holds the key. */
+START_TEST(a_damaged_document_never_shows_its_key)
+{
+    static const char *const pieces[] = {"'",   "\\",   " ",  "${", "}",       "{",   "[", "]",
+                                         ",",   "/",    "//", "/*", "..",      "=",   ":", "@",
+                                         "-v ", "null", "7",  "\n", "\\u0000", "\xff"};
+    static const char before[] =
+        "{'roots':['file:///a'],'mcpServers':{'a':{'command':'docker -v /b:/c',"
+        "'cwd':'../d','env':['A=/e'],'url':'http://u:p@h/?k=1','args':['--x=/f',' ";
+    static const char after[] = " '],'headers':{'X':'${A:-b}'}},'b':null}} // c";
+    tc_random random = {11};
+
+    for (int round = 0; round < 3000; round++) {
+        tc_buf text = {0};
+        tc_review review = {0};
+        tc_error err = {0};
+
+        for (size_t i = 0; i < strlen(before) + strlen(after); i++) {
+            if (i == strlen(before))
+                tc_buf_puts(&text, "ghp"
+                                   "_0a1B2c3D4e5F6g7H8i9J0k1L2m3N");
+            if (tc_random_below(&random, 80) == 0)
+                put_json(&text, pieces[tc_random_below(&random, TC_COUNT(pieces))]);
+            else
+                put_json(
+                    &text,
+                    (char[]){*(i < strlen(before) ? before + i : after + i - strlen(before)), 0});
+        }
+        (void)tc_config_review_text(&review, tc_buf_str(&text), &err);
+        tc_buf_clear(&text);
+        tc_buf_puts(&text, err.text);
+        for (size_t i = 0; i < review.count; i++) {
+            tc_buf_put(&text, review.items[i].server);
+            tc_buf_put(&text, review.items[i].location);
+            tc_buf_put(&text, review.items[i].evidence);
+        }
+        if (tc_str_contains(tc_buf_str(&text), "2c3D4e"))
+            ck_abort_msg("round %d shows %s", round, text.data);
+        tc_review_free(&review);
+        tc_buf_free(&text);
+    }
+}
+
 Suite *config_suite(void)
 {
     Suite *suite = suite_create("config");
@@ -179,6 +223,7 @@ Suite *config_suite(void)
     tcase_add_test(tests, variables_are_filled_in);
     tcase_add_loop_test(tests, other_documents_are_not_configurations, 0,
                         TC_COUNT(other_documents));
+    tcase_add_test(tests, a_damaged_document_never_shows_its_key);
     suite_add_tcase(suite, tests);
     return suite;
 }
