@@ -145,6 +145,11 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     if ((settings->source && !*settings->source) || (settings->name && !*settings->name) ||
         (settings->series && !*settings->series))
         return tc_fail(err, TC_EINPUT, "--source, --name and --series cannot be empty");
+    if (settings->source && cli->operands.count > 1)
+        cli_note(cli,
+                 "Each file becomes its own snapshot of %s, and analyses take only the newest "
+                 "unless --snapshot names others.",
+                 settings->source);
     if (cli->format == CLI_FORMAT_TEXT)
         return import_all(&state, *settings, err);
 

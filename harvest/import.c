@@ -167,6 +167,7 @@ tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
     bool taken = false;
     tc_status status = importer_start(&importer, path, err);
 
+    tc_store_checkpoint(store);
     if (status == TC_OK)
         status = tc_reader_open(&values.reader, path, err);
     if (status == TC_OK) {

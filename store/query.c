@@ -170,6 +170,11 @@ void tc_store_rollback(tc_store *store)
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
 }
 
+void tc_store_checkpoint(tc_store *store)
+{
+    sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+}
+
 tc_status tc_store_damaged(const tc_store *store, const char *what, tc_error *err)
 {
     return tc_fail(err, TC_EIO,

@@ -29,4 +29,11 @@ void tc_store_close(tc_store *store);
 tc_status tc_store_commit(tc_store *store, tc_error *err);
 void tc_store_rollback(tc_store *store);
 
+/*
+ * Moves what is committed from the log into the file, as far as readers allow. Call it before a
+ * large transaction: if that fills the disk, the log can then be dropped instead of keeping it
+ * full.
+ */
+void tc_store_checkpoint(tc_store *store);
+
 #endif

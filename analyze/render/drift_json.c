@@ -1,4 +1,6 @@
 /* Drift as JSON. The lists are streamed, an item a line, because everything may have changed. */
+#include <stdlib.h>
+
 #include "analyze/drift/edits.h"
 #include "analyze/render/drift.h"
 #include "analyze/render/hit.h"
@@ -166,19 +168,14 @@ static const struct {
     {"changed", TC_DRIFT_CHANGED},
 };
 
-/* The drifts lie `stride` bytes apart, so that they can be members of a timeline's steps. */
-static tc_status put_lists(document *doc, const tc_drift *first, size_t count, size_t stride,
-                           tc_error *err)
+static tc_status put_lists(document *doc, const tc_drift *drifts, size_t count, tc_error *err)
 {
     tc_status status = TC_OK;
 
     for (size_t list = 0; list < TC_COUNT(lists); list++) {
         begin_list(doc, lists[list].key);
-        for (size_t i = 0; status == TC_OK && i < count; i++) {
-            const void *drift = (const char *)first + i * stride;
-
-            status = put_changes(doc, drift, lists[list].section, err);
-        }
+        for (size_t i = 0; status == TC_OK && i < count; i++)
+            status = put_changes(doc, &drifts[i], lists[list].section, err);
         end_list(doc);
     }
     return status;
@@ -230,7 +227,7 @@ tc_status tc_put_drift_json(const tc_drift_view *view, json_t *stamp, const tc_d
         status = put_item(&doc, comparison_json(&drifts[i]), err);
     end_list(&doc);
     if (status == TC_OK)
-        status = put_lists(&doc, drifts, count, sizeof *drifts, err);
+        status = put_lists(&doc, drifts, count, err);
     begin_list(&doc, "servers");
     for (size_t i = 0; status == TC_OK && i < count; i++)
         status = put_presences(&doc, &drifts[i], err);
@@ -259,16 +256,19 @@ tc_status tc_put_history_json(const tc_drift_view *view, json_t *stamp, const tc
                               tc_error *err)
 {
     document doc = {.view = view};
-    tc_status status = TC_OK;
+    tc_drift *drifts = calloc(history->count + 1, sizeof *drifts); /* lent by the steps */
+    tc_status status = drifts ? TC_OK : tc_fail_memory(err);
 
     put_head(&doc, tc_json_with(stamp, "server", tc_json_text(history->server)));
     begin_list(&doc, "timeline");
-    for (size_t i = 0; status == TC_OK && i < history->count; i++)
+    for (size_t i = 0; status == TC_OK && i < history->count; i++) {
+        drifts[i] = history->steps[i].drift;
         status = put_item(&doc, step_json(&history->steps[i]), err);
+    }
     end_list(&doc);
     if (status == TC_OK)
-        status = put_lists(&doc, history->count ? &history->steps->drift : NULL, history->count,
-                           sizeof *history->steps, err);
+        status = put_lists(&doc, drifts, history->count, err);
     end_document(&doc);
+    free(drifts);
     return status;
 }
