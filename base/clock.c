@@ -3,6 +3,10 @@
 #include <ctype.h>
 #include <time.h>
 
+/* The years 1 to 9999, which have four digits. An offset can lead out of them. */
+#define FIRST_SECOND INT64_C(-62135596800)
+#define LAST_SECOND INT64_C(253402300799)
+
 int64_t tc_clock_ms(void)
 {
     struct timespec now;
@@ -53,7 +57,7 @@ static bool take_date(tc_str *rest, int64_t *seconds)
     struct tm parts = {0};
     int year, month, day;
 
-    if (!take_number(rest, 4, 9998, &year) || !take(rest, "-/") ||
+    if (!take_number(rest, 4, 9999, &year) || !take(rest, "-/") ||
         !take_number(rest, 2, 12, &month) || !take(rest, "-/") || !take_number(rest, 2, 31, &day))
         return false;
     parts.tm_year = year - 1900;
@@ -61,7 +65,7 @@ static bool take_date(tc_str *rest, int64_t *seconds)
     parts.tm_mday = day;
     *seconds = timegm(&parts);
     /* timegm turns 30 February into a day of March. */
-    return year > 0 && parts.tm_mon == month - 1 && parts.tm_mday == day;
+    return parts.tm_mon == month - 1 && parts.tm_mday == day;
 }
 
 static bool take_time_of_day(tc_str *rest, int64_t *seconds)
@@ -103,7 +107,8 @@ bool tc_time_parse(int64_t *epoch_seconds, tc_str text)
         return false;
     if (take(&rest, "Tt ") && !take_time_of_day(&rest, &seconds))
         return false;
-    if (!apply_offset(tc_str_trim(rest), &seconds))
+    if (!apply_offset(tc_str_trim(rest), &seconds) || seconds < FIRST_SECOND ||
+        seconds > LAST_SECOND)
         return false;
     *epoch_seconds = seconds;
     return true;

@@ -120,7 +120,7 @@ tc_status tc_write_file(const char *path, tc_str content, tc_error *err)
     else if (exists && !S_ISREG(old.st_mode))
         written = write_and_close(open(path, O_WRONLY | O_CLOEXEC), content, false);
     else
-        written = (!exists || access(path, W_OK) == 0) && follow_links(&target) &&
+        written = (!exists || eaccess(path, W_OK) == 0) && follow_links(&target) &&
                   replace(&temporary, tc_buf_text(&target), exists ? &old : NULL, content);
     status = written ? TC_OK : tc_fail_errno(err, "cannot write %s", path);
     tc_buf_free(&target);
