@@ -67,7 +67,7 @@ static const char *foreign_kind(tc_str start)
         SIGN(0, "\x1F\x8B", "compressed twice"),
         SIGN(0, "\3757zXZ", "compressed with xz"),
         SIGN(0, "\x28\xB5\x2F\xFD", "compressed with zstd"),
-        SIGN(4, "1AY&SY", "compressed with bzip2"),
+        SIGN(0, "BZh91AY&SY", "compressed with bzip2"),
         SIGN(0, "7z\xBC\xAF", "a 7-Zip archive"),
         SIGN(257, "ustar\0", "a tar archive"),
         SIGN(257, "ustar  \0", "a tar archive"),

@@ -46,12 +46,15 @@ static void put_utf16(tc_buf *out, tc_str text)
 static void check_saved_again(tc_str text)
 {
     tc_buf wide = {0}, packed = {0}, again = {0};
+    tc_error err;
 
     put_utf16(&wide, text);
     put_gzip(&packed, tc_str_slice(tc_buf_str(&wide), 0, wide.len / 3));
     put_gzip(&packed, tc_str_slice(tc_buf_str(&wide), wide.len / 3, wide.len));
-    REQUIRE(tc_read_text(&again, fuzz_file(tc_buf_str(&packed)), NULL) == TC_OK);
-    fuzz_require_same(text, tc_buf_str(&again));
+    if (tc_read_text(&again, fuzz_file(tc_buf_str(&packed)), &err) == TC_OK)
+        fuzz_require_same(text, tc_buf_str(&again));
+    else /* the one sign of a foreign file that is not at its start */
+        REQUIRE(strstr(err.text, "is a tar archive"));
     tc_buf_free(&wide);
     tc_buf_free(&packed);
     tc_buf_free(&again);

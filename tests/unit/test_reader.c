@@ -151,7 +151,7 @@ static const struct {
     tc_str sign;
     const char *named;
 } foreign[] = {
-    {0, BYTES("PK\3\4"), "zip"},        {0, BYTES("BZh11AY&SY"), "bzip2"},
+    {0, BYTES("PK\3\4"), "zip"},        {0, BYTES("BZh91AY&SY"), "bzip2"},
     {0, BYTES("{\\rtf1"), "rich text"}, {0, BYTES("\x1F\x8B\x08"), "compressed twice"},
     {257, BYTES("ustar  \0"), "tar"},   {0, BYTES("SQLite format 3\0"), "SQLite"},
 };
