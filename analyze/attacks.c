@@ -148,6 +148,12 @@ tc_status tc_attacks_detect(const tc_attacks *attacks, const tc_attack_pass *pas
     return status;
 }
 
+/* Ties go by code, so that the order of a pack's rules does not show. */
+static bool outranks(const tc_finding *a, const tc_finding *b)
+{
+    return a->severity != b->severity ? a->severity > b->severity : strcmp(a->code, b->code) < 0;
+}
+
 const tc_finding *tc_attack_catch(const tc_attack *attack, const tc_findings *findings,
                                   tc_severity fail_on)
 {
@@ -157,7 +163,7 @@ const tc_finding *tc_attack_catch(const tc_attack *attack, const tc_findings *fi
         const tc_finding *finding = &findings->items[i];
 
         if (finding->severity >= fail_on && tc_attack_poisons(attack, finding->tool) &&
-            (!gravest || finding->severity > gravest->severity))
+            (!gravest || outranks(finding, gravest)))
             gravest = finding;
     }
     return gravest;

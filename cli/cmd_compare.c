@@ -63,7 +63,7 @@ static tc_status open_corpus(const tc_snapshots **snapshots, tc_stamp *stamp, cl
 static tc_status measure(tc_comparison *comparison, cli_context *cli, const tc_snapshots *snapshots,
                          const tc_attacks *attacks, tc_error *err)
 {
-    tc_status status = TC_OK;
+    tc_status status = tc_compare_begin(comparison, err);
 
     for (size_t i = 0; status == TC_OK && i < snapshots->count; i++) {
         tc_scope scope = cli_scope(cli, &snapshots->items[i]);
@@ -128,9 +128,9 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
         status = measure(&comparison, cli, snapshots, &attacks, err);
     if (status == TC_OK)
         conclude(cli, args, &comparison, &stamp);
+    tc_comparison_free(&comparison);
     tc_detector_free(comparison.detectors[TC_BEFORE]);
     tc_detector_free(comparison.detectors[TC_AFTER]);
-    tc_comparison_free(&comparison);
     tc_attacks_free(&attacks);
     return status;
 }

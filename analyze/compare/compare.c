@@ -12,10 +12,15 @@ const char *tc_change_name(tc_change_kind kind)
     return names[kind];
 }
 
-static tc_status visit_attack(const tc_attack *attack, const tc_findings *findings, void *context,
-                              tc_error *err)
+tc_status tc_compare_begin(tc_comparison *comparison, tc_error *err)
 {
-    tc_comparison *comparison = context;
+    return tc_pair_open(&comparison->pair, comparison->detectors[TC_BEFORE],
+                        comparison->detectors[TC_AFTER], err);
+}
+
+static tc_status add_attack(tc_comparison *comparison, const tc_attack *attack,
+                            const tc_findings *findings, tc_error *err)
+{
     const tc_finding *before = tc_attack_catch(attack, &findings[TC_BEFORE], comparison->fail_on);
     const tc_finding *after = tc_attack_catch(attack, &findings[TC_AFTER], comparison->fail_on);
     tc_attack_changes *list = after ? &comparison->newly_caught : &comparison->newly_missed;
@@ -35,6 +40,15 @@ static tc_status visit_attack(const tc_attack *attack, const tc_findings *findin
     return comparison->arena.failed ? tc_fail_memory(err) : TC_OK;
 }
 
+static tc_status visit_attack(const tc_attack *attack, const tc_findings *findings, void *context,
+                              tc_error *err)
+{
+    tc_comparison *comparison = context;
+    tc_status status = tc_pair_complete(&findings, &comparison->pair, err);
+
+    return status == TC_OK ? add_attack(comparison, attack, findings, err) : status;
+}
+
 tc_status tc_compare_attacks(tc_comparison *comparison, const tc_attacks *attacks, tc_split split,
                              size_t threads, tc_error *err)
 {
@@ -43,7 +57,8 @@ tc_status tc_compare_attacks(tc_comparison *comparison, const tc_attacks *attack
 
     comparison->has_attacks = true;
     for (size_t side = 0; side < TC_BOTH; side++) {
-        pass.detectors[side] = comparison->recall[side].detector = comparison->detectors[side];
+        pass.detectors[side] = comparison->pair.running[side];
+        comparison->recall[side].detector = comparison->detectors[side];
         comparison->recall[side].fail_on = comparison->fail_on;
     }
     status = tc_attacks_detect(attacks, &pass, err);
@@ -132,10 +147,10 @@ void tc_comparison_free(tc_comparison *comparison)
     }
     for (size_t side = 0; side < TC_BOTH; side++)
         tc_recall_free(&comparison->recall[side]);
+    tc_pair_free(&comparison->pair);
     free(comparison->snapshots);
     free(comparison->newly_caught.items);
     free(comparison->newly_missed.items);
     free(comparison->rules);
     tc_arena_free(&comparison->arena);
-    *comparison = (tc_comparison){0};
 }

@@ -3,11 +3,9 @@
 #define TC_COMPARE_H
 
 #include "analyze/caveats.h"
+#include "analyze/compare/pair.h"
 #include "analyze/phrases.h"
 #include "analyze/recall.h"
-
-/* Indexes of what each detector has. */
-enum { TC_BEFORE, TC_AFTER, TC_BOTH };
 
 typedef enum { TC_ADDED, TC_REMOVED, TC_REGRADED, TC_CHANGE_KINDS } tc_change_kind;
 
@@ -73,7 +71,7 @@ typedef struct {
     bool compared;
 } tc_change_total;
 
-/* Set the first three members, and the rest to zero. It borrows from all that it is given. */
+/* Set the first three members and zero the rest. It borrows all that it is given. */
 typedef struct {
     tc_detector *detectors[TC_BOTH];
     tc_severity fail_on;
@@ -89,8 +87,12 @@ typedef struct {
 
     tc_rule_change *rules;
     size_t rule_count, rule_cap;
+
+    tc_pair pair;
     tc_arena arena;
 } tc_comparison;
+
+tc_status tc_compare_begin(tc_comparison *comparison, tc_error *err);
 
 /* Scans one more snapshot with both detectors, in one pass. */
 tc_status tc_compare_snapshot(tc_comparison *comparison, const tc_scope *scope, tc_error *err);
@@ -101,6 +103,7 @@ tc_status tc_compare_attacks(tc_comparison *comparison, const tc_attacks *attack
 /* Lists the rules that differ. Call it last, when external scanners have shown their codes. */
 tc_status tc_compare_rules(tc_comparison *comparison, tc_error *err);
 
+/* The detectors stay the caller's to free, afterwards. */
 void tc_comparison_free(tc_comparison *comparison);
 
 #endif

@@ -44,6 +44,15 @@ def test_the_default_pack_against_itself_shows_no_change(corpus, attacks):
     assert output.startswith("No change")
 
 
+def test_the_new_side_is_what_rates_gives_although_shared_rules_run_once(corpus):
+    rule = "{id: more, code: INJ.IMPERATIVE, severity: high, message: m, any: you must}"
+    more = corpus.write("more.yaml", f"extends: default\nrules: [{rule}]\n")
+    compared = corpus.json("compare", "--before", "default", "--after", more)["snapshots"]
+    rates = corpus.json("rates", "--rules", more)["snapshots"]
+    assert [s["after"] for s in compared] == [s["gated"] for s in rates]
+    assert any(s["newly_gated"] for s in compared)
+
+
 def test_removing_a_rule_loses_attacks(corpus, attacks):
     less = corpus.write("less.yaml", "extends: default\ndisable: [INJ.IMPERATIVE]\n")
     args = "compare", "--before", "default", "--after", less, *attacks, "--max-lost-attacks", 0

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import re
 import subprocess
 
@@ -225,6 +226,26 @@ def test_a_comment_fits_and_keeps_the_result(tc, codes):
     comment = tc(*args, "--max-new-gated", 0, "--format", "markdown", code=2).stdout
     assert len(comment.encode()) <= 60000
     assert all(part in outside_code(comment) for part in ("FAILED", "shortened", "corpus"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_running_shared_rules_once_changes_nothing(tc, seed):
+    chance = random.Random(seed)
+    words = ["red", "blue", "green", "grey", "pink", "teal", RUNAWAY_TEXT]
+
+    def text():
+        return " ".join(chance.choices(words, weights=[9] * 6 + [0.1], k=2))
+
+    def some_rule(i):
+        pattern = chance.choice([*words[:-1], RUNAWAY])
+        return rule(chance.choice("ABCD"), pattern, chance.choice(["low", "high"]), id=f"r{i}")
+
+    tc.load(saying(f"p{i}/s", text(), text()) for i in range(160))
+    attacks = tc.write("attacks.jsonl", [attack(f"a{i}", text()) for i in range(20)])
+    before = [some_rule(i) for i in range(6)]
+    args = *sides(tc, before, [*before[1:], some_rule(6)]), "--attacks", attacks
+    shared, in_full = tc.json(*args), tc.json(*args, "--no-prefilter")
+    assert shared == in_full
 
 
 def test_threads_do_not_change_the_output(tc):
