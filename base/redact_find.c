@@ -13,7 +13,7 @@
 
 #include "base/redact.h"
 
-enum { MAX_USER_PART = 512 };
+enum { MAX_USER_PART = 512, MIN_STEP = 8 };
 
 typedef struct {
     tc_str text;
@@ -139,6 +139,39 @@ static bool by_url(tc_secret *out, const cursor *at)
     return grade_place(out, "a password in a URL", text, colon + 1, sign);
 }
 
+/* A database address with no scheme, as Go's drivers take it: user:PASSWORD@tcp(host)/name. */
+static bool by_address(tc_secret *out, const cursor *at)
+{
+    tc_str rest = tc_str_slice(at->text, at->end, at->end + MAX_USER_PART);
+    const char *sign = tc_str_starts(rest, ":") ? memmem(rest.ptr, rest.len, "@tcp(", 5) : NULL;
+
+    return sign &&
+           grade_place(out, "a password", at->text, at->end + 1, (size_t)(sign - at->text.ptr));
+}
+
+static bool has_digit(tc_str text)
+{
+    size_t at = 0;
+
+    while (at < text.len && !isdigit((unsigned char)text.ptr[at]))
+        at++;
+    return at < text.len;
+}
+
+/* A step of a URL that follows a telling one: /token/TOKEN/mcp. */
+static bool by_step(tc_secret *out, const cursor *at)
+{
+    size_t end = at->end + 1;
+
+    if (char_at(at->text, at->start - 1) != '/' || char_at(at->text, at->end) != '/' ||
+        !tc_secret_name(tc_str_slice(at->text, at->start, at->end)))
+        return false;
+    while (tc_secret_is_word_char(char_at(at->text, end)))
+        end++;
+    *out = (tc_secret){at->end + 1, end, TC_SECRET_POSSIBLE, NULL};
+    return end - out->start >= MIN_STEP && has_digit(tc_str_slice(at->text, out->start, end));
+}
+
 static bool by_scheme(tc_secret *out, const cursor *at)
 {
     size_t start, end;
@@ -230,6 +263,13 @@ static bool by_option(tc_secret *out, const cursor *at)
     tc_str option = tc_str_slice(at->text, at->start, at->end);
     size_t from = skip(at->text, at->end, " \t");
 
+    /* MySQL's -pPASSWORD. */
+    *out = (tc_secret){at->start + 2, at->end, TC_SECRET_HIDDEN, NULL};
+    if (tc_str_starts(option, "-p") && has_digit(option) &&
+        skip(at->text, out->start, "0123456789") < at->end) {
+        out->end = until(at->text, at->end, " \t\n");
+        return true;
+    }
     if (option.ptr[0] != '-' || from == at->end || char_at(at->text, from) == '-')
         return false;
     if (tc_secret_name(option))
@@ -270,12 +310,29 @@ static bool is_base64_key(tc_str text)
            tc_secret_is_opaque(text);
 }
 
+/* Any header may be what a server lets people in by. Those that say so are found by name. */
+static bool by_header(tc_secret *out, tc_str option, tc_str text)
+{
+    const size_t colon = until(text, 0, ":"), start = skip(text, colon + 1, " ");
+    const tc_str value = tc_str_slice(text, start, text.len);
+
+    if ((!tc_str_is(option, "--header") && !tc_str_is(option, "-H")) || start == colon + 1 ||
+        tc_secret_name(tc_str_slice(text, 0, colon)) || tc_str_contains(value, " ") ||
+        !grade_place(out, NULL, text, start, text.len))
+        return false;
+    if (tc_secret_format(&out->kind, value) == 0)
+        *out =
+            (tc_secret){start, text.len,
+                        tc_secret_is_opaque(value) ? TC_SECRET_POSSIBLE : TC_SECRET_HIDDEN, NULL};
+    return true;
+}
+
 static bool whole_value(tc_secret *out, tc_str name, tc_str text)
 {
     if (tc_str_starts(name, "-") && tc_str_starts(text, "--"))
         return false;
     if (grade_value(out, name, text, after_scheme(text, 0), text.len) ||
-        by_short_option(out, name, text, 0, text.len))
+        by_short_option(out, name, text, 0, text.len) || by_header(out, name, text))
         return true;
     *out = (tc_secret){0, text.len, TC_SECRET_POSSIBLE, "a random-looking value"};
     return is_base64_key(text);
@@ -317,8 +374,9 @@ void tc_secrets_each(tc_str name, tc_str text, tc_secret_visit *visit, void *con
     }
     at.one_value = tc_str_starts(text, "--") || tc_str_is(name, "-e") || tc_str_is(name, "--env");
     while (next_word(&at)) {
-        if (by_format(&secret, &at) || by_url(&secret, &at) || by_scheme(&secret, &at) ||
-            by_assignment(&secret, &at) || by_option(&secret, &at) || by_look(&secret, &at)) {
+        if (by_format(&secret, &at) || by_url(&secret, &at) || by_address(&secret, &at) ||
+            by_step(&secret, &at) || by_scheme(&secret, &at) || by_assignment(&secret, &at) ||
+            by_option(&secret, &at) || by_look(&secret, &at)) {
             visit_gap(at, secret.start, visit, context);
             visit(&secret, context);
             at.end = secret.end > at.end ? secret.end : at.end;

@@ -61,12 +61,14 @@ static const char strong_words[] = " pass pwd pw pat jwt bearer authorization co
 static const char weak_words[] = " key keys auth sig signature session pin salt ";
 static const char key_kinds[] = " api access private secret license licence master admin service"
                                 " subscription signing encryption account app auth functions ";
-static const char about_words[] = " file path dir directory url uri endpoint host port id name type"
-                                  " mode method provider header env var variable length limit"
-                                  " count ttl timeout expiry enabled required scope scopes helper"
-                                  " command stdin user username email region prefix format ";
-static const char settings[] = " true false yes no on off none null 0 1 auto default required"
-                               " optional oauth oauth2 basic bearer token include omit ";
+static const char about_words[] =
+    " file path dir directory url uri endpoint host port id name type"
+    " mode method provider header env var variable length limit"
+    " ms seconds in count ttl timeout expiry enabled required scope scopes helper"
+    " command stdin user username email region prefix format ";
+static const char settings[] =
+    " true false yes no on off none null 0 1 auto default required"
+    " enabled disabled optional oauth oauth2 basic bearer token include omit ";
 
 static const char *const strong_endings[] = {"token",      "secret",  "password",  "passwd",
                                              "passphrase", "apikey",  "accesskey", "secretkey",
@@ -136,9 +138,10 @@ static name_strength strength_of(tc_str name)
     if (tc_str_starts(name, "--no-"))
         return NAME_PLAIN;
     for (size_t at = 0; next_word(name, &at, &word); before = word) {
+        /* Only the last word says for sure what a value is: compare TOKEN_COLOR with API_TOKEN. */
         name_strength strength = word_strength(before, word);
 
-        best = strength > best ? strength : best;
+        best = strength == NAME_PLAIN && best != NAME_PLAIN ? NAME_WEAK : strength;
     }
     return listed(about_words, before) ? NAME_PLAIN : best;
 }
@@ -195,7 +198,7 @@ tc_secret_grade tc_secret_by_name(tc_str name, tc_str value)
     if ((grade = tc_secret_by_place(value)) != TC_SECRET_CERTAIN)
         return grade;
     /* A key file's path is no secret, but a base64 key may start with a slash too. */
-    if (tc_path_like(value) && (value.ptr[0] != '/' || tc_str_contains(value, ".")))
+    if (tc_path_like(value) && !tc_secret_is_opaque(value))
         return TC_SECRET_HIDDEN;
     if (strength == NAME_STRONG || tc_secret_is_opaque(value))
         return TC_SECRET_CERTAIN;

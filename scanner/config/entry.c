@@ -111,6 +111,10 @@ tc_str tc_config_option_before(const tc_config_values *words, size_t index)
 {
     tc_str before = index > 0 ? words->items[index - 1].text : TC_STR("");
 
+    /* To npx, -p names the package that will run, which is what a reviewer most needs to see. */
+    if (tc_str_is(before, "-p") && tc_str_ends(words->items[0].text, "npx") &&
+        (index == 2 || (index == 3 && tc_str_starts(words->items[1].text, "-"))))
+        return TC_STR("");
     return tc_str_starts(before, "-") && !tc_str_contains(before, "=") ? before : TC_STR("");
 }
 

@@ -48,6 +48,7 @@ static const struct {
     {ONE("{'command':'run --token','args':['t0p']}"), "CREDENTIAL", "a: [redacted]"},
     {ONE("{'command':'C:\\\\Program Files\\\\n.exe x'}"), "COMMAND",
      "a: 'C:\\Program Files\\n.exe' x"},
+    {ONE("{'command':'npx -y -p pkg run -p pw'}"), "COMMAND", "a: npx -y -p pkg run -p [redacted]"},
     {ONE("{'command':'real','cmd':'decoy','server':{'command':'decoy'}}"), "COMMAND", "a: real"},
     {ONE("{'command':'x','env':{'PASSWORD':'/a.b'}}"), "CONTAINMENT", "a: "},
     {ONE("{'args':['b'],'command':['run','a']}"), "COMMAND", "a: run a b"},
