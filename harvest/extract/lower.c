@@ -66,6 +66,16 @@ bool tc_source_is(TSNode source, const char *types)
     return !ts_node_is_null(source) && tc_word_in(tc_str_of(ts_node_type(source)), types);
 }
 
+bool tc_lower_descend(tc_lowering *lowering)
+{
+    if (lowering->depth >= TC_SOURCE_MAX_DEPTH) {
+        lowering->module->too_deep = true;
+        return false;
+    }
+    lowering->depth++;
+    return true;
+}
+
 tc_node *tc_lower(tc_lowering *lowering, TSNode source)
 {
     uint32_t outer_line = lowering->line;
@@ -73,16 +83,11 @@ tc_node *tc_lower(tc_lowering *lowering, TSNode source)
     TSSymbol symbol;
     tc_node *node;
 
-    if (ts_node_is_null(source) || ts_node_is_missing(source))
+    if (ts_node_is_null(source) || ts_node_is_missing(source) || !tc_lower_descend(lowering))
         return tc_lower_skip(lowering, source);
-    if (lowering->depth >= TC_SOURCE_MAX_DEPTH) {
-        lowering->module->too_deep = true;
-        return tc_lower_skip(lowering, source);
-    }
     symbol = ts_node_symbol(source);
     rule = symbol < lowering->rule_count ? lowering->rules[symbol] : NULL;
     lowering->line = ts_node_start_point(source).row + 1;
-    lowering->depth++;
     if (!rule)
         node = tc_lower_other(lowering, source);
     else if (rule->lower)

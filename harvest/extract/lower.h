@@ -56,6 +56,9 @@ bool tc_source_is(TSNode source, const char *types);
 
 /* Building ours. */
 
+/* Goes one level deeper, unless that passes the limit. The caller lowers `depth` again. */
+bool tc_lower_descend(tc_lowering *lowering);
+
 tc_node *tc_lower(tc_lowering *lowering, TSNode source); /* OTHER for a null node */
 tc_node *tc_lower_field(tc_lowering *lowering, TSNode source, const char *name);
 tc_node *tc_lower_optional(tc_lowering *lowering, TSNode source, const char *name); /* or NULL */

@@ -51,6 +51,8 @@ static tc_node *lower_unary(tc_lowering *lowering, TSNode source)
     tc_str sign = tc_source_text(lowering, tc_source_field(source, "operator"));
     tc_node *operand = tc_lower_field(lowering, source, "operand");
 
+    if (tc_str_is(sign, "&"))
+        operand->flags |= TC_NODE_ADDRESS;
     return tc_word_in(sign, "& *") ? operand : unary(lowering, sign, operand);
 }
 
@@ -71,9 +73,8 @@ static tc_node *lower_element(tc_lowering *lowering, TSNode element, tc_node *ty
     uint32_t outer_line = lowering->line;
     tc_node *node;
 
-    if (!tc_source_is(value, "literal_value") || lowering->depth >= TC_SOURCE_MAX_DEPTH)
+    if (!tc_source_is(value, "literal_value") || !tc_lower_descend(lowering))
         return tc_lower(lowering, element);
-    lowering->depth++;
     lowering->line = ts_node_start_point(value).row + 1;
     node = lower_literal(lowering, value, type);
     lowering->line = outer_line;
@@ -124,6 +125,14 @@ static tc_node *lower_call(tc_lowering *lowering, TSNode source)
     tc_node *call = tc_lower_call(lowering, source);
 
     call->type = tc_lower_optional(lowering, source, "type_arguments");
+    /* f(&x) may write any part of x. */
+    for (uint32_t i = 0;
+         i < call->count && !tc_mentions(tc_node_name(call->left), "tool ptr append"); i++)
+        if (call->items[i]->kind == TC_NODE_NAME && (call->items[i]->flags & TC_NODE_ADDRESS))
+            tc_note_write(lowering,
+                          tc_node_new(lowering, TC_NODE_INDEX, call->items[i],
+                                      tc_lower_skip(lowering, source)),
+                          NULL);
     return call;
 }
 

@@ -87,9 +87,8 @@ static void bind_pattern(tc_lowering *lowering, tc_scope *scope, TSNode pattern,
     tc_children parts = tc_source_children(lowering, pattern);
     tc_str text = tc_source_text(lowering, pattern);
 
-    if (lowering->depth >= TC_SOURCE_MAX_DEPTH)
+    if (!tc_lower_descend(lowering))
         return;
-    lowering->depth++;
     if (tc_source_is(pattern, "object_pattern")) {
         tc_node *rest = tc_node_new(lowering, TC_NODE_REST, value, NULL);
 

@@ -208,10 +208,8 @@ static void bind_target(tc_lowering *lowering, tc_scope *scope, TSNode target, t
         tc_declare(lowering, scope, tc_source_text(lowering, target), value);
     } else if (tc_source_is(target, "attribute subscript")) {
         tc_note_write(lowering, tc_lower(lowering, target), value);
-    } else if (lowering->depth < TC_SOURCE_MAX_DEPTH) {
+    } else if (tc_lower_descend(lowering)) {
         tc_children parts = tc_source_children(lowering, target);
-
-        lowering->depth++;
         for (uint32_t i = 0; i < parts.count; i++) {
             if (!tc_source_is(target, "pattern_list tuple_pattern list_pattern") ||
                 tc_source_is(parts.items[i], "list_splat_pattern"))

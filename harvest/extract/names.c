@@ -42,10 +42,8 @@ static const tc_value *changed(const change *c, const tc_value *old, const tc_no
 
     if (steps == 0)
         return appended(c, old);
-    if (old->kind == TC_VALUE_LIST)
-        return &tc_unknown;
     if (!takes_members(old))
-        return old;
+        return &tc_unknown;
     key = path[0]->kind == TC_NODE_MEMBER ? tc_value_string(c->eval, path[0]->text)
                                           : tc_evaluate(c->eval, path[0]->right, c->frame);
     if (key->kind != TC_VALUE_STRING) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "harvest/extract/lower.h"
+#include "harvest/extract/parser_memory.h"
 
 const TSLanguage *tree_sitter_typescript(void);
 const TSLanguage *tree_sitter_tsx(void);
@@ -60,32 +61,42 @@ static tc_status lower_file(tc_lowering *lowering, const TSTree *tree)
     return TC_OK;
 }
 
-static tc_status parse(tc_module *module, tc_error *err)
+static tc_status run_parser(TSTree **tree, const tc_module *module, const size_t *stop,
+                            tc_error *err)
 {
     TSParser *parser = ts_parser_new();
-    tc_lowering lowering = {.module = module};
-    tc_status status;
-    TSTree *tree;
+    bool usable = ts_parser_set_language(parser, languages[module->language].grammar());
 
-    if (!ts_parser_set_language(parser, languages[module->language].grammar())) {
-        ts_parser_delete(parser);
-        return tc_fail(err, TC_EIO, "the tree-sitter library is too old for the grammars");
-    }
-    ts_parser_set_timeout_micros(parser, TC_SOURCE_PARSE_SECONDS * UINT64_C(1000000));
-    tree = ts_parser_parse_string(parser, NULL, module->text.ptr, (uint32_t)module->text.len);
+    ts_parser_set_cancellation_flag(parser, stop);
+    if (usable)
+        *tree = ts_parser_parse_string(parser, NULL, module->text.ptr, (uint32_t)module->text.len);
     ts_parser_delete(parser);
-    if (!tree)
-        return tc_fail(err, TC_ELIMIT, "not parsed within %d seconds", TC_SOURCE_PARSE_SECONDS);
-    module->has_errors = ts_node_has_error(ts_tree_root_node(tree));
-    lowering.cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
-    status = lower_file(&lowering, tree);
-    ts_tree_cursor_delete(&lowering.cursor);
-    ts_tree_delete(tree);
+    if (!usable)
+        return tc_fail(err, TC_EIO, "the tree-sitter library is too old for the grammars");
+    if (!*tree)
+        return tc_fail(err, TC_ELIMIT, "not parsed within %d MiB and %d seconds",
+                       TC_PARSER_MAX_BYTES >> 20, TC_PARSER_CPU_SECONDS);
+    return TC_OK;
+}
+
+static tc_status parse(tc_module *module, tc_error *err)
+{
+    tc_lowering lowering = {.module = module};
+    TSTree *tree = NULL;
+    tc_status status = run_parser(&tree, module, tc_parser_memory_begin(), err);
+
+    if (status == TC_OK) {
+        module->has_errors = ts_node_has_error(ts_tree_root_node(tree));
+        lowering.cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+        if ((status = lower_file(&lowering, tree)) == TC_ELIMIT)
+            tc_error_set(err, "more than %d syntax nodes", TC_SOURCE_MAX_NODES);
+        else if (status != TC_OK)
+            status = tc_fail_memory(err);
+    }
+    tc_parser_memory_end();
     tc_arena_free(&lowering.scratch);
     tc_buf_free(&lowering.text);
-    if (status == TC_ELIMIT)
-        return tc_fail(err, status, "more than %d syntax nodes", TC_SOURCE_MAX_NODES);
-    return status == TC_OK ? TC_OK : tc_fail_memory(err);
+    return status;
 }
 
 tc_status tc_module_parse(tc_module **out, const char *path, tc_str text, tc_error *err)

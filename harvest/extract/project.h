@@ -6,7 +6,7 @@
 #include "harvest/extract/syntax.h"
 
 /* A project is read in batches of about this many nodes; imports may take a batch to the second. */
-enum { TC_BATCH_NODES = 700000, TC_BATCH_MAX_NODES = 1200000 };
+enum { TC_BATCH_NODES = 500000, TC_BATCH_MAX_NODES = 900000 };
 
 /* What a project's manifests pin. A version is major * 1000000 + minor * 1000 + patch, or 0. */
 typedef struct {

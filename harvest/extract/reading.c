@@ -48,7 +48,9 @@ static bool afford(tc_reading *reading, size_t bytes)
     tc_eval *eval = reading->eval;
 
     bytes += JSON_VALUE_BYTES;
-    if (!tc_eval_spend(eval, bytes > eval->bytes_left ? SIZE_MAX : bytes / JSON_VALUE_BYTES)) {
+    if (!tc_eval_spend(eval, bytes + TC_EVAL_SPARE_BYTES > eval->bytes_left
+                                 ? SIZE_MAX
+                                 : bytes / JSON_VALUE_BYTES)) {
         tc_reading_doubt(reading, &tc_unknown);
         return false;
     }

@@ -155,11 +155,12 @@ static tc_rank literal_rank(tc_reading *reading, const tc_value *object)
 
     if (is_typed_tool(reading))
         return TC_RANK_SHAPED;
-    if (reading->affinity.foreign && !has(reading, object, PROTOCOL_SCHEMA_KEYS))
+    /* A server may use another framework inside, whose own tools are arguments of its calls. */
+    if (reading->affinity.foreign && (argument || !reading->eval->project->speaks_mcp ||
+                                      !(handler || has(reading, object, PROTOCOL_SCHEMA_KEYS))))
         return TC_RANK_NONE;
     if (has(reading, object, PROTOCOL_SCHEMA_KEYS)) {
-        if ((argument && node_says(parent) == SAYS_OTHER) ||
-            (reading->affinity.foreign && (argument || !reading->eval->project->speaks_mcp)))
+        if (argument && node_says(parent) == SAYS_OTHER)
             return TC_RANK_NONE;
         return answers_listing(site) ? TC_RANK_REGISTERED : TC_RANK_SHAPED;
     }

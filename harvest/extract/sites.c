@@ -17,15 +17,22 @@ typedef struct {
     bool unresolved, cut_short;
 } search;
 
+static size_t hold_back(size_t *budget, size_t share)
+{
+    size_t held = *budget > share ? *budget - share : 0;
+
+    *budget -= held;
+    return held;
+}
+
 /* One reading may use only part of the file's budget, so that it cannot starve the other sites. */
 static tc_reading read_site(search *s)
 {
     tc_reading reading = {
         .eval = s->eval, .site = s->site, .affinity = s->affinity, .users = s->users};
     tc_eval *eval = s->eval;
-    size_t held = eval->steps_left > TC_EVAL_SITE_STEPS ? eval->steps_left - TC_EVAL_SITE_STEPS : 0;
-
-    eval->steps_left -= held;
+    size_t steps_held = hold_back(&eval->steps_left, TC_EVAL_SITE_STEPS);
+    size_t bytes_held = hold_back(&eval->bytes_left, TC_EVAL_SITE_BYTES);
     eval->exhausted = false;
     if (tc_node_language(s->site) == TC_LANGUAGE_PYTHON)
         tc_read_python(&reading);
@@ -36,10 +43,12 @@ static tc_reading read_site(search *s)
     if (eval->steps_left == 0) {
         /* What was read as the budget ran out may be missing parts, and say nothing of it. */
         s->cut_short = true;
-        reading.unknown |= TC_FIELDS_OF_TOOL & ~(tc_fields)TC_FIELD_DESCRIPTION;
-        tc_reading_doubt_missing(&reading, TC_FIELD_DESCRIPTION);
+        for (tc_fields field = TC_FIELD_TITLE; field <= TC_FIELD_META; field <<= 1)
+            json_object_del(reading.definition, tc_field_name(field));
+        tc_reading_doubt_missing(&reading, TC_FIELDS_OF_TOOL);
     }
-    eval->steps_left += held;
+    eval->bytes_left += bytes_held;
+    eval->steps_left = eval->bytes_left < TC_EVAL_SPARE_BYTES ? 0 : eval->steps_left + steps_held;
     return reading;
 }
 

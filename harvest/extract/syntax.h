@@ -13,8 +13,7 @@
 enum {
     TC_SOURCE_MAX_BYTES = 4 << 20,
     TC_SOURCE_MAX_DEPTH = 1000,
-    TC_SOURCE_MAX_NODES = 1000000,
-    TC_SOURCE_PARSE_SECONDS = 20,
+    TC_SOURCE_MAX_NODES = 600000,
 };
 
 typedef struct tc_node tc_node;
@@ -64,6 +63,7 @@ enum {
     TC_NODE_GETTER = 1 << 4,    /* FUNCTION: called when it is read */
     TC_NODE_METHOD = 1 << 5,    /* FUNCTION */
     TC_NODE_KEYED = 1 << 6,     /* LOOP: Go's range, over (key, value) pairs; OBJECT: a Go map */
+    TC_NODE_ADDRESS = 1 << 7,   /* any: Go takes its address */
 };
 
 struct tc_node {

@@ -208,9 +208,10 @@ static void read_call(tc_reading *reading, const tc_value *callee)
     if (!options && !tc_word_in(name, "NewToolWithRawSchema NewServerTool MustTool") &&
         (second->kind != TC_VALUE_STRING || !tc_str_contains(second->text, " ")))
         return;
-    if (!tc_reading_begin(reading,
-                          sdk || (options && tc_str_is(name, "NewTool")) ? TC_RANK_REGISTERED
-                                                                         : TC_RANK_LOOSE,
+    /* A helper that takes the SDK's options says more than the struct that it fills in. */
+    sdk |= options ||
+           tc_mentions(tc_value_root(tc_value_at(reading->eval, arguments, at + 3)), "mcp-go");
+    if (!tc_reading_begin(reading, sdk ? TC_RANK_REGISTERED : TC_RANK_LOOSE,
                           tc_value_at(reading->eval, arguments, at)))
         return;
     if (options) {

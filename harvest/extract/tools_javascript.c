@@ -120,8 +120,7 @@ static bool calls_sdk(tc_reading *reading, const tc_node *callee)
         return is_inside_sdk(function->node);
     if (callee->kind == TC_NODE_MEMBER && callee->left->kind == TC_NODE_THIS)
         return false;
-    return tc_reading_trusted(reading) ||
-           (!reading->affinity.foreign && tc_mentions(tc_node_name(callee->left), "server mcp"));
+    return tc_reading_trusted(reading) || tc_mentions(tc_node_name(callee->left), "server mcp");
 }
 
 /* A helper takes a name, perhaps after the server, and then a description or a configuration. */

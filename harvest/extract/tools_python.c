@@ -154,6 +154,8 @@ static void read_function(tc_reading *reading, tc_rank rank, const registration 
     reading->plain_notes = cleans;
     tc_reading_set(reading, TC_FIELD_INPUT_SCHEMA,
                    tc_python_signature_schema(reading, function, described));
+    if (tc_value_find(eval, r->options, TC_STR("exclude_args")))
+        tc_reading_doubt(reading, &tc_unknown);
     tc_reading_members(reading, r->options,
                        TC_FIELD_OUTPUT_SCHEMA | TC_FIELD_ANNOTATIONS | TC_FIELD_META);
     if (rank == TC_RANK_LOOSE)
@@ -171,7 +173,8 @@ static bool is_sdk(const tc_reading *reading, const tc_node *callee, const tc_va
         value->kind == TC_VALUE_FUNCTION)
         return false;
     return tc_mentions(receiver, "mcp") ||
-           (tc_reading_trusted(reading) && !tc_ends_in(receiver, "agent"));
+           (!tc_ends_in(receiver, "agent toolset") &&
+            (!reading->affinity.foreign || tc_ends_in(receiver, "server")));
 }
 
 static tc_str decorator_name(const tc_node *decorator)

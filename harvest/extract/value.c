@@ -19,9 +19,10 @@ void *tc_eval_allocate(tc_eval *eval, size_t size)
 {
     void *memory;
 
+    /* Evaluation stops a little early, so that it can still build what it has worked out. */
+    tc_eval_spend(eval, size + TC_EVAL_SPARE_BYTES > eval->bytes_left ? SIZE_MAX
+                                                                      : 1 + size / BYTES_PER_STEP);
     if (size > eval->bytes_left)
-        tc_eval_spend(eval, SIZE_MAX);
-    if (!tc_eval_spend(eval, 1 + size / BYTES_PER_STEP))
         return NULL;
     eval->bytes_left -= size;
     if (!(memory = tc_arena_alloc(&eval->arena, size)))
@@ -228,11 +229,12 @@ void tc_builder_add(tc_eval *eval, tc_builder *builder, const tc_value *value)
 
 void tc_builder_spread(tc_eval *eval, tc_builder *builder, const tc_value *source, bool keyed)
 {
-    bool fits = source->kind == (keyed ? TC_VALUE_OBJECT : TC_VALUE_LIST);
+    bool fits = source->kind == (keyed ? TC_VALUE_OBJECT : TC_VALUE_LIST) &&
+                builder->value.count + source->count <= TC_EVAL_MAX_ITEMS;
 
     if (keyed && (tc_value_absent(source) || source->kind == TC_VALUE_BOOLEAN))
         return;
-    if (!fits || source->open || !tc_eval_spend(eval, source->count))
+    if (!fits || source->open || !tc_eval_spend(eval, source->count / 8))
         tc_builder_open(builder, source);
     for (size_t i = 0; fits && i < source->count && eval->steps_left; i++)
         tc_builder_put(eval, builder, source->items[i].key,

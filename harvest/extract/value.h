@@ -15,7 +15,10 @@ enum {
     TC_EVAL_FILE_STEPS = 20000000,
     TC_EVAL_SITE_STEPS = 1000000,
     TC_EVAL_FILE_BYTES = 64 << 20,
+    TC_EVAL_SITE_BYTES = 16 << 20,
+    TC_EVAL_SPARE_BYTES = 1 << 20,
     TC_EVAL_MAX_TEXT = 1 << 20,
+    TC_EVAL_MAX_ITEMS = 10000, /* that spreading may gather in one list or object */
     TC_EVAL_MAX_DEPTH = 1200,
     TC_EVAL_MAX_CALLS = 16,
 };
