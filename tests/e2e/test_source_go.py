@@ -61,11 +61,13 @@ FORMS = {
         MCP_GO,
         """
         func build(name, text string, more ...mcp.ToolOption) mcp.Tool {
-            return mcp.NewTool("notes_"+name, append([]mcp.ToolOption{mcp.WithDescription(text)}, more...)...)
+            options := append([]mcp.ToolOption{mcp.WithDescription(text)}, more...)
+            return mcp.NewTool("notes_"+name, options...)
         }
         var a = build("a", "Built", mcp.WithString("id"))
         func setup() {
-            for _, row := range []struct{ name, text string }{{"b", "In order"}, {text: "Keyed", name: "c"}} {
+            rows := []struct{ name, text string }{{"b", "In order"}, {text: "Keyed", name: "c"}}
+            for _, row := range rows {
                 s.AddTool(mcp.NewTool(row.name, mcp.WithDescription(row.text)), run)
             }
         }
@@ -79,7 +81,9 @@ FORMS = {
         type lister struct{ text string }
         func newLister() *lister { return &lister{text: "From a field"} }
         func (l *lister) Name() string { return "a" }
-        func (l *lister) Define() mcp.Tool { return mcp.NewTool(l.Name(), mcp.WithDescription(l.text)) }
+        func (l *lister) Define() mcp.Tool {
+            return mcp.NewTool(l.Name(), mcp.WithDescription(l.text))
+        }
         type searchTool struct{}
         func (searchTool) Name() string { return "b" }
         func (searchTool) Description() string { return "From methods" }
@@ -135,7 +139,8 @@ def test_parameters_and_annotations_of_mcp_go(tc):
             mcp.WithToolAnnotation(mcp.ToolAnnotation{
                 Title: "A", ReadOnlyHint: mcp.ToBoolPtr(true), DestructiveHint: no()}),
             mcp.WithOpenWorldHintAnnotation(false),
-            mcp.WithString("order", mcp.Required(), mcp.Description("Order"), mcp.Enum("new", "old")),
+            mcp.WithString("order", mcp.Required(), mcp.Description("Order"),
+                mcp.Enum("new", "old")),
             mcp.WithNumber("page", mcp.Min(1)))
     """
     found = Harvested(tc, {"main.go": (MCP_GO + code).encode()})["a"]
@@ -149,6 +154,14 @@ def test_parameters_and_annotations_of_mcp_go(tc):
         },
         "required": ["order"],
     }
+
+
+def test_a_struct_that_is_passed_by_address_may_gain_members(tc):
+    code = """
+        func build() { tool := mcp.Tool{Name: "a", Description: "Text"}; finish(&tool) }
+    """
+    found = Harvested(tc, {"main.go": (MCP_GO + code).encode()})["a"]
+    assert (found.tool["description"], "annotations" in found.unknown) == ("Text", True)
 
 
 def test_parameters_from_a_handlers_struct_and_constants_from_other_packages(tc):

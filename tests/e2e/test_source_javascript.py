@@ -3,7 +3,7 @@
 import pytest
 from source_support import Harvested
 
-HEAD = 'import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js"; import { z } from "zod";\n'
+HEAD = 'import { McpServer } from "@modelcontextprotocol/server"; import { z } from "zod";\n'
 
 
 def read(tc, code, path="server.ts", **others):

@@ -84,7 +84,7 @@ DOCUMENTED = '''
 
         Args:
             query: Words to find,
-                in any order
+                any order
         """
 '''
 
@@ -95,21 +95,21 @@ DOCUMENTED = '''
         (
             SDK,
             {},
-            "Find notes.\n\n    Args:\n        query: Words to find,\n            in any order\n    ",
+            "Find notes.\n\n    Args:\n        query: Words to find,\n            any order\n    ",
         ),
         (
             SDK,
             {".python-version": "3.13\n"},
-            "Find notes.\n\nArgs:\n    query: Words to find,\n        in any order\n",
+            "Find notes.\n\nArgs:\n    query: Words to find,\n        any order\n",
         ),
-        (FASTMCP, {}, "Find notes.\n\nArgs:\n    query: Words to find,\n        in any order"),
+        (FASTMCP, {}, "Find notes.\n\nArgs:\n    query: Words to find,\n        any order"),
         (FASTMCP, {"requirements.txt": "fastmcp==3.2.4\n"}, "Find notes."),
     ],
 )
 def test_a_docstring_is_given_as_its_sdk_serves_it(tc, head, files, expected):
     tool = read(tc, DOCUMENTED, head, files)["find"].tool
     assert tool["description"] == expected
-    moved = "Words to find,\nin any order" if "requirements.txt" in files else None
+    moved = "Words to find,\nany order" if "requirements.txt" in files else None
     assert tool["inputSchema"]["properties"]["query"].get("description") == moved
 
 
@@ -298,7 +298,8 @@ def test_parameters_and_annotations(tc):
             tags: list[str] = Field(default_factory=list, description="Tags")
         @mcp.tool(annotations=SAFE)
         def find(ctx: Context, filter: Filter, query: str = Field(..., description="Words"),
-                 page: Page = 1, order: Optional[Literal["new", "old"]] = None, x: bool | None = True):
+                 page: Page = 1, order: Optional[Literal["new", "old"]] = None,
+                 x: bool | None = True):
             "Finds notes."
     '''
     found = read(tc, code)["find"]
