@@ -29,8 +29,12 @@ def floor(scene):
     return high
 
 
+# Python needs memory of its own, and `rules stats` prints times.
+REPEATABLE = [command for command in READERS if not re.search("external|rules stats", command)]
+
+
 @limits_memory
-@pytest.mark.parametrize("command", [command for command in READERS if "{external}" not in command])
+@pytest.mark.parametrize("command", REPEATABLE)
 def test_with_little_memory_a_result_is_right_or_is_not_given(scene, floor, command):
     tc, words = scene.fresh(), scene.words(command)
     expected = tc(*words, code=None)
@@ -141,7 +145,6 @@ rules:
         "compare --before published-after --after slow.yaml --max-new-gated 0 --format markdown",
         "recall attacks.jsonl --rules slow.yaml",
         f"rules try --substring {RUNAWAY}",
-        "rules stats --rules slow.yaml",
         f"search --regex {RUNAWAY}",
         "drift 1 2 --rules slow.yaml",
         "report --html - --rules slow.yaml",

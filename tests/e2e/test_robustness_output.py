@@ -36,7 +36,7 @@ def test_hostile_text_stays_text(scene, command):
     for form, words in each_format(scene.fresh(), scene.words(command)).items():
         result = scene.fresh()(*words, code=None)
         output = result.stdout.replace("\r\n", "\n") if form == "csv" else result.stdout
-        seen += output
+        seen += output + result.stderr
         assert "--help" not in result.stderr
         assert not RAW.search(output + result.stderr), (form, output, result.stderr)
         assert not re.search(r"^-2\|", output + result.stderr, re.MULTILINE), form
