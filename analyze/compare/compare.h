@@ -3,11 +3,10 @@
 #define TC_COMPARE_H
 
 #include "analyze/caveats.h"
+#include "analyze/compare/diff.h"
 #include "analyze/compare/pair.h"
 #include "analyze/phrases.h"
 #include "analyze/recall.h"
-
-typedef enum { TC_ADDED, TC_REMOVED, TC_REGRADED, TC_CHANGE_KINDS } tc_change_kind;
 
 /* "added", "removed" and "regraded". */
 const char *tc_change_name(tc_change_kind kind);
@@ -15,6 +14,7 @@ const char *tc_change_name(tc_change_kind kind);
 typedef struct {
     const char *code;
     tc_phrases findings[TC_CHANGE_KINDS];
+    size_t raised; /* of the regraded; the others were lowered */
 } tc_code_change;
 
 typedef struct {

@@ -7,10 +7,14 @@
 /* 0 if the findings have one code and lie in one segment, wherever in it they match. */
 int tc_finding_compare_places(const tc_finding *a, const tc_finding *b);
 
-/* Sees a finding that one side lacks, which is then NULL, or that the sides grade differently. */
-typedef tc_status tc_difference_visit(const tc_finding *before, const tc_finding *after,
-                                      void *context, tc_error *err);
+typedef enum { TC_ADDED, TC_REMOVED, TC_REGRADED, TC_CHANGE_KINDS } tc_change_kind;
 
+/* `finding` is the new one unless it was removed. `was` is the old severity unless it was added. */
+typedef tc_status tc_difference_visit(tc_change_kind kind, const tc_finding *finding,
+                                      tc_severity was, void *context, tc_error *err);
+
+/* A finding is neither added nor removed if the other side could not decide its code on its tool.
+ */
 tc_status tc_findings_diff(const tc_findings *before, const tc_findings *after,
                            tc_difference_visit *visit, void *context, tc_error *err);
 

@@ -1,6 +1,5 @@
 /* Comparing two detectors on one snapshot. */
 #include "analyze/compare/compare.h"
-#include "analyze/compare/diff.h"
 #include "analyze/rates.h"
 #include "analyze/significance.h"
 #include "base/array.h"
@@ -34,21 +33,29 @@ static tc_code_change *code_of(pass *p, const char *code)
     return &change->codes[entry->value];
 }
 
-static tc_status add_difference(const tc_finding *before, const tc_finding *after, void *context,
-                                tc_error *err)
+static bool moves_gate(const pass *p, tc_change_kind kind, tc_severity is, tc_severity was)
+{
+    tc_gate before = p->gates[TC_BEFORE], after = p->gates[TC_AFTER];
+
+    if (before == TC_GATE_CLEAN && after == TC_GATE_GATED)
+        return kind != TC_REMOVED && is >= p->comparison->fail_on;
+    if (before == TC_GATE_GATED && after == TC_GATE_CLEAN)
+        return kind != TC_ADDED && was >= p->comparison->fail_on;
+    return false;
+}
+
+static tc_status add_difference(tc_change_kind kind, const tc_finding *finding, tc_severity was,
+                                void *context, tc_error *err)
 {
     pass *p = context;
-    const tc_finding *shown = after ? after : before;
-    const tc_finding *gating = p->gates[TC_AFTER] == TC_GATE_GATED ? after : before;
-    bool moved = (p->gates[TC_BEFORE] == TC_GATE_GATED) != (p->gates[TC_AFTER] == TC_GATE_GATED);
-    bool decisive = moved && gating && gating->severity >= p->comparison->fail_on;
-    tc_change_kind kind = before && after ? TC_REGRADED : after ? TC_ADDED : TC_REMOVED;
-    tc_code_change *code = code_of(p, shown->code);
+    tc_code_change *code = code_of(p, finding->code);
 
     if (!code)
         return tc_fail_memory(err);
-    return tc_phrases_add(&code->findings[kind], tc_hit_of(p->change->snapshot, p->subject, shown),
-                          decisive, err);
+    code->raised += finding->severity > was;
+    return tc_phrases_add(&code->findings[kind],
+                          tc_hit_of(p->change->snapshot, p->subject, finding),
+                          moves_gate(p, kind, finding->severity, was), err);
 }
 
 /* Adds the subject in hand to a snapshot's list and, unless it is NULL, to the set for all. */

@@ -32,6 +32,7 @@ static json_t *codes_json(const tc_snapshot_change *change)
                                        "phrases", tc_phrases_json(findings), "left_out",
                                        tc_json_count(tc_phrases_left_out(findings))));
         }
+        code = tc_json_with(code, "raised", tc_json_count(change->codes[i].raised));
         codes = tc_json_with(codes, change->codes[i].code, code);
     }
     return codes;

@@ -334,6 +334,9 @@ static void put_snapshot(const tc_page *page, const tc_snapshot_change *change, 
             tc_buf_puts(page->out, ": ");
             tc_put_counted(page->out, findings->hits, "finding");
             tc_buf_printf(page->out, " %s", tc_change_name(kind));
+            if (kind == TC_REGRADED)
+                tc_buf_printf(page->out, " (%zu up, %zu down)", change->codes[i].raised,
+                              findings->hits - change->codes[i].raised);
             tc_page_phrases(page, 1, findings, examples);
         }
     }

@@ -57,7 +57,9 @@ def test_subjects_that_moved_are_named(tc, swap):
     assert (counts(snapshot["before"]), counts(snapshot["after"])) == ((3, 5), (2, 5))
     assert (snapshot["newly_gated"], snapshot["no_longer_gated"]) == (["b"], ["r1", "r2"])
     assert (snapshot["paired"], snapshot["not_known"]) == (5, 1)
-    changes = {kind: change["findings"] for kind, change in snapshot["codes"]["C"].items()}
+    changes = {
+        kind: snapshot["codes"]["C"][kind]["findings"] for kind in ("added", "removed", "regraded")
+    }
     assert changes == {"added": 1, "removed": 2, "regraded": 0}
 
 
@@ -120,7 +122,7 @@ def test_a_regraded_finding_moves_the_gate(tc):
     (snapshot,) = tc.json(*sides(tc, [rule("C", "red", "low")], [rule("C", "red")]))["snapshots"]
     (phrase,) = snapshot["codes"]["C"]["regraded"]["phrases"]
     assert snapshot["newly_gated"] == ["x"] and phrase["moved_gate"] == 1
-    assert snapshot["codes"]["C"]["added"]["findings"] == 0
+    assert (snapshot["codes"]["C"]["added"]["findings"], snapshot["codes"]["C"]["raised"]) == (0, 1)
 
 
 def test_examples_are_spread_and_those_that_moved_the_gate_come_first(tc):
@@ -171,6 +173,7 @@ def test_a_server_that_can_no_longer_be_scanned_is_not_cleared(tc):
     tc.load([saying("hard", f"red {RUNAWAY_TEXT}"), saying("easy", "grey")])
     (snapshot,) = tc.json(*sides(tc, [rule("C", "red")], [rule("C", RUNAWAY)]))["snapshots"]
     assert snapshot["no_longer_gated"] == [] and snapshot["undecided"] == {"before": 0, "after": 1}
+    assert snapshot["codes"] == {}
 
 
 def test_the_corpus_can_be_pinned(tc, swap):
