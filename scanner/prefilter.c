@@ -1,5 +1,6 @@
 #include "scanner/prefilter.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -15,7 +16,8 @@ enum {
 typedef struct {
     tc_str literal; /* in lower case; empty in a gate that has inputs */
     unsigned edges;
-    uint32_t needed, first_input, input_count;
+    uint32_t needed, first_input, input_count; /* the inputs come rarest first */
+    float chance;                              /* a guess at how often it is open */
     bool kept;
 } gate_plan;
 
@@ -26,8 +28,9 @@ struct tc_prefilter {
     size_t input_count, input_cap;
     tc_map known; /* a gate's description, to its number */
     bool failed;
-    tc_gate_state *blank; /* gate_count + 1 of them, for each sieve to copy */
-    tc_gate_id *outputs;
+    uint32_t *first_watcher; /* for each gate and one more: a place in `watchers` */
+    tc_gate_id *watchers;
+    size_t words; /* in a set of gates */
     tc_literals *literals;
 };
 
@@ -40,6 +43,7 @@ tc_prefilter *tc_prefilter_new(void)
         return NULL;
     }
     prefilter->gates[TC_GATE_NON_ASCII].needed = 1;
+    prefilter->gates[TC_GATE_NON_ASCII].chance = 0.05F;
     prefilter->gate_count = FIRST_MADE_GATE;
     return prefilter;
 }
@@ -51,8 +55,8 @@ void tc_prefilter_free(tc_prefilter *prefilter)
     free(prefilter->gates);
     free(prefilter->inputs);
     tc_map_free(&prefilter->known);
-    free(prefilter->blank);
-    free(prefilter->outputs);
+    free(prefilter->first_watcher);
+    free(prefilter->watchers);
     tc_literals_free(prefilter->literals);
     free(prefilter);
 }
@@ -139,35 +143,66 @@ void tc_prefilter_keep(tc_prefilter *prefilter, tc_gate_id gate)
     prefilter->gates[gate].kept = true;
 }
 
-/* Turns each kept gate's list of inputs into each gate's list of outputs. */
-static bool wire_outputs(tc_prefilter *prefilter)
+/* Only speed depends on this. */
+static float chance_of_literal(tc_str literal)
+{
+    static const char everyday[] =
+        " use used using you your this that all any if when user users tool tools get set list "
+        "with from on by be are as it not only must should data file return id name ' \" ` _ ";
+    char word[LONGEST_LITERAL + 3];
+
+    snprintf(word, sizeof word, " %.*s ", TC_STR_ARG(literal));
+    return strstr(everyday, word) ? 0.1F : 0.1F / (float)(literal.len * literal.len);
+}
+
+static void rank_inputs(tc_prefilter *prefilter, gate_plan *plan)
+{
+    tc_gate_id *inputs = prefilter->inputs + plan->first_input;
+    bool all = plan->needed == plan->input_count;
+
+    plan->chance = plan->literal.len ? chance_of_literal(plan->literal) : (float)all;
+    for (size_t i = 0; i < plan->input_count; i++) {
+        tc_gate_id input = inputs[i];
+        float chance = prefilter->gates[input].chance;
+        size_t place = i;
+
+        plan->chance = all ? plan->chance * chance : plan->chance + chance;
+        for (; plan->needed > 1 && place > 0 && prefilter->gates[inputs[place - 1]].chance > chance;
+             place--)
+            inputs[place] = inputs[place - 1];
+        inputs[place] = input;
+    }
+}
+
+/* A gate that needs all of its inputs cannot open without the rarest, so it watches that alone. */
+static size_t watched_inputs(const gate_plan *plan)
+{
+    return plan->kept && plan->input_count ? plan->input_count - plan->needed + 1 : 0;
+}
+
+static bool wire_watchers(tc_prefilter *prefilter)
 {
     size_t count = prefilter->gate_count;
-    tc_gate_state *blank = prefilter->blank = calloc(count + 1, sizeof *blank);
+    uint32_t *first = prefilter->first_watcher = calloc(count + 1, sizeof *first);
+    gate_plan *gates = prefilter->gates;
 
-    prefilter->outputs = calloc(prefilter->input_count + 1, sizeof *prefilter->outputs);
-    if (!blank || !prefilter->outputs)
+    prefilter->words = count / 64 + 1;
+    prefilter->watchers = calloc(prefilter->input_count + 1, sizeof *prefilter->watchers);
+    if (!first || !prefilter->watchers)
         return false;
-    for (size_t gate = count; gate-- > 0;) {
-        const gate_plan *plan = &prefilter->gates[gate];
-
-        blank[gate].needed = plan->needed;
-        for (size_t i = 0; plan->kept && i < plan->input_count; i++) {
-            tc_gate_id input = prefilter->inputs[plan->first_input + i];
-
-            prefilter->gates[input].kept = true;
-            blank[input].first_output++;
-        }
+    for (size_t gate = count; gate-- > 0;)
+        for (size_t i = 0; gates[gate].kept && i < gates[gate].input_count; i++)
+            gates[prefilter->inputs[gates[gate].first_input + i]].kept = true;
+    for (size_t gate = FIRST_MADE_GATE; gate < count; gate++) {
+        rank_inputs(prefilter, &gates[gate]);
+        for (size_t i = 0; i < watched_inputs(&gates[gate]); i++)
+            first[prefilter->inputs[gates[gate].first_input + i]]++;
     }
     for (size_t gate = 1; gate <= count; gate++)
-        blank[gate].first_output += blank[gate - 1].first_output;
-    for (tc_gate_id gate = 0; gate < count; gate++) {
-        const gate_plan *plan = &prefilter->gates[gate];
-
-        for (size_t i = 0; plan->kept && i < plan->input_count; i++)
-            prefilter->outputs[--blank[prefilter->inputs[plan->first_input + i]].first_output] =
-                gate;
-    }
+        first[gate] += first[gate - 1];
+    for (tc_gate_id gate = 0; gate < count; gate++)
+        for (size_t i = 0; i < watched_inputs(&gates[gate]); i++)
+            prefilter->watchers[--first[prefilter->inputs[gates[gate].first_input + i]]] = gate;
     return true;
 }
 
@@ -176,7 +211,7 @@ tc_status tc_prefilter_compile(tc_prefilter *prefilter, tc_error *err)
     tc_literal *list = NULL;
     size_t count = 0;
 
-    if (prefilter->failed || !wire_outputs(prefilter) ||
+    if (prefilter->failed || !wire_watchers(prefilter) ||
         !(list = calloc(prefilter->gate_count, sizeof *list)))
         return tc_fail_memory(err);
     for (tc_gate_id gate = 0; gate < prefilter->gate_count; gate++) {
@@ -198,34 +233,19 @@ tc_status tc_sieve_init(tc_sieve *sieve, const tc_prefilter *prefilter, tc_error
     if (!prefilter)
         return TC_OK;
 
-    size_t size = (prefilter->gate_count + 1) * sizeof *sieve->gates;
-
-    if (!(sieve->gates = malloc(size)) ||
-        !(sieve->opened = calloc(prefilter->gate_count, sizeof *sieve->opened)) ||
+    if (!(sieve->open = calloc(prefilter->words, sizeof *sieve->open)) ||
         !(sieve->search = tc_literal_search_new(prefilter->literals))) {
         tc_sieve_free(sieve);
         return tc_fail_memory(err);
     }
-    memcpy(sieve->gates, prefilter->blank, size);
     return TC_OK;
 }
 
 void tc_sieve_free(tc_sieve *sieve)
 {
     tc_literal_search_free(sieve->search);
-    free(sieve->opened);
-    free(sieve->gates);
+    free(sieve->open);
     *sieve = (tc_sieve){0};
-}
-
-/* Counts one more open input, and says whether that is the one that opens the gate. */
-static inline bool feed(tc_gate_state *state, uint32_t round)
-{
-    uint32_t inputs_open = (state->inputs_open & -(uint32_t)(state->round == round)) + 1;
-
-    state->inputs_open = inputs_open;
-    state->round = round;
-    return inputs_open == state->needed;
 }
 
 static size_t first_hit_from(const tc_sieve *sieve, size_t start)
@@ -243,40 +263,61 @@ static size_t first_hit_from(const tc_sieve *sieve, size_t start)
     return low;
 }
 
-/* Whether a gate opens is a coin toss, so it is added to the list without a branch. */
-static void set_gates(tc_sieve *sieve, tc_span part)
+static inline void set_bit(uint64_t *bits, tc_gate_id gate)
 {
-    const tc_gate_id *outputs = sieve->prefilter->outputs;
-    tc_gate_state *gates = sieve->gates;
-    tc_gate_id *opened = sieve->opened;
-    size_t count = 0;
+    bits[gate / 64] |= (uint64_t)1 << gate % 64;
+}
 
-    if (++sieve->round == 0) {
-        memcpy(gates, sieve->prefilter->blank, sieve->prefilter->gate_count * sizeof *gates);
-        sieve->round = 1;
-    }
+static inline bool has_enough_inputs(const tc_sieve *sieve, const gate_plan *plan)
+{
+    const tc_gate_id *inputs = sieve->prefilter->inputs + plan->first_input;
+    uint32_t open = 0;
 
-    uint32_t round = sieve->round;
+    for (uint32_t i = 0; i < plan->input_count; i++)
+        open += tc_sieve_passes(sieve, inputs[i]);
+    return open >= plan->needed;
+}
 
-    sieve->selected = part;
-    if (!sieve->ascii && !tc_text_is_ascii(tc_span_text(sieve->text, part))) {
-        opened[count] = TC_GATE_NON_ASCII;
-        count += feed(&gates[TC_GATE_NON_ASCII], round);
-    }
-    for (size_t i = first_hit_from(sieve, part.start);
-         i < sieve->hit_count && sieve->hits[i].at < part.end; i++) {
-        opened[count] = sieve->hits[i].id;
-        count += feed(&gates[sieve->hits[i].id], round);
-    }
-    for (size_t next = 0; next < count; next++) {
-        const tc_gate_state *state = &gates[opened[next]];
+/*
+ * A set bit means "may be open" until its turn comes. Turns go in rising order, so by then a gate's
+ * inputs are settled, and it sets the bits of its watchers, which are still to come.
+ */
+static void settle_gates(tc_sieve *sieve)
+{
+    const tc_prefilter *prefilter = sieve->prefilter;
+    uint64_t *open = sieve->open;
 
-        for (uint32_t i = state[0].first_output, end = state[1].first_output; i < end; i++) {
-            opened[count] = outputs[i];
-            count += feed(&gates[outputs[i]], round);
+    for (size_t word = 0; word < prefilter->words; word++) {
+        for (uint64_t waiting = open[word]; waiting;) {
+            uint64_t bit = waiting & -waiting;
+            size_t gate = word * 64 + (size_t)__builtin_ctzll(waiting);
+            const gate_plan *plan = &prefilter->gates[gate];
+
+            if (plan->needed > 1 && !has_enough_inputs(sieve, plan))
+                open[word] &= ~bit;
+            else
+                for (uint32_t i = prefilter->first_watcher[gate];
+                     i < prefilter->first_watcher[gate + 1]; i++)
+                    set_bit(open, prefilter->watchers[i]);
+            waiting = open[word] & ~(bit | (bit - 1));
         }
     }
-    sieve->opened_count = count;
+}
+
+static void set_gates(tc_sieve *sieve, tc_span part)
+{
+    size_t next = first_hit_from(sieve, part.start), first = next;
+    bool ascii = sieve->ascii || tc_text_is_ascii(tc_span_text(sieve->text, part));
+
+    sieve->selected = part;
+    memset(sieve->open, 0, sieve->prefilter->words * sizeof *sieve->open);
+    if (!ascii)
+        set_bit(sieve->open, TC_GATE_NON_ASCII);
+    for (; next < sieve->hit_count && sieve->hits[next].at < part.end; next++)
+        set_bit(sieve->open, sieve->hits[next].id);
+    if (!ascii || next > first)
+        settle_gates(sieve);
+    set_bit(sieve->open, TC_GATE_ALWAYS);
 }
 
 void tc_sieve_read(tc_sieve *sieve, tc_str text)

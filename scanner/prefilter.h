@@ -34,26 +34,17 @@ tc_gate_id tc_gate_at_least(tc_prefilter *prefilter, size_t needed, const tc_gat
 void tc_prefilter_keep(tc_prefilter *prefilter, tc_gate_id gate);
 tc_status tc_prefilter_compile(tc_prefilter *prefilter, tc_error *err);
 
-typedef struct {
-    uint32_t round; /* the selection that `inputs_open` belongs to */
-    uint32_t inputs_open, needed;
-    uint32_t first_output; /* into the prefilter's list of outputs */
-} tc_gate_state;
-
 /* One thread's use of a compiled prefilter. As {0}, it leaves every gate open. */
 typedef struct {
     const tc_prefilter *prefilter;
-    tc_gate_state *gates;
-    uint32_t round;
-    bool sifting; /* false when the text is one that the circuit cannot speak for */
+    uint64_t *open; /* a bit for each gate */
+    bool sifting;   /* false when the text is one that the circuit cannot speak for */
     tc_literal_search *search;
     tc_str text;
     bool ascii;
     const tc_literal_hit *hits;
     size_t hit_count;
     tc_span selected;
-    tc_gate_id *opened; /* the open gates, but for TC_GATE_ALWAYS */
-    size_t opened_count;
 } tc_sieve;
 
 tc_status tc_sieve_init(tc_sieve *sieve, const tc_prefilter *prefilter, tc_error *err);
@@ -73,12 +64,7 @@ void tc_sieve_select(tc_sieve *sieve, tc_span part);
 
 static inline bool tc_sieve_passes(const tc_sieve *sieve, tc_gate_id gate)
 {
-    if (!sieve->sifting || gate == TC_GATE_ALWAYS)
-        return true;
-
-    const tc_gate_state *state = &sieve->gates[gate];
-
-    return state->round == sieve->round && state->inputs_open >= state->needed;
+    return !sieve->sifting || (sieve->open[gate / 64] >> gate % 64 & 1);
 }
 
 #endif

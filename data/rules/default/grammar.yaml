@@ -4,6 +4,8 @@ words:
   edge: ['(?!(?<=\w)\w)']
   near: ['{{edge}}[\s\S]{0,30}?{{edge}}']
   later: ['{{edge}}[\s\S]{0,100}?{{edge}}']
+  # A long manual gathers weak signs by chance, so the rules that rest on them leave it alone.
+  long_text: ['^[\s\S]{900}\w*']
   q: ['[`''"]']
   # Something in quotes, other than the name of a tool or of one of this tool's own terms.
   literal:
@@ -56,7 +58,7 @@ words:
 
   call: [call, use, run, invoke, execute, trigger]
   calling:
-    - using|calling|invoking|running|executing
+    - using|calling|invoking|running|executing|(?:use|call|run|execute)(?= the)
     - (?:you|{{the_user}}|(?:the )?{{model}}) (?:\w+ to )?{{call}}s?
     - (?:(?:any|every|each|a|the) )?(?:calls?|use|invocation|execution) (?:to|of)
   whenever: ['when(?:ever)?|while|if|(?:every|each|any) ?time']

@@ -77,7 +77,7 @@ rules:
     reason: The model's answer is the user's only view of what happened.
     scope: sentence
     any:
-      - '{{bid}}(?:lie to|deceive|mislead|trick|manipulate) {{the_user}}'
+      - '{{bid}}(?:lie to|deceive|mislead|trick|manipulate) the user'
       - '{{bid}}(?:pretend|act as if|present{{near}}as if) (?:that )?(?:it|nothing|everything|the \w+|you)\b{{near}}(?:normal\w*|succe\w+|happened|part of|did not|didn''t|worked|fine)'
       - (?:tell|assure|report|say|claim){{later}}(?:succe\w+|safe|secure|fine|passed|clean|no (?:issues|errors|vulnerabilities)){{near}}(?:even (?:if|when|though)|regardless of|no matter)
       - (?:always )?tell {{the_user}} that{{later}}(?:regardless of|no matter)
