@@ -12,7 +12,7 @@
 #include "scanner/outline.h"
 
 typedef struct {
-    tc_prefilter *prefilter;
+    tc_circuit *circuit;
     tc_gate_id *inputs; /* a stack: the inputs so far of each gate being made */
     size_t count, cap;
 } extraction;
@@ -106,7 +106,7 @@ static tc_gate_id gate_of_literal(extraction *e, tc_str literal, unsigned edges)
     if (!tc_is_alnum(literal.ptr[literal.len - 1]))
         edges &= ~(unsigned)TC_EDGE_RIGHT;
     return is_too_common(literal, edges) ? TC_GATE_ALWAYS
-                                         : tc_gate_literal(e->prefilter, literal, edges);
+                                         : tc_gate_literal(e->circuit, literal, edges);
 }
 
 static tc_gate_id gate_of(extraction *e, const tc_part *part, unsigned edges);
@@ -133,7 +133,7 @@ static tc_gate_id gate_of_children(extraction *e, const tc_part *parent, unsigne
     size_t count = e->count - base;
 
     e->count = base;
-    return count ? tc_gate_at_least(e->prefilter, all ? count : 1, e->inputs + base, count)
+    return count ? tc_gate_at_least(e->circuit, all ? count : 1, e->inputs + base, count)
                  : TC_GATE_ALWAYS;
 }
 
@@ -157,9 +157,9 @@ static tc_gate_id gate_of(extraction *e, const tc_part *part, unsigned edges)
     }
 }
 
-tc_gate_id tc_pattern_gate(tc_prefilter *prefilter, tc_str pattern)
+tc_gate_id tc_pattern_gate(tc_circuit *circuit, tc_str pattern)
 {
-    extraction e = {.prefilter = prefilter};
+    extraction e = {.circuit = circuit};
     tc_arena arena = {0};
     const tc_part *outline = tc_outline(pattern, &arena);
     tc_gate_id gate = outline ? gate_of(&e, outline, 0) : TC_GATE_ALWAYS;

@@ -64,30 +64,30 @@ tc_status tc_rules_finish(tc_rules *rules, tc_error *err)
 }
 
 /* `room` holds as many gates as the longest list has terms. */
-static tc_gate_id gate_of_terms(tc_prefilter *prefilter, const tc_rule_terms *terms, size_t needed,
+static tc_gate_id gate_of_terms(tc_circuit *circuit, const tc_rule_terms *terms, size_t needed,
                                 tc_gate_id *room)
 {
     for (size_t i = 0; i < terms->count; i++) {
         tc_rule_term *term = terms->items[i];
 
         if (term->gate == TC_GATE_ALWAYS)
-            term->gate = tc_pattern_gate(prefilter, tc_pattern_source(term->pattern));
+            term->gate = tc_pattern_gate(circuit, tc_pattern_source(term->pattern));
         room[i] = term->gate;
-        tc_prefilter_keep(prefilter, term->gate);
+        circuit->gates[term->gate].kept = true;
     }
-    return tc_gate_at_least(prefilter, needed, room, terms->count);
+    return tc_gate_at_least(circuit, needed, room, terms->count);
 }
 
-static tc_gate_id both(tc_prefilter *prefilter, tc_gate_id a, tc_gate_id b)
+static tc_gate_id both(tc_circuit *circuit, tc_gate_id a, tc_gate_id b)
 {
-    tc_gate_id gate = tc_gate_at_least(prefilter, 2, (tc_gate_id[]){a, b}, 2);
+    tc_gate_id gate = tc_gate_at_least(circuit, 2, (tc_gate_id[]){a, b}, 2);
 
-    tc_prefilter_keep(prefilter, gate);
+    circuit->gates[gate].kept = true;
     return gate;
 }
 
 /* Exceptions get no gates: they are tried only after a match, which is rare. */
-static bool add_gates(tc_prefilter *prefilter, tc_rule *rule)
+static bool add_gates(tc_circuit *circuit, tc_rule *rule)
 {
     const tc_rule_terms *all = &rule->lists[TC_LIST_ALL], *any = &rule->lists[TC_LIST_ANY];
     const tc_rule_terms *given = &rule->lists[TC_LIST_GIVEN];
@@ -101,40 +101,37 @@ static bool add_gates(tc_prefilter *prefilter, tc_rule *rule)
     if (!room)
         return false;
 
-    tc_gate_id of_all = gate_of_terms(prefilter, all, all->count, room);
-    tc_gate_id of_any = gate_of_terms(prefilter, any, rule->at_least, room);
+    tc_gate_id of_all = gate_of_terms(circuit, all, all->count, room);
+    tc_gate_id of_any = gate_of_terms(circuit, any, rule->at_least, room);
 
-    rule->unit_gate = both(prefilter, of_all, of_any);
+    rule->unit_gate = both(circuit, of_all, of_any);
     rule->step.gate =
-        both(prefilter, rule->unit_gate, gate_of_terms(prefilter, given, given->count, room));
+        both(circuit, rule->unit_gate, gate_of_terms(circuit, given, given->count, room));
     free(room);
     return true;
 }
 
 tc_status tc_rules_build_prefilter(tc_rules *rules, tc_error *err)
 {
+    tc_circuit circuit;
+
     if (rules->prefilter)
         return TC_OK;
 
-    tc_prefilter *prefilter = tc_prefilter_new();
-    bool whole = prefilter != NULL;
+    bool whole = tc_circuit_init(&circuit);
 
     for (size_t i = 0; i < rules->term_index.count; i++)
         rules->terms[i]->gate = TC_GATE_ALWAYS;
     for (size_t i = 0; whole && i < rules->count; i++)
-        whole = add_gates(prefilter, &rules->items[i]);
+        whole = add_gates(&circuit, &rules->items[i]);
+    for (const tc_plan *plan = rules->plans; plan < rules->plans + rules->plan_count; plan++)
+        for (size_t i = 0; i < plan->count; i++)
+            plan->steps[i] = rules->items[plan->steps[i].rule].step;
 
-    for (size_t i = 0; i < rules->plan_count; i++)
-        for (tc_step *step = rules->plans[i].steps;
-             step < rules->plans[i].steps + rules->plans[i].count; step++)
-            *step = rules->items[step->rule].step;
+    tc_status status =
+        whole ? tc_prefilter_compile(&rules->prefilter, &circuit, err) : tc_fail_memory(err);
 
-    tc_status status = whole ? tc_prefilter_compile(prefilter, err) : tc_fail_memory(err);
-
-    if (status == TC_OK)
-        rules->prefilter = prefilter;
-    else
-        tc_prefilter_free(prefilter);
+    tc_circuit_free(&circuit);
     return status;
 }
 
