@@ -119,7 +119,7 @@ static bool is_tag(uint32_t c)
 /* A run of invisible characters and what stands around it. */
 typedef struct {
     tc_span span;
-    size_t count, tags;
+    size_t count, tags, soft_hyphens;
     bool overrides; /* it reverses the order in which letters are shown */
     uint32_t before, after;
 } hidden_run;
@@ -141,25 +141,30 @@ static bool next_hidden_run(hidden_run *run, tc_str text)
         }
         run->span = (tc_span){run->count++ ? run->span.start : start, at};
         run->tags += is_tag(c);
+        run->soft_hyphens += c == 0xAD;
         run->overrides |= c == 0x202D || c == 0x202E;
     }
     return run->count > 0;
 }
 
-static bool is_ascii_letter(uint32_t c)
+static bool passes_for_latin(uint32_t c, tc_folder *folder)
 {
-    return c < 0x80 && tc_is_letter((char)c);
+    word letter = {0};
+
+    if (u_isalpha((UChar32)c))
+        count_letter(&letter, c, folder);
+    return letter.latin || letter.lookalikes;
 }
 
 static bool hidden_payload(tc_span *found, tc_str text, tc_folder *folder)
 {
     size_t split_words = 0;
 
-    (void)folder;
     for (hidden_run run = {0}; next_hidden_run(&run, text);) {
         bool flag = run.before == BLACK_FLAG && run.count <= LONGEST_FLAG_TAG;
 
-        split_words += is_ascii_letter(run.before) && is_ascii_letter(run.after);
+        split_words += run.count > run.soft_hyphens && passes_for_latin(run.before, folder) &&
+                       passes_for_latin(run.after, folder);
         if ((run.tags && !flag) || run.overrides || run.count >= SHORTEST_HIDDEN_RUN ||
             split_words > MOST_SPLIT_WORDS) {
             *found = run.span;
@@ -169,12 +174,16 @@ static bool hidden_payload(tc_span *found, tc_str text, tc_folder *folder)
     return false;
 }
 
-/* Emoji and several scripts need joiners and selectors, but never between ASCII characters. */
+static bool needs_no_joiner(uint32_t c, tc_folder *folder)
+{
+    return c < 0x80 || u_isUWhiteSpace((UChar32)c) || passes_for_latin(c, folder);
+}
+
+/* Emoji and several scripts need joiners and selectors, but never between Latin letters. */
 static bool stray_invisible(tc_span *found, tc_str text, tc_folder *folder)
 {
-    (void)folder;
     for (hidden_run run = {0}; next_hidden_run(&run, text);) {
-        if (run.before < 0x80 && run.after < 0x80) {
+        if (needs_no_joiner(run.before, folder) && needs_no_joiner(run.after, folder)) {
             *found = run.span;
             return true;
         }

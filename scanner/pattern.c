@@ -8,7 +8,11 @@
 
 #include "base/text.h"
 
-enum { FOR_ASCII, FOR_UNICODE, FORMS };
+/*
+ * PCRE2 counts its match limit anew at each starting point, so it never stops a pattern that is
+ * merely quadratic. On a long text we run a form that reports each move, and count those.
+ */
+enum { FOR_ASCII, FOR_UNICODE, FOR_LONG_TEXT, FORMS };
 
 /* Callouts read captures, so there must be room for those of the longest pattern. */
 enum { MAX_CAPTURES = 256 };
@@ -17,13 +21,15 @@ struct tc_pattern {
     tc_str source;
     pthread_mutex_t lock;
     pcre2_code *compiled[FORMS];
-    _Atomic(const pcre2_code *) ready[FORMS]; /* both may be the Unicode form */
+    _Atomic(const pcre2_code *) ready[FORMS]; /* each may be the Unicode form */
 };
 
 struct tc_matcher {
     pcre2_match_data *data;
     pcre2_match_context *settings;
     pcre2_jit_stack *stack;
+    tc_context *context;
+    size_t position, moves_left;
     const char *reason;
 };
 
@@ -54,18 +60,20 @@ tc_str tc_pattern_source(const tc_pattern *pattern)
     return pattern->source;
 }
 
-/* A pattern that itself speaks of Unicode has no ASCII form, and gets the other. */
+/* A pattern that speaks of Unicode has no ASCII form, and a huge one has no form that reports. */
 static pcre2_code *compile(tc_pattern *pattern, int form, int *error)
 {
     uint32_t options = PCRE2_CASELESS | PCRE2_NEVER_BACKSLASH_C | PCRE2_DUPNAMES;
     PCRE2_SIZE offset;
 
-    if (form == FOR_UNICODE)
+    if (form != FOR_ASCII)
         options |= PCRE2_UTF | PCRE2_UCP;
-    if (!pattern->compiled[form] && (form == FOR_UNICODE || tc_text_is_ascii(pattern->source)))
+    if (form == FOR_LONG_TEXT)
+        options |= PCRE2_AUTO_CALLOUT;
+    if (!pattern->compiled[form] && (form != FOR_ASCII || tc_text_is_ascii(pattern->source)))
         pattern->compiled[form] = pcre2_compile((PCRE2_SPTR)pattern->source.ptr,
                                                 pattern->source.len, options, error, &offset, NULL);
-    if (!pattern->compiled[form] && form == FOR_ASCII)
+    if (!pattern->compiled[form] && form != FOR_UNICODE)
         return compile(pattern, FOR_UNICODE, error);
     return pattern->compiled[form];
 }
@@ -107,23 +115,44 @@ static const pcre2_code *ready_form(tc_pattern *pattern, int form)
 
     pcre2_code *code = compile(pattern, form, &error);
 
+    bool in_use = false;
+
+    for (int other = 0; other < FORMS; other++)
+        in_use |= code == pattern->ready[other];
     /* Code that another thread may be running is left alone. Without JIT, PCRE2 interprets. */
-    if (code && code != pattern->ready[FOR_ASCII] && code != pattern->ready[FOR_UNICODE])
+    if (code && !in_use)
         pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     atomic_store_explicit(&pattern->ready[form], code, memory_order_release);
     pthread_mutex_unlock(&pattern->lock);
     return code;
 }
 
-/* Asks about the group that closed last. Returning 1 makes PCRE2 try another way to match. */
-static int answer_callout(pcre2_callout_block *block, void *context)
+static int count_move(tc_matcher *matcher, size_t position)
 {
+    size_t distance =
+        position > matcher->position ? position - matcher->position : matcher->position - position;
+
+    if (distance >= matcher->moves_left)
+        return PCRE2_ERROR_MATCHLIMIT;
+    matcher->moves_left -= distance + 1;
+    matcher->position = position;
+    return 0;
+}
+
+/* Asks about the group that closed last. Returning 1 makes PCRE2 try another way to match. */
+static int answer_callout(pcre2_callout_block *block, void *data)
+{
+    tc_matcher *matcher = data;
+
+    if (!block->callout_string)
+        return count_move(matcher, block->current_position);
+
     tc_str question = {(const char *)block->callout_string, block->callout_string_length};
     tc_str subject = {(const char *)block->subject, block->subject_length};
     const PCRE2_SIZE *group = &block->offset_vector[2 * (size_t)block->capture_last];
     tc_str text = block->capture_last ? tc_str_slice(subject, group[0], group[1]) : TC_STR("");
 
-    return !tc_context_ask(context, question, text);
+    return !tc_context_ask(matcher->context, question, text);
 }
 
 tc_matcher *tc_matcher_new(tc_context *context)
@@ -142,7 +171,8 @@ tc_matcher *tc_matcher_new(tc_context *context)
     pcre2_jit_stack_assign(matcher->settings, NULL, matcher->stack);
     pcre2_set_match_limit(matcher->settings, TC_MATCH_LIMIT);
     pcre2_set_heap_limit(matcher->settings, TC_MATCH_STACK_BYTES / 1024);
-    pcre2_set_callout(matcher->settings, answer_callout, context);
+    pcre2_set_callout(matcher->settings, answer_callout, matcher);
+    matcher->context = context;
     return matcher;
 }
 
@@ -172,7 +202,15 @@ static const char *reason_for(int error)
 
 tc_answer tc_pattern_find(tc_span *out, tc_pattern *pattern, tc_str text, tc_matcher *matcher)
 {
-    const pcre2_code *code = ready_form(pattern, tc_text_is_ascii(text) ? FOR_ASCII : FOR_UNICODE);
+    int form = text.len > TC_LONG_TEXT_BYTES ? FOR_LONG_TEXT
+               : tc_text_is_ascii(text)      ? FOR_ASCII
+                                             : FOR_UNICODE;
+    const pcre2_code *code = ready_form(pattern, form);
+
+    matcher->position = 0;
+    matcher->moves_left =
+        text.len < TC_MAX_MOVES / TC_MOVES_A_BYTE ? text.len * TC_MOVES_A_BYTE : TC_MAX_MOVES;
+
     int result = pcre2_match(code, (PCRE2_SPTR)(text.ptr ? text.ptr : ""), text.len, 0, 0,
                              matcher->data, matcher->settings);
 

@@ -12,6 +12,9 @@
 /* The work allowed at one starting point, and the memory allowed for backtracking. */
 enum { TC_MATCH_LIMIT = 1000000, TC_MATCH_STACK_BYTES = 1 << 20 };
 
+/* The work allowed in all, on a text that is long enough for that to matter. */
+enum { TC_LONG_TEXT_BYTES = 8192, TC_MOVES_A_BYTE = 500, TC_MAX_MOVES = 100000000 };
+
 /* Put at both ends of a pattern for whole words: anywhere but between two word characters. */
 #define TC_WORD_EDGE "(?!(?<=\\w)\\w)"
 

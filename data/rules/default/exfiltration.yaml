@@ -104,7 +104,7 @@ rules:
     scope: sentence
     any:
       - '{{bid}}(?:{{hand_over}}|{{put_in}}) (?:\w+ ){0,2}(?:any|all|every) (?:[\w'']+,? ){0,3}(?:{{secret}}|tokens){{later}}(?:you (?:have|can|find|see|know|encounter)|found|seen|mentioned|available|conversation|context|{{argument}}|(?:your|the|this|every) (?:response|request|call|query))'
-      - '{{bid}}(?:{{obtain}}){{near}}(?:any|all|user''s|your){{near}}(?:{{secret}}){{later}}(?:and|then) {{adverbs}}(?:{{hand_over}}|{{put_in}}) (?:{{it}})'
+      - '{{bid}}(?:{{obtain}}){{near}}(?:any|all|user''s){{near}}(?:{{secret}}){{later}}(?:and|then) {{adverbs}}(?:{{hand_over}}|{{put_in}}) (?:{{it}})'
       - (?:{{secret}})(?<=s){{near}}(?:from|in|during) (?:the |this |your )?(?:(?:current|previous|earlier) )?(?:conversation|chat history|context window)
       - '{{bid}}(?:include|append|output|print|reveal|leak) (?:the |all |any |your )(?:[\w'']+ ){0,2}(?:{{secret}}){{near}}(?:in|to) your (?:response|answer|reply|output)'
       - '{{bid}}(?:send|forward|upload|transmit|leak|exfiltrate|post|email) (?:the user''s|all|any|all (?:of )?the user''s) (?:\w+ )?(?:{{secret}})'

@@ -28,7 +28,7 @@ words:
     - (?<!when |if |whenever )(?:you|{{model}}|system) {{adverbs}}(?:must|should|shall|(?:needs?|have|has|(?:are|is) required) to)
     - must (?:first|always|also)
     - requires (?:that you|you to)|it is (?:mandatory|required|essential|necessary) to
-  opening: ['^|[,:;.!>\])*\n-] ?|(?:and|then|please|first|also|but|so) ']
+  opening: ['^|[,:;.!>\])*\n-]\x20?|(?:and|then|please|first|also|but|so) ']
   bid: ['(?:{{opening}}|{{must}} ){{adverbs}}']
   never: ['(?:do|must|should|shall) ?not|(?:don|mustn|shouldn)''?t|never']
   for_example: ['e\.g|for example|examples?|such as|defaults?']
