@@ -105,7 +105,7 @@ static const char *headline_of(const tc_compare_report *report)
     for (size_t i = 0; i < comparison->snapshot_count; i++)
         changed |= has_changes(&comparison->snapshots[i]);
     if (!changed)
-        return "No change";
+        return comparison->rule_count ? "No change on this data" : "No change";
     for (size_t kind = 0; kind < TC_BUDGET_KINDS; kind++)
         if (report->judgement->budgets[kind].set)
             return "Changed, within budget";
