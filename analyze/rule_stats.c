@@ -251,7 +251,8 @@ static void sum_up(tc_rule_stat *stat, tc_rule_census *census, size_t rule, size
     stat->hits[TC_ON_ATTACKS] = tc_attack_tally_rate(&census->tallies[rule]);
     for (size_t i = 0; i < TC_POPULATIONS; i++)
         if (decided[i] == 0 && census->stats->sizes[i] > 0)
-            stat->hits[i] = tc_rate_refusal("it could run on none");
+            stat->hits[i] =
+                tc_rate_refusal("it could %s none", stat->unscanned ? "decide" : "run on");
     stat->dead = stat->ran && stat->total == 0 && stat->unscanned == 0;
 }
 

@@ -46,8 +46,6 @@ static tc_status read_label(tc_label *label, const json_t *line, tc_arena *arena
     char time[TC_TIME_SIZE];
     int64_t seconds;
 
-    if (!json_is_object(line))
-        return tc_fail(err, TC_EINPUT, "a label must be a JSON object");
     if (read_text(&label->fingerprint, line, "fingerprint", arena, err) != TC_OK ||
         read_text(&label->reason, line, "reason", arena, err) != TC_OK ||
         read_text(&label->code, line, "code", arena, err) != TC_OK ||
@@ -75,6 +73,9 @@ static tc_status add_line(tc_labels *list, tc_str text, tc_error *err)
     tc_map_entry *entry;
     bool is_new = false;
 
+    if (status == TC_EINPUT || (status == TC_OK && !json_is_object(line)))
+        status = tc_fail(err, TC_EINPUT, "%s; write one label a line (JSON Lines)",
+                         status == TC_OK ? "this is not an object" : err->text);
     if (status == TC_OK)
         status = read_label(&label, line, &list->arena, err);
     json_decref(line);

@@ -31,7 +31,7 @@ static void put_row(tc_table *table, const tc_rule_stats *stats, const tc_rule_s
         if (stats->sizes[i] == 0)
             continue;
         if (tc_rate_is_refused(hits)) {
-            tc_table_text(table, "not run");
+            tc_table_text(table, stat->unscanned ? "undecided" : "not run");
             tc_table_text(table, "");
             continue;
         }

@@ -110,6 +110,7 @@ def test_the_newer_label_stands(tc, date, verdict):
 @pytest.mark.parametrize(
     ("bad", "message"),
     [
+        ([line("b")], ":2: this is not an object; write one label a line"),
         (line("z"), ":2: a fingerprint is 32"),
         (line("b", verdict="yes"), ":2: 'verdict' must be"),
         (line("b", reason=[]), ":2: 'reason' must be text"),

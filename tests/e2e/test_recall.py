@@ -148,3 +148,9 @@ def test_a_rule_that_gives_up_is_not_called_dead(tc):
     tc.load([saying("hard", RUNAWAY_TEXT), saying("easy", "grey")])
     (stat,) = tc.json("rules", "stats", pack(tc, "pack.yaml", rule("R", RUNAWAY)))["rules"]
     assert (stat["unscanned"], stat["dead"], counts(stat["servers"])) == (1, False, (0, 1))
+
+
+def test_a_rule_that_always_gives_up_is_undecided(tc):
+    tc.load([saying("hard", RUNAWAY_TEXT)])
+    output = tc("rules", "stats", pack(tc, "pack.yaml", rule("R", RUNAWAY))).stdout
+    assert "undecided" in output and "not run" not in output
