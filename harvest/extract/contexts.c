@@ -109,8 +109,10 @@ static void visit_under(expansion *e, tc_frame assumption, const tc_node *place)
     assumption.scope = e->scope;
     assumption.parent = e->eval->assumptions;
     e->eval->assumptions = &assumption;
+    e->eval->era++;
     e->visit(place, e->context);
     e->eval->assumptions = assumption.parent;
+    e->eval->era++;
     e->visited++;
 }
 

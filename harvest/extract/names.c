@@ -86,18 +86,33 @@ static const tc_value *after_writes(tc_eval *eval, const tc_binding *binding, co
     return value;
 }
 
+static const tc_value *remembered(tc_eval *eval, const tc_memo *memo, const tc_frame *frame)
+{
+    if (memo->generation != eval->generation)
+        return NULL;
+    if (!memo->varies)
+        return memo->value;
+    if (memo->frame != frame || memo->era != eval->era)
+        return NULL;
+    eval->variations++;
+    eval->open_reads += memo->open;
+    return memo->value;
+}
+
 const tc_value *tc_evaluate_binding(tc_eval *eval, tc_binding *binding, const tc_frame *frame)
 {
     enum { MAX_REENTRIES = 3 };
-    bool fixed = binding->value && !binding->value->scope->varies && !binding->writes;
+    bool outermost = binding->value && !binding->value->scope->varies && !binding->writes;
     size_t variations = eval->variations, open_reads = eval->open_reads;
     bool was_exhausted = eval->exhausted;
     const tc_value *value;
 
     if (binding->reassigned || !binding->value)
         return &tc_unknown;
-    if (binding->cached_in == eval->generation)
-        return binding->cached;
+    if (outermost)
+        frame = NULL;
+    if ((value = remembered(eval, &binding->memo, frame)))
+        return value;
     /* A function's variable is met again when the function is called for its own argument. */
     if (binding->evaluating >= (binding->scope->varies && !binding->writes ? MAX_REENTRIES : 1)) {
         eval->variations++;
@@ -106,16 +121,18 @@ const tc_value *tc_evaluate_binding(tc_eval *eval, tc_binding *binding, const tc
     }
     binding->evaluating++;
     eval->exhausted = false;
-    if (!binding->scope->varies && fixed)
-        frame = NULL;
     value = after_writes(eval, binding, tc_evaluate(eval, binding->value, frame), frame);
     binding->evaluating--;
-    if (fixed && eval->open_reads == open_reads)
+    /* Outside any function, the only frames that it can have read are those of its own calls. */
+    if (outermost && eval->open_reads == open_reads)
         eval->variations = variations;
-    if (eval->variations == variations && !eval->exhausted) {
-        binding->cached = value;
-        binding->cached_in = eval->generation;
-    }
+    if (!eval->exhausted)
+        binding->memo = (tc_memo){.value = value,
+                                  .generation = eval->generation,
+                                  .varies = eval->variations != variations,
+                                  .open = eval->open_reads != open_reads,
+                                  .frame = frame,
+                                  .era = eval->era};
     eval->exhausted |= was_exhausted;
     return value;
 }

@@ -43,6 +43,8 @@ static tc_reading read_site(search *s)
     if (eval->steps_left == 0) {
         /* What was read as the budget ran out may be missing parts, and say nothing of it. */
         s->cut_short = true;
+        if (reading.definition)
+            reading.rank = TC_RANK_LOOSE; /* so that it replaces no other finding */
         for (tc_fields field = TC_FIELD_TITLE; field <= TC_FIELD_META; field <<= 1)
             json_object_del(reading.definition, tc_field_name(field));
         tc_reading_doubt_missing(&reading, TC_FIELDS_OF_TOOL);

@@ -98,6 +98,15 @@ typedef struct tc_write {
     struct tc_write *next;
 } tc_write;
 
+/* A binding's last value. One that varies holds only for that frame, under those assumptions. */
+typedef struct {
+    const tc_value *value;
+    unsigned generation;
+    bool varies, open;
+    const struct tc_frame *frame;
+    size_t era;
+} tc_memo;
+
 typedef struct {
     tc_str name;
     tc_node *value; /* NULL when it was declared without one */
@@ -109,8 +118,7 @@ typedef struct {
 
     /* The evaluator's notes. */
     unsigned evaluating;
-    unsigned cached_in;
-    const tc_value *cached;
+    tc_memo memo;
 } tc_binding;
 
 typedef struct {

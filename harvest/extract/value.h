@@ -94,6 +94,7 @@ typedef struct {
     size_t variations;   /* counts reads of anything that depends on a frame */
     size_t open_reads;   /* counts those that no call's frame explains */
     const tc_frame *assumptions;
+    size_t era; /* changes with them */
 } tc_eval;
 
 extern const tc_value tc_unknown, tc_undefined, tc_null;
