@@ -21,6 +21,7 @@ typedef struct {
 
 static const tc_value *appended(const change *c, const tc_value *old)
 {
+    static const tc_value in_doubt = {.kind = TC_VALUE_LIST, .open = true};
     tc_builder list = {.value = *old};
 
     if (old->kind != TC_VALUE_LIST && old->kind != TC_VALUE_OBJECT)
@@ -28,7 +29,7 @@ static const tc_value *appended(const change *c, const tc_value *old)
     if (!c->write->value || old->kind == TC_VALUE_OBJECT)
         return &tc_unknown;
     /* The list is left open, since we do not know whether it is read before or after. */
-    tc_builder_open(&list, &tc_unknown);
+    tc_builder_open(&list, &in_doubt);
     tc_builder_spread(c->eval, &list, tc_evaluate(c->eval, c->write->value, c->frame), false);
     return tc_value_keep(c->eval, list.value);
 }

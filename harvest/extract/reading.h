@@ -50,6 +50,9 @@ void tc_read_go(tc_reading *reading);
 void tc_read_literal(tc_reading *reading);
 void tc_read_class(tc_reading *reading);
 
+/* Whether a call installs a handler of tools/list whose answer cannot be worked out. */
+bool tc_lists_unknown_tools(tc_eval *eval, const tc_node *call);
+
 /* Whether a function's name, such as defineTool or add_tool, says that it makes a tool. */
 bool tc_names_tool_maker(tc_str name);
 

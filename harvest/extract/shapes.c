@@ -99,16 +99,42 @@ static bool has(tc_reading *reading, const tc_value *object, const char *keys)
     return false;
 }
 
-/* Members that the protocol lacks may be turned into annotations by code that we did not follow. */
-static bool has_other_members(const tc_value *object)
+/* A member such as `readOnly` is likely turned into annotations by code that we did not follow. */
+static bool has_own_hints(const tc_value *object)
 {
     for (size_t i = 0; i < object->count; i++)
-        if (!tc_word_in(object->items[i].key,
-                        NAME_KEYS " " DESCRIPTION_KEYS " " PROTOCOL_SCHEMA_KEYS " " HANDLER_KEYS
-                                  " title Title outputSchema OutputSchema _meta Meta icons "
-                                  "execution"))
+        if (tc_mentions(object->items[i].key,
+                        "read write destruct idempot mutat hint annot access type kind "
+                        "risk effect"))
             return true;
     return false;
+}
+
+/* setRequestHandler(ListToolsRequestSchema, f), or Python's @server.list_tools(). */
+static bool sets_listing(const tc_node *call)
+{
+    if (!tc_node_is(call, TC_NODE_CALL) || call->count == 0)
+        return false;
+    if (call->flags & TC_NODE_DECORATOR)
+        return call->left->kind == TC_NODE_CALL &&
+               tc_str_is(tc_node_name(call->left->left), "list_tools");
+    return call->count == 2 && (tc_mentions(tc_node_name(call->items[0]), "ListTools") ||
+                                tc_str_is(call->items[0]->text, "tools/list"));
+}
+
+bool tc_lists_unknown_tools(tc_eval *eval, const tc_node *call)
+{
+    static const tc_value unknown_arguments = {.kind = TC_VALUE_LIST, .open = true};
+    const tc_value *handler, *tools;
+
+    if (!sets_listing(call))
+        return false;
+    handler = tc_evaluate(eval, call->items[call->count - 1], NULL);
+    tools = tc_call(eval, handler, &unknown_arguments, NULL);
+    if (tools->kind != TC_VALUE_LIST)
+        tools = tc_member(eval, tools, TC_STR("tools"));
+    return handler->kind == TC_VALUE_FUNCTION &&
+           (tools->kind != TC_VALUE_LIST || (tools->open && tools->count == 0));
 }
 
 /* The code that answers tools/list serves what it builds. */
@@ -116,12 +142,8 @@ static bool answers_listing(const tc_node *node)
 {
     for (tc_scope *scope = node->scope; (scope = tc_scope_of_kind(scope, TC_NODE_FUNCTION));
          scope = scope->parent) {
-        const tc_node *function = scope->owner, *call = function->parent;
-
-        if (tc_mentions(function->text, "listtools list_tools toolslist tools_list") ||
-            (tc_node_is(call, TC_NODE_CALL) && call->count &&
-             (tc_mentions(tc_node_name(call->items[0]), "ListTools") ||
-              tc_str_is(call->items[0]->text, "tools/list"))))
+        if (tc_mentions(scope->owner->text, "listtools list_tools toolslist tools_list") ||
+            sets_listing(scope->owner->parent))
             return true;
     }
     return false;
@@ -214,7 +236,8 @@ static void read_keyed(tc_reading *reading)
     name = tc_evaluate(reading->eval, pair->left, NULL);
     if (!has(reading, object, NAME_KEYS) && tc_reading_begin(reading, TC_RANK_LOOSE, name)) {
         tc_reading_members(reading, object, TC_FIELDS_OF_TOOL);
-        tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);
+        tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA |
+                                              (has_own_hints(object) ? TC_FIELD_ANNOTATIONS : 0));
     }
 }
 
@@ -254,7 +277,7 @@ void tc_read_literal(tc_reading *reading)
     /* A Go struct is often filled in later, through a pointer. */
     if (rank == TC_RANK_LOOSE || tc_node_language(site) == TC_LANGUAGE_GO)
         tc_reading_doubt_missing(reading, TC_FIELD_DESCRIPTION | TC_FIELD_INPUT_SCHEMA);
-    if (rank != TC_RANK_REGISTERED && has_other_members(object))
+    if (rank != TC_RANK_REGISTERED && has_own_hints(object))
         tc_reading_doubt_missing(reading, TC_FIELD_ANNOTATIONS);
 }
 

@@ -162,6 +162,7 @@ void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_users *users, cons
     tc_source_file *file = &eval->project->files[module->file];
     search s = {founds, eval, users, tc_affinity_of(module), .cut_short = module->too_deep};
     const tc_node *counted = NULL;
+    size_t found_before = founds->count;
 
     tc_arena_reset(&eval->arena);
     eval->generation++;
@@ -176,6 +177,10 @@ void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_users *users, cons
             counted = s.site;
         }
     }
+    /* A file that serves tools from elsewhere is not one that has none. */
+    for (size_t i = 0;
+         i < module->notable.count && !file->unresolved && founds->count == found_before; i++)
+        file->unresolved += tc_lists_unknown_tools(eval, module->notable.items[i]);
     /* The grammars lag behind the languages, so errors count only where they could hide a tool. */
     file->syntax_errors = module->has_errors && tc_mentions(module->text, "tool inputSchema");
     file->cut_short = s.cut_short || eval->steps_left == 0;

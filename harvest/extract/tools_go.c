@@ -127,18 +127,21 @@ static bool apply_option(tc_reading *reading, const tc_value *option)
 
 static void apply_options(tc_reading *reading, const tc_value *arguments, size_t first)
 {
-    const tc_value *unread = arguments->open ? arguments : NULL;
-    size_t end = arguments->open ? arguments->sure : arguments->count;
+    const tc_value *unread = arguments->unseen ? arguments : NULL;
 
     for (size_t i = first; i < arguments->count; i++) {
         const tc_value *option = arguments->items[i].value;
+        bool described = json_object_get(reading->definition, "description") != NULL;
 
-        /* An option that is appended on some condition may replace the description, or not. */
-        if (i >= end && tc_str_is(tc_value_callee(option), "WithDescription") &&
-            json_object_get(reading->definition, "description"))
-            set_field(reading, TC_FIELD_DESCRIPTION, &tc_unknown);
-        else if (!apply_option(reading, option))
+        if (!apply_option(reading, option))
             unread = option;
+        else if (!arguments->open || i < arguments->sure)
+            continue;
+        /* The option is appended to a slice, perhaps on some condition. */
+        else if (reading->field != TC_FIELD_DESCRIPTION)
+            tc_reading_doubt(reading, option);
+        else if (described)
+            set_field(reading, TC_FIELD_DESCRIPTION, &tc_unknown);
     }
     if (unread) {
         reading->field = TC_FIELD_INPUT_SCHEMA;
@@ -147,19 +150,32 @@ static void apply_options(tc_reading *reading, const tc_value *arguments, size_t
     }
 }
 
+static const tc_value *last_parameter_type(tc_eval *eval, const tc_value *function)
+{
+    if (function->kind != TC_VALUE_FUNCTION || function->node->count == 0)
+        return function;
+    return tc_evaluate(eval, function->node->items[function->node->count - 1]->type,
+                       function->frame);
+}
+
 /* The parameters are the fields of the struct that a handler takes, or of an example of it. */
 static void infer_schema(tc_reading *reading, const tc_value *handler)
 {
-    const tc_value *input = handler;
+    const tc_scope *around = tc_scope_of_kind(reading->site->scope, TC_NODE_FUNCTION);
+    const tc_value *input = last_parameter_type(reading->eval, handler);
 
-    if (handler->kind == TC_VALUE_FUNCTION && handler->node->count)
-        input = tc_evaluate(reading->eval, handler->node->items[handler->node->count - 1]->type,
-                            handler->frame);
-    else if (handler->kind == TC_VALUE_OBJECT && handler->base &&
-             handler->base->kind == TC_VALUE_CLASS && !handler->count)
-        input = handler->base;
+    if (input->kind == TC_VALUE_OBJECT && input->base && input->base->kind == TC_VALUE_CLASS &&
+        !input->count)
+        input = input->base;
     if (input->kind == TC_VALUE_SUBSCRIPTED) /* *mcp.CallToolParamsFor[T] */
         input = tc_value_at(reading->eval, input, 0);
+    /* A generic wrapper's type parameter is the input of the handler that it was given. */
+    if (input->kind == TC_VALUE_SYMBOL && !input->base && around && around->owner->count &&
+        tc_word_in(input->text, "T I In A Args Input TIn TInput TArgs P Params")) {
+        handler = tc_evaluate(reading->eval, around->owner->items[around->owner->count - 1], NULL);
+        if (handler->kind == TC_VALUE_FUNCTION)
+            input = last_parameter_type(reading->eval, handler);
+    }
     reading->unknown &= ~(tc_fields)TC_FIELD_INPUT_SCHEMA;
     set_field(reading, TC_FIELD_INPUT_SCHEMA, tc_value_absent(input) ? &tc_unknown : input);
 }

@@ -198,6 +198,7 @@ void tc_builder_open(tc_builder *builder, const tc_value *cause)
     if (!builder->value.open)
         builder->value.sure = (uint32_t)builder->value.count;
     builder->value.open = true;
+    builder->value.unseen |= cause->kind != TC_VALUE_LIST || cause->unseen || !cause->open;
     if (!builder->value.needs)
         builder->value.needs = cause->needs;
 }
@@ -234,6 +235,8 @@ void tc_builder_spread(tc_eval *eval, tc_builder *builder, const tc_value *sourc
 
     if (keyed && (tc_value_absent(source) || source->kind == TC_VALUE_BOOLEAN))
         return;
+    if (!fits)
+        builder->value.unseen = true;
     if (!fits || source->open || !tc_eval_spend(eval, source->count / 8))
         tc_builder_open(builder, source);
     for (size_t i = 0; fits && i < source->count && eval->steps_left; i++)

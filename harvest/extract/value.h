@@ -69,6 +69,7 @@ struct tc_value {
     tc_value_kind kind;
     bool open;     /* a list or object that holds more than we see */
     uint32_t sure; /* in an open list, the items before the first gap */
+    bool unseen;   /* in an open list, some item is missing rather than only in doubt */
     bool is_map;   /* an object that is a JavaScript Map */
     union {
         double number;

@@ -165,3 +165,24 @@ def test_imports_in_a_circle(tc):
         "b.ts": 'export * from "./a"; export { X } from "./a";',
     }
     assert Harvested(tc, files).descriptions == {"a": ...}
+
+
+def test_a_server_whose_tools_come_from_elsewhere_is_not_one_without_tools(tc):
+    files = {
+        "a.ts": "server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: load() }));",
+        "b.py": "@server.list_tools()\nasync def tools():\n    return load()",
+        "c.py": "@server.list_tools()\nasync def tools():\n    return []",
+    }
+    outcomes = {path: file["outcome"] for path, file in Harvested(tc, files).files.items()}
+    assert outcomes == {"a.ts": "not_listed", "b.py": "not_listed"}
+
+
+def test_a_projects_own_hints_make_annotations_unknown(tc):
+    code = """
+        export const tools = [
+          { name: "a", description: "A", schema: {}, handler },
+          { name: "b", description: "B", schema: {}, handler, readOnly: true },
+        ];
+    """
+    result = Harvested(tc, {"a.ts": code})
+    assert (result["a"].unknown, result["b"].unknown) == ([], ["annotations"])

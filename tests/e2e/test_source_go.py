@@ -196,3 +196,25 @@ def test_parameters_from_a_handlers_struct_and_constants_from_other_packages(tc)
         "properties": {"page": {"type": "integer"}, "query": query},
         "required": ["query"],
     }
+
+
+def test_appended_options_put_only_their_own_fields_in_doubt(tc):
+    code = """
+        func build() {
+            options := []mcp.ToolOption{mcp.WithDescription("Text")}
+            if safe { options = append(options, mcp.WithReadOnlyHintAnnotation(true)) }
+            mcp.NewTool("a", options...)
+        }
+    """
+    assert Harvested(tc, {"main.go": (MCP_GO + code).encode()})["a"].unknown == ["annotations"]
+
+
+def test_parameters_through_a_generic_wrapper(tc):
+    code = """
+        func add[In any](name string, run func(Context, In) error) {
+            sdk.AddTool(s, &sdk.Tool{Name: name}, func(c Context, r *Request, in In) {})
+        }
+        func setup() { add("a", func(c Context, in struct{ ID int `json:"id"` }) error {}) }
+    """
+    schema = Harvested(tc, {"main.go": (OFFICIAL + code).encode()})["a"].tool["inputSchema"]
+    assert schema["properties"] == {"id": {"type": "integer"}}
