@@ -126,10 +126,26 @@ static tc_status scan_target(scan_run *run, const char *argument, tc_error *err)
     return status;
 }
 
+static tc_status write_servers(cli_context *cli, tc_rows *rows, const tc_scan_result *result,
+                               tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    tc_rows_next(rows, "servers");
+    for (size_t i = 0; i < result->subject_count && status == TC_OK; i++) {
+        /* Findings on a configuration as a whole belong to no server. */
+        if (!result->subjects[i].configured || result->subjects[i].name.len > 0)
+            tc_rows_add(rows, tc_scan_subject_json(result, &result->subjects[i]));
+        status = cli_stream(cli, err);
+    }
+    return status;
+}
+
 static tc_status write_rows(cli_context *cli, const tc_scan_result *result, const tc_stamp *stamp,
                             tc_error *err)
 {
     tc_rows rows = cli_rows(cli, "findings", TC_SCAN_COLUMNS);
+    json_t *summary = NULL;
     tc_status status = TC_OK;
 
     tc_rows_begin(&rows, tc_stamp_json(stamp));
@@ -143,14 +159,12 @@ static tc_status write_rows(cli_context *cli, const tc_scan_result *result, cons
             status = cli_stream(cli, err);
         }
     }
-    if (cli->format == CLI_FORMAT_JSON) {
-        json_t *summary = tc_scan_summary_json(result);
-
+    if (cli->format == CLI_FORMAT_JSON && status == TC_OK) {
+        status = write_servers(cli, &rows, result, err);
+        summary = tc_scan_summary_json(result);
         cli->out.failed |= !summary;
-        tc_rows_end(&rows, summary);
-    } else {
-        tc_rows_end(&rows, NULL);
     }
+    tc_rows_end(&rows, summary);
     return status;
 }
 

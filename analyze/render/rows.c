@@ -128,6 +128,12 @@ void tc_rows_add(tc_rows *rows, json_t *row)
     json_decref(row);
 }
 
+void tc_rows_next(tc_rows *rows, const char *key)
+{
+    tc_buf_printf(rows->out, "%s,\n  \"%s\": [", rows->count ? "\n  ]" : "]", key);
+    rows->count = 0;
+}
+
 void tc_rows_end(tc_rows *rows, json_t *summary)
 {
     if (rows->form == TC_ROWS_JSON) {

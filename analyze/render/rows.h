@@ -28,6 +28,9 @@ void tc_rows_begin(tc_rows *rows, json_t *stamp);
 /* Takes over the row, an object. In CSV a missing key is an empty cell, and none is a formula. */
 void tc_rows_add(tc_rows *rows, json_t *row);
 
+/* Ends the list of a JSON document and begins another. */
+void tc_rows_next(tc_rows *rows, const char *key);
+
 /* Takes over `summary`, an object or NULL, whose members end a JSON document. Always call it. */
 void tc_rows_end(tc_rows *rows, json_t *summary);
 

@@ -41,7 +41,7 @@ static json_t *tool_json(const tc_scan_tool *tool)
                          : object;
 }
 
-static json_t *subject_json(const tc_scan_result *result, const tc_scan_subject *subject)
+json_t *tc_scan_subject_json(const tc_scan_result *result, const tc_scan_subject *subject)
 {
     json_t *tools = json_array();
 
@@ -64,12 +64,8 @@ static json_t *counts_json(const tc_scan_result *result, const tc_scan_summary *
 json_t *tc_scan_summary_json(const tc_scan_result *result)
 {
     const tc_scan_summary summary = tc_scan_summarise(result);
-    json_t *servers = json_array(), *gaps = json_array(), *idle = json_array();
+    json_t *gaps = json_array(), *idle = json_array();
 
-    for (size_t i = 0; i < result->subject_count; i++) {
-        if (!result->subjects[i].configured || result->subjects[i].name.len > 0)
-            servers = tc_json_push(servers, subject_json(result, &result->subjects[i]));
-    }
     for (size_t i = 0; i < result->gap_count; i++) {
         const tc_scan_gap *gap = &result->gaps[i];
 
@@ -85,7 +81,7 @@ json_t *tc_scan_summary_json(const tc_scan_result *result)
                 idle, json_pack("{s:o, s:o, s:b}", "line", tc_json_count(waiver->line), "reason",
                                 tc_json_string(waiver->reason), "expired", waiver->expired));
     }
-    return json_pack("{s:o, s:o, s:o, s:o, s:s, s:s}", "servers", servers, "not_checked", gaps,
-                     "unused_waivers", idle, "counts", counts_json(result, &summary), "verdict",
+    return json_pack("{s:o, s:o, s:o, s:s, s:s}", "not_checked", gaps, "unused_waivers", idle,
+                     "counts", counts_json(result, &summary), "verdict",
                      tc_scan_verdict_name(summary.verdict), "caveat", TC_SCAN_CAVEAT);
 }

@@ -16,9 +16,11 @@ void tc_put_scan_sarif(tc_buf *out, const tc_scan_result *result, const tc_stamp
 /* Appends a gap as raw text, with its target named once. */
 void tc_put_scan_gap(tc_buf *out, const tc_scan_gap *gap);
 
-/* New objects, or NULL when memory runs out: one row, and what ends the JSON document. */
+/* New objects, or NULL when memory runs out: a row of each list, and what ends the JSON document.
+ */
 json_t *tc_scan_finding_json(const tc_scan_result *result, const tc_scan_subject *subject,
                              const tc_scan_finding *item);
+json_t *tc_scan_subject_json(const tc_scan_result *result, const tc_scan_subject *subject);
 json_t *tc_scan_summary_json(const tc_scan_result *result);
 
 #define TC_SCAN_COLUMNS                                                                      \
