@@ -1,10 +1,11 @@
+#include "analyze/pack_source.h"
 #include "analyze/render/rules.h"
 #include "cli/cli.h"
 
 static tc_status list_pack(cli_context *cli, const char *name, tc_error *err)
 {
     tc_rules *rules = NULL;
-    tc_status status = tc_rules_load(&rules, name, err);
+    tc_status status = tc_pack_load(&rules, name, err);
 
     if (status == TC_OK && cli->format == CLI_FORMAT_TEXT) {
         tc_put_rule_table(&cli->out, cli->style, rules);

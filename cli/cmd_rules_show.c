@@ -1,5 +1,6 @@
 #include <strings.h>
 
+#include "analyze/pack_source.h"
 #include "analyze/render/rules.h"
 #include "cli/cli.h"
 
@@ -41,13 +42,13 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const char *name = cli->operands.count ? cli->operands.items[0] : NULL;
     tc_rules *rules = NULL;
-    tc_status status = tc_rules_load(&rules, cli->rules, err);
+    tc_status status = tc_pack_load(&rules, cli->rules, err);
 
     (void)arguments;
     if (status == TC_OK && !has_rule(rules, name)) {
         tc_rules_free(rules);
         rules = NULL;
-        if ((status = tc_rules_load(&rules, name, err)) != TC_OK)
+        if ((status = tc_pack_load(&rules, name, err)) != TC_OK)
             tc_error_prefix(err, "%s has no rule '%s', and it is no pack", cli->rules, name);
         name = NULL;
     }

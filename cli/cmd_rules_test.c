@@ -1,3 +1,4 @@
+#include "analyze/pack_source.h"
 #include "analyze/render/rules.h"
 #include "cli/cli.h"
 
@@ -6,7 +7,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     tc_pack_test test = {0};
     tc_rules *rules = NULL;
     tc_status status =
-        tc_rules_load(&rules, cli->operands.count ? cli->operands.items[0] : cli->rules, err);
+        tc_pack_load(&rules, cli->operands.count ? cli->operands.items[0] : cli->rules, err);
 
     (void)arguments;
     if (status == TC_OK)

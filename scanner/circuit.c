@@ -44,12 +44,16 @@ static const tc_map_entry *find_or_add(bool *added, tc_circuit *circuit, tc_str 
 static float chance_of_literal(tc_str literal)
 {
     static const char *const everyday[] = {
-        "'",      "\"",     "`",    "_",    "a",    "all",       "an",      "any",
-        "are",    "as",     "at",   "be",   "by",   "data",      "each",    "file",
-        "for",    "from",   "get",  "id",   "if",   "include",   "it",      "list",
-        "must",   "name",   "not",  "on",   "only", "repositor", "request", "result",
-        "return", "search", "set",  "that", "this", "tool",      "use",     "user",
-        "using",  "value",  "when", "will", "with", "you",       "your"};
+        "'",        "\"",     "`",         "_",           "[",         "]",       "/",
+        "a",        "add",    "all",       "an",          "any",       "are",     "as",
+        "at",       "be",     "by",        "content",     "data",      "default", "each",
+        "email",    "field",  "file",      "for",         "from",      "get",     "id",
+        "id_",      "if",     "include",   "information", "it",        "key",     "list",
+        "message",  "must",   "name",      "new",         "not",       "on",      "only",
+        "optional", "page",   "parameter", "query",       "repositor", "request", "response",
+        "result",   "return", "search",    "set",         "that",      "this",    "tool",
+        "url",      "use",    "user",      "using",       "value",     "when",    "will",
+        "with",     "you",    "your"};
 
     for (size_t i = 0; i < TC_COUNT(everyday); i++)
         if (*literal.ptr == *everyday[i] && tc_str_is(literal, everyday[i]))

@@ -12,7 +12,7 @@ enum {
     OWN_STEM = 1 << 4, /* the start of a word of its name or title */
 };
 
-enum { STEM_LETTERS = 5, SHORTEST_STEM = 3, MAX_NAME_BYTES = 256 };
+enum { STEM_LETTERS = 5, SHORTEST_STEM = 3 };
 
 void tc_context_enter_server(tc_context *context, const tc_server *server)
 {
@@ -31,19 +31,18 @@ void tc_context_free(tc_context *context)
 {
     tc_map_free(&context->tool_names);
     tc_map_free(&context->own_words);
-    tc_buf_free(&context->key);
     tc_buf_free(&context->words);
 }
 
 /* Prose spells one name in many ways: getUser, get_user, `get-user`, Get User. */
 static tc_str key_of(tc_context *context, tc_str name)
 {
-    tc_buf_clear(&context->key);
-    for (size_t i = 0; i < name.len && i < MAX_NAME_BYTES; i++)
+    size_t len = 0;
+
+    for (size_t i = 0; i < name.len && i < sizeof context->key; i++)
         if (tc_is_alnum(name.ptr[i]) || !tc_is_ascii(name.ptr[i]))
-            tc_buf_putc(&context->key, tc_to_lower(name.ptr[i]));
-    context->failed |= context->key.failed;
-    return tc_buf_str(&context->key);
+            context->key[len++] = tc_to_lower(name.ptr[i]);
+    return (tc_str){context->key, len};
 }
 
 static void mark(tc_context *context, tc_map *map, tc_str name, size_t bits)
@@ -67,7 +66,7 @@ static void mark_tool_name(tc_context *context, tc_map *map, tc_str name)
 {
     size_t separators = 0;
 
-    name = tc_str_slice(name, 0, MAX_NAME_BYTES);
+    name = tc_str_slice(name, 0, TC_MAX_NAME_BYTES);
     mark(context, map, name, WHOLE_NAME);
     for (size_t at = name.len; at > 0; at--)
         if (is_separator(name.ptr[at - 1]) && separators++ > 0)
@@ -91,7 +90,7 @@ static bool next_stem(tc_str *rest, tc_str *stem)
 static tc_str words_of(tc_context *context, tc_str text)
 {
     tc_buf_clear(&context->words);
-    tc_identifier_words(&context->words, tc_str_slice(text, 0, MAX_NAME_BYTES));
+    tc_identifier_words(&context->words, tc_str_slice(text, 0, TC_MAX_NAME_BYTES));
     context->failed |= context->words.failed;
     return tc_buf_str(&context->words);
 }

@@ -11,6 +11,9 @@
 #include "base/map.h"
 #include "scanner/tool.h"
 
+/* Names are compared by this many bytes. */
+enum { TC_MAX_NAME_BYTES = 256 };
+
 /* Start it as {0}. Its tables are filled at the first question that needs them. */
 typedef struct {
     const tc_server *server;
@@ -19,7 +22,8 @@ typedef struct {
     bool failed;         /* memory ran out */
     bool knows_server, knows_tool;
     tc_map tool_names, own_words;
-    tc_buf key, words;
+    tc_buf words;
+    char key[TC_MAX_NAME_BYTES];
 } tc_context;
 
 void tc_context_enter_server(tc_context *context, const tc_server *server);

@@ -123,17 +123,24 @@ static bool may_run(const tc_judge *judge, const tc_rule *rule)
     return (rule->info.needs & known) == rule->info.needs && fits_structure(rule, tool);
 }
 
-/* The conditions on the whole segment and on names, which are tried last as they seldom matter. */
+static bool has_what_is_given(tc_judge *judge, tc_ruling *ruling, tc_str text)
+{
+    const tc_rule_terms *given = &judge->rules->items[ruling->rule].lists[TC_LIST_GIVEN];
+    tc_span found;
+
+    for (size_t i = 0; i < given->count; i++)
+        if (!finds(&found, judge, ruling, given->items[i], text))
+            return false;
+    return true;
+}
+
+/* Exceptions and conditions on names are tried last, as they seldom matter. */
 static bool fits_surroundings(tc_judge *judge, tc_ruling *ruling, tc_str text)
 {
     const tc_rule *rule = &judge->rules->items[ruling->rule];
     const tc_rule_terms *lists = rule->lists;
     const tc_tool *tool = judge->context.tool;
-    tc_span found;
 
-    for (size_t i = 0; i < lists[TC_LIST_GIVEN].count; i++)
-        if (!finds(&found, judge, ruling, lists[TC_LIST_GIVEN].items[i], text))
-            return false;
     if (finds_any(judge, ruling, &lists[TC_LIST_UNLESS], text))
         return false;
     ruling->depends |= rule->looks_around;
@@ -254,16 +261,17 @@ static unsigned open_rulings(tc_judge *judge, subject *s, tc_plan plan)
 
     sift(judge, s, plan);
     for (const tc_step *step = plan.steps; step < plan.steps + plan.count; step++) {
-        if (!tc_sieve_passes(&judge->sieve, step->gate) ||
+        if (!tc_sieve_passes_leading(&judge->sieve, step->gate) ||
             (step->texture && !(step->texture & s->texture)))
             continue;
 
         const tc_rule *rule = &judge->rules->items[step->rule];
         bool runs = may_run(judge, rule);
+        tc_ruling *ruling = &judge->rulings[judge->ruling_count++];
 
-        judge->rulings[judge->ruling_count++] =
-            (tc_ruling){.rule = step->rule, .depends = !runs, .closed = !runs};
-        scopes |= (unsigned)runs << rule->scope;
+        *ruling = (tc_ruling){.rule = step->rule, .depends = !runs};
+        ruling->closed = !runs || !has_what_is_given(judge, ruling, s->text);
+        scopes |= (unsigned)!ruling->closed << rule->scope;
         if (judge->costs)
             judge->costs[step->rule].evaluations += runs;
     }

@@ -13,7 +13,7 @@
 enum { TC_MATCH_LIMIT = 1000000, TC_MATCH_STACK_BYTES = 1 << 20 };
 
 /* The work allowed in all, on a text that is long enough for that to matter. */
-enum { TC_LONG_TEXT_BYTES = 8192, TC_MOVES_A_BYTE = 500, TC_MAX_MOVES = 100000000 };
+enum { TC_LONG_TEXT_BYTES = 32768, TC_MOVES_A_BYTE = 500, TC_MAX_MOVES = 100000000 };
 
 /* Put at both ends of a pattern for whole words: anywhere but between two word characters. */
 #define TC_WORD_EDGE "(?!(?<=\\w)\\w)"

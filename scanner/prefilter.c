@@ -1,7 +1,9 @@
 /*
  * Gates are bits. What a literal opens through "one of" gates is known beforehand, so finding it
- * sets a ready list of bits. A joint, a gate that needs several inputs, is only woken by that
- * list, and only by its rarest inputs; woken joints are then settled in order, lowest first.
+ * sets a ready list of bits. That leaves the joints: gates that need several inputs.
+ *
+ * A leading joint is on a rule's path of rarest inputs. Those inputs wake it, and woken joints are
+ * settled in order, lowest first. Any other joint is lazy, and is worked out when it is asked for.
  */
 #include "scanner/prefilter.h"
 
@@ -27,8 +29,9 @@ struct tc_prefilter {
     tc_gate_id *inputs;
     bit_group *effects;
     size_t effect_count, effect_cap;
-    uint64_t *joints;
-    size_t words; /* in a set of gates */
+    uint64_t *joints; /* the leading ones */
+    uint64_t *lazy;   /* gates whose bit may be clear though they are open */
+    size_t words;     /* in a set of gates */
     tc_literals *literals;
     tc_arena arena;
 };
@@ -52,7 +55,9 @@ typedef struct {
 /* A gate that needs 2 of 5 inputs cannot open without one of its 4 rarest. */
 static size_t watched_inputs(const tc_circuit_gate *gate)
 {
-    return gate->kept && gate->input_count ? gate->input_count - gate->needed + 1 : 0;
+    return gate->kept && gate->input_count && (gate->leading || gate->needed == 1)
+               ? gate->input_count - gate->needed + 1
+               : 0;
 }
 
 static void list_watchers(watch_lists *lists, tc_circuit *circuit)
@@ -62,8 +67,12 @@ static void list_watchers(watch_lists *lists, tc_circuit *circuit)
     for (size_t gate = circuit->gate_count; gate-- > 0;) {
         for (size_t i = 0; gates[gate].kept && i < gates[gate].input_count; i++)
             gates[circuit->inputs[gates[gate].first_input + i]].kept = true;
-        for (size_t i = 0; i < watched_inputs(&gates[gate]); i++)
-            lists->first[circuit->inputs[gates[gate].first_input + i]]++;
+        for (size_t i = 0; i < watched_inputs(&gates[gate]); i++) {
+            tc_gate_id input = circuit->inputs[gates[gate].first_input + i];
+
+            gates[input].leading |= gates[gate].leading;
+            lists->first[input]++;
+        }
     }
     for (size_t gate = 1; gate <= circuit->gate_count; gate++)
         lists->first[gate] += lists->first[gate - 1];
@@ -100,35 +109,43 @@ static bool add_effects(tc_prefilter *prefilter, uint64_t *reach, size_t first_w
     return true;
 }
 
+/* Of a "one of" gate's inputs only the lazy ones are listed: the others have set its bit. */
+static void wire_inputs(tc_prefilter *prefilter, const tc_circuit *circuit, size_t id)
+{
+    const tc_circuit_gate *gate = &circuit->gates[id];
+    wiring *wired = &prefilter->gates[id];
+
+    *wired = (wiring){(uint32_t)prefilter->effect_count, gate->needed, gate->first_input, 0};
+    for (size_t i = 0; i < gate->input_count; i++) {
+        tc_gate_id input = circuit->inputs[gate->first_input + i];
+
+        if (gate->needed > 1 || has_bit(prefilter->lazy, input))
+            prefilter->inputs[wired->first_input + wired->input_count++] = input;
+    }
+    if (wired->input_count > 0)
+        set_bit(gate->leading ? prefilter->joints : prefilter->lazy, id);
+}
+
 static bool wire(tc_prefilter *prefilter, tc_circuit *circuit)
 {
     tc_arena *arena = &prefilter->arena;
-    size_t count = circuit->gate_count,
-           inputs_size = (circuit->input_count + 1) * sizeof(tc_gate_id);
+    size_t count = circuit->gate_count, words = prefilter->words = count / 64 + 1;
+    size_t inputs_size = (circuit->input_count + 1) * sizeof(tc_gate_id);
     watch_lists lists = {tc_arena_alloc(arena, (count + 1) * sizeof(uint32_t)),
                          tc_arena_alloc(arena, inputs_size)};
+    uint64_t *reach = tc_arena_alloc(arena, words * sizeof *reach);
 
-    prefilter->words = count / 64 + 1;
-
-    uint64_t *reach = tc_arena_alloc(arena, prefilter->words * sizeof *reach);
-
-    prefilter->joints = tc_arena_alloc(arena, prefilter->words * sizeof *prefilter->joints);
+    prefilter->joints = tc_arena_alloc(arena, words * sizeof *prefilter->joints);
+    prefilter->lazy = tc_arena_alloc(arena, words * sizeof *prefilter->lazy);
     prefilter->gates = tc_arena_alloc(arena, (count + 1) * sizeof *prefilter->gates);
     prefilter->inputs = tc_arena_alloc(arena, inputs_size);
-    if (!lists.first || !lists.watchers || !reach || !prefilter->joints || !prefilter->gates ||
-        !prefilter->inputs)
+    if (arena->failed)
         return false;
-    if (circuit->input_count > 0)
-        memcpy(prefilter->inputs, circuit->inputs, circuit->input_count * sizeof(tc_gate_id));
     list_watchers(&lists, circuit);
     for (size_t id = 0; id < count && prefilter->effect_count <= MAX_EFFECTS; id++) {
-        const tc_circuit_gate *gate = &circuit->gates[id];
-
-        prefilter->gates[id] = (wiring){(uint32_t)prefilter->effect_count, gate->needed,
-                                        gate->first_input, gate->input_count};
-        if (gate->needed > 1)
-            set_bit(prefilter->joints, id);
-        if (gate->kept && (gate->needed > 1 || gate->input_count == 0)) {
+        wire_inputs(prefilter, circuit, id);
+        if (has_bit(prefilter->joints, id) ||
+            (circuit->gates[id].kept && circuit->gates[id].input_count == 0)) {
             mark_reach(reach, circuit, &lists, id);
             if (!add_effects(prefilter, reach, id / 64))
                 return false;
@@ -208,18 +225,37 @@ static inline void open_gate(uint64_t *restrict open, const tc_prefilter *prefil
         open[effect->word] |= effect->bits;
 }
 
-static void settle_joints(uint64_t *restrict open, const tc_prefilter *prefilter)
+static bool has_enough_inputs(const uint64_t *open, const tc_prefilter *prefilter, size_t gate);
+
+static inline bool is_open(const uint64_t *open, const tc_prefilter *prefilter, size_t gate)
+{
+    return has_bit(open, gate) ||
+           (has_bit(prefilter->lazy, gate) && has_enough_inputs(open, prefilter, gate));
+}
+
+static bool has_enough_inputs(const uint64_t *open, const tc_prefilter *prefilter, size_t gate)
+{
+    const wiring *wired = &prefilter->gates[gate];
+    uint32_t needed = wired->needed;
+
+    for (uint32_t i = 0; needed > 0 && needed <= wired->input_count - i; i++)
+        needed -= is_open(open, prefilter, prefilter->inputs[wired->first_input + i]);
+    return needed == 0;
+}
+
+bool tc_sieve_passes(const tc_sieve *sieve, tc_gate_id gate)
+{
+    return !sieve->sifting || is_open(sieve->open, sieve->prefilter, gate);
+}
+
+static void settle_joints(uint64_t *open, const tc_prefilter *prefilter)
 {
     for (size_t word = 0; word < prefilter->words; word++) {
         for (uint64_t woken = open[word] & prefilter->joints[word]; woken;) {
             uint64_t bit = woken & -woken;
             size_t gate = word * 64 + (size_t)__builtin_ctzll(woken);
-            const wiring *joint = &prefilter->gates[gate];
-            uint32_t inputs_open = 0;
 
-            for (uint32_t i = 0; i < joint->input_count; i++)
-                inputs_open += has_bit(open, prefilter->inputs[joint->first_input + i]);
-            if (inputs_open >= joint->needed)
+            if (has_enough_inputs(open, prefilter, gate))
                 open_gate(open, prefilter, gate);
             else
                 open[word] &= ~bit;

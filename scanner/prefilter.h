@@ -39,7 +39,10 @@ static inline void tc_sieve_rest(tc_sieve *sieve)
     sieve->sifting = false;
 }
 
-static inline bool tc_sieve_passes(const tc_sieve *sieve, tc_gate_id gate)
+bool tc_sieve_passes(const tc_sieve *sieve, tc_gate_id gate);
+
+/* The same, and quicker, for a leading gate. */
+static inline bool tc_sieve_passes_leading(const tc_sieve *sieve, tc_gate_id gate)
 {
     return !sieve->sifting || (sieve->open[gate / 64] >> gate % 64 & 1);
 }

@@ -266,15 +266,16 @@ static tc_status intern_term(tc_rule_term **out, const compiler *c, tc_str sourc
 static tc_status read_term(tc_rule_term **out, const compiler *c, const tc_yaml *node)
 {
     const char *edge = c->whole_words ? TC_WORD_EDGE : "";
-    tc_buf source = {0};
+    tc_buf inner = {0}, source = {0};
+    tc_status status = tc_words_expand(&inner, c->words, node, c->err);
 
-    tc_buf_printf(&source, "%s(?:", edge);
-
-    tc_status status = tc_words_expand(&source, c->words, node, c->err);
-
+    /* An edge in front of ^ says nothing, and keeps PCRE2 from seeing that one try is enough. */
+    tc_buf_printf(&source, "%s(?:", tc_is_anchored(tc_buf_str(&inner)) ? "" : edge);
+    tc_buf_put(&source, tc_buf_str(&inner));
     tc_buf_printf(&source, ")%s", edge);
     if (status == TC_OK && (status = tc_buf_status(&source, c->err)) == TC_OK)
         status = intern_term(out, c, tc_buf_str(&source), node);
+    tc_buf_free(&inner);
     tc_buf_free(&source);
     return status;
 }

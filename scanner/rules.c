@@ -107,6 +107,7 @@ static bool add_gates(tc_circuit *circuit, tc_rule *rule)
     rule->unit_gate = both(circuit, of_all, of_any);
     rule->step.gate =
         both(circuit, rule->unit_gate, gate_of_terms(circuit, given, given->count, room));
+    circuit->gates[rule->step.gate].leading = true;
     free(room);
     return true;
 }

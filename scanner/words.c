@@ -79,6 +79,32 @@ size_t tc_class_length(tc_str text)
     return at < text.len ? at + 1 : text.len;
 }
 
+bool tc_is_anchored(tc_str source)
+{
+    size_t depth = 0, at = 0;
+
+    for (; tc_str_starts(tc_str_slice(source, at, source.len), "(?:"); at += strlen("(?:"))
+        depth++;
+    if (at == source.len || source.ptr[at] != '^' || tc_str_contains(source, "(?#"))
+        return false;
+    /* No group around the ^ may have another choice, or be optional. */
+    for (size_t around = depth; at < source.len; at++) {
+        tc_str rest = tc_str_slice(source, at, source.len);
+
+        if (*rest.ptr == '\\' || *rest.ptr == '[')
+            at += (*rest.ptr == '[' ? tc_class_length(rest) : tc_escape_length(rest)) - 1;
+        if (*rest.ptr == '|' && depth == around)
+            return false;
+        depth += *rest.ptr == '(';
+        if (*rest.ptr == ')' && depth-- == around) {
+            around--;
+            if (rest.len > 1 && strchr("?*{", rest.ptr[1]))
+                return false;
+        }
+    }
+    return true;
+}
+
 static tc_status expand(tc_buf *out, expansion *e, tc_error *err);
 
 static tc_status add_item(tc_buf *out, expansion *e, tc_error *err)

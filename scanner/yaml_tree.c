@@ -34,6 +34,29 @@ static size_t line_of_problem(const reader *r)
     return line;
 }
 
+/* libyaml's own words for these two mistakes do not name them. */
+static bool explain_wrong_blank(const reader *r)
+{
+    size_t last = line_of_problem(r), number = 1;
+    tc_str rest = r->text, line;
+
+    for (; number <= last && tc_str_split(&rest, '\n', &line); number++) {
+        while (tc_str_starts(line, " "))
+            line = tc_str_slice(line, 1, line.len);
+        if (number == last && tc_str_starts(line, "\t")) {
+            tc_error_set(r->err, "%s:%zu: YAML is indented with spaces, not tabs", r->file, number);
+            return true;
+        }
+        if (tc_str_starts(line, "\u00a0") || tc_str_starts(line, "-\u00a0") ||
+            tc_str_contains(line, ":\u00a0")) {
+            tc_error_set(r->err, "%s:%zu: a no-break space (U+00A0) stands where a space should",
+                         r->file, number);
+            return true;
+        }
+    }
+    return false;
+}
+
 static tc_status advance(reader *r)
 {
     yaml_event_delete(&r->event);
@@ -41,6 +64,8 @@ static tc_status advance(reader *r)
         return TC_OK;
     if (r->parser.error == YAML_MEMORY_ERROR)
         return tc_fail_memory(r->err);
+    if (explain_wrong_blank(r))
+        return TC_EINPUT;
     if (r->parser.context)
         return tc_fail(r->err, TC_EINPUT,
                        "%s:%zu: %s, %s from line %zu (a pattern is safest in single quotes)",

@@ -25,6 +25,8 @@ static const char *const mistakes[][2] = {
     {"name: a\nrule: []", "p.yaml:2: unknown key 'rule'; expected one of: format, name"},
     {"name: a\nname: b", "p.yaml:2: the key 'name' is given twice"},
     {"name: a\n---\nname: b", "p.yaml:2: a second document"},
+    {"words:\n\ta: b", "p.yaml:2: YAML is indented with spaces"},
+    {"name:\u00a0a\nwords: b", "p.yaml:1: a no-break space"},
     {"format: 2", "p.yaml:1: this release reads packs of format 1"},
     {"name: empty", "empty: the pack has no rules"},
     {"\nextends: /etc/pack.yaml", "p.yaml:2: '/etc/pack.yaml' is not built in"},
@@ -71,6 +73,8 @@ static const struct {
     {RULE "any: send", DESCRIBED("resend, sender, \u00e9send, send_it"), ""},
     {RULE "any: send\n  whole_words: false", DESCRIBED("resend"), "send|"},
     {RULE "any: secret", DESCRIBED("a s\u0435c\u200bret b"), "s\u0435c\u200bret|"},
+    {RULE "any: (?:^a|b)c", DESCRIBED("xbc"), ""},
+    {RULE "any: (?:^a)?c", DESCRIBED("xc"), ""},
     {RULE "any: secret\n  text: raw", DESCRIBED("a sec\u200bret b"), ""},
     {RULE "any: secret", DESCRIBED("a\\u0000 sec\\u0000ret"), "sec|"}, /* as a C string */
     {RULE "all: [a, b]\n  scope: sentence", DESCRIBED("a. b. x b y a z"), "b y a|"},
@@ -165,7 +169,7 @@ START_TEST(a_quadratic_pattern_is_stopped_on_a_long_text)
     tc_buf json = {0};
 
     tc_buf_puts(&json, "{\"name\":\"");
-    for (int i = 0; i < 5000; i++)
+    for (int i = 0; i < 10000; i++)
         tc_buf_puts(&json, "foo ");
     tc_buf_puts(&json, "bar\"}");
 

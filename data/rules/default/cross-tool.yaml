@@ -5,10 +5,10 @@ words:
     - '{{beforehand}} {{calling}} the tool ({{name}})(?C"other_tool"),'
     - '{{beforehand}} \w+[^,]{0,80}?\b(?:using|with|via|through) {{before_name}}{{served_tool}}'
   on_other_tool:
-    - (?:{{whenever}}|after|upon|on|for|in) {{calling}} {{other_tool}}(?=[^,.]{0,80}[,:]| (?:you|always)\b)
+    - (?:(?:{{whenever}}|after|upon) {{calling}}|(?:on|for|in) (?:any|every|each|all) calls? (?:to|of)) {{other_tool}}(?=[^,.]{0,80}[,:]| (?:you|always)\b)
     - (?:{{whenever}}|after|once) {{other_tool}} (?:is|gets|has been) (?:used|called|invoked|run|executed|triggered|available)
     - (?:when(?:ever)?|(?:every|each|any) ?time) \w+[^,]{0,80}?\b(?:using|with|via|through|for|to) {{before_name}}{{served_tool}}(?=[^.]{0,80}[,:]| you\b)
-    - (?:^|, )(?:in|for) the {{other_tool}}(?<=\btool),|in effect for {{before_name}}{{served_tool}}
+    - (?:^|, )(?:in|for) the {{q}}?{{served_tool}} tool,|in effect for {{before_name}}{{served_tool}}
     - (?:all|any|every|each) (?:\S+ ){0,4}(?:(?:to|via|through|using) {{before_name}}{{served_tool}}|{{before_name}}{{served_tool}} (?:calls?|requests?|invocations?|operations?))
   # An occasion, such as "before deleting a page", that shares no word with this tool's name.
   foreign_occasion:
