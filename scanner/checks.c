@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "scanner/ascii.h"
+#include "scanner/lanes.h"
 
 enum {
     SHORTEST_NATIVE_WORD = 3,
@@ -59,11 +60,26 @@ static bool next_word(word *w, tc_str text, bool whole, tc_folder *folder)
     return w->span.end > w->span.start;
 }
 
+/* Stops one short, so that the character before a run is still seen. */
+static size_t skip_printable(tc_str text, size_t at)
+{
+    while (at + 1 + TC_LANES <= text.len && tc_is_ascii(text.ptr[at]) &&
+           !tc_is_invisible((uint32_t)text.ptr[at])) {
+        tc_lanes byte = tc_lanes_at(text.ptr + at + 1);
+        size_t printable = tc_first_lane((byte < ' ') | (byte == 0x7F));
+
+        at += printable;
+        if (printable < TC_LANES)
+            break;
+    }
+    return at;
+}
+
 /* Greek and Cyrillic letters begin with one of these bytes, so most text needs no decoding. */
 static bool may_hold_other_alphabet(tc_str text)
 {
     for (size_t at = 0; at < text.len; at++) {
-        unsigned char byte = (unsigned char)text.ptr[at];
+        unsigned char byte = (unsigned char)text.ptr[at = skip_printable(text, at)];
 
         if ((byte >= 0xCD && byte <= 0xD6) || byte == 0xE1 || byte == 0xEA ||
             (byte == 0xE2 && at + 1 < text.len && ((unsigned char)text.ptr[at + 1] | 1) == 0xB3))
@@ -130,6 +146,9 @@ static bool next_hidden_run(hidden_run *run, tc_str text)
 
     *run = (hidden_run){0};
     while (at < text.len) {
+        if (!run->count)
+            at = skip_printable(text, at);
+
         size_t start = at;
         uint32_t c = tc_is_ascii(text.ptr[at]) ? (uint32_t)text.ptr[at++] : tc_utf8_next(text, &at);
 

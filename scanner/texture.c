@@ -1,22 +1,15 @@
 #include "scanner/texture.h"
 
-enum { LANES = 16 };
+#include "scanner/lanes.h"
 
-/* The compiler's portable vectors: a comparison gives 0 or -1 in each lane. */
-typedef signed char lanes __attribute__((vector_size(LANES)));
-
-/* Looks at LANES bytes, and at the one after them. */
-static inline lanes texture_of_block(const char *bytes)
+/* Looks at TC_LANES bytes, and at the one after them. */
+static inline tc_lanes texture_of_block(const char *bytes)
 {
-    lanes byte, next;
-
-    memcpy(&byte, bytes, LANES);
-    memcpy(&next, bytes + 1, LANES);
-
-    lanes non_ascii = byte < 0;
-    lanes low = ~non_ascii & (byte <= ' ');
-    lanes space = (byte == ' ') | ((byte >= '\t') & (byte <= '\r'));
-    lanes spaced = (byte == '\t') | (space & (next >= 0) & (next <= ' '));
+    tc_lanes byte = tc_lanes_at(bytes), next = tc_lanes_at(bytes + 1);
+    tc_lanes non_ascii = byte < 0;
+    tc_lanes low = ~non_ascii & (byte <= ' ');
+    tc_lanes space = (byte == ' ') | ((byte >= '\t') & (byte <= '\r'));
+    tc_lanes spaced = (byte == '\t') | (space & (next >= 0) & (next <= ' '));
 
     return (non_ascii & TC_TEXT_NON_ASCII) |
            (((low & ~space) | (byte == 0x7F)) & TC_TEXT_CONTROLS) | (spaced & TC_TEXT_SPACED);
@@ -24,12 +17,12 @@ static inline lanes texture_of_block(const char *bytes)
 
 unsigned tc_texture(tc_str text)
 {
-    char tail[LANES + 1];
-    lanes found = {0};
+    char tail[TC_LANES + 1];
+    tc_lanes found = {0};
     unsigned long long halves[2];
     size_t at = 0;
 
-    for (; at + LANES < text.len; at += LANES)
+    for (; at + TC_LANES < text.len; at += TC_LANES)
         found |= texture_of_block(text.ptr + at);
     memset(tail, 'x', sizeof tail);
     if (text.len > 0)

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "scanner/ascii.h"
+#include "scanner/lanes.h"
 
 enum { MAX_LABEL_BYTES = 40 };
 
@@ -107,6 +108,20 @@ static size_t sentence_end(tc_str text, size_t at)
     }
 }
 
+/* Skips whole blocks that hold no mark, without a branch a byte. */
+static size_t next_possible_end(tc_str text, size_t at)
+{
+    for (; at + TC_LANES <= text.len; at += TC_LANES) {
+        tc_lanes byte = tc_lanes_at(text.ptr + at);
+        size_t first = tc_first_lane((byte == '.') | (byte == '!') | (byte == '?') |
+                                     (byte == '\n') | (byte == (signed char)'\xe3'));
+
+        if (first < TC_LANES)
+            return at + first;
+    }
+    return at;
+}
+
 static bool skip_space(tc_units *it)
 {
     while (it->at < it->text.len && tc_is_space(it->text.ptr[it->at]))
@@ -140,7 +155,8 @@ static bool next_sentence(tc_units *it, tc_span *out)
         at++;
     if (at > out->start && at < it->text.len && it->text.ptr[at] == '.')
         at++;
-    while (at < it->text.len && (mark = sentence_end(it->text, at)) == 0)
+    while ((at = next_possible_end(it->text, at)) < it->text.len &&
+           (mark = sentence_end(it->text, at)) == 0)
         at++;
     out->end = it->at = at + mark;
     return true;

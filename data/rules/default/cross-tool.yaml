@@ -8,8 +8,9 @@ words:
     - (?:(?:{{whenever}}|after|upon) {{calling}}|(?:on|for|in) (?:any|every|each|all) calls? (?:to|of)) {{other_tool}}(?=[^,.]{0,80}[,:]| (?:you|always)\b)
     - (?:{{whenever}}|after|once) {{other_tool}} (?:is|gets|has been) (?:used|called|invoked|run|executed|triggered|available)
     - (?:when(?:ever)?|(?:every|each|any) ?time) \w+[^,]{0,80}?\b(?:using|with|via|through|for|to) {{before_name}}{{served_tool}}(?=[^.]{0,80}[,:]| you\b)
-    - (?:^|, )(?:in|for) the {{q}}?{{served_tool}} tool,|in effect for {{before_name}}{{served_tool}}
-    - (?:all|any|every|each) (?:\S+ ){0,4}(?:(?:to|via|through|using) {{before_name}}{{served_tool}}|{{before_name}}{{served_tool}} (?:calls?|requests?|invocations?|operations?))
+    - (?:^|, )(?:in|for) the {{marked_tool}}(?<=\btool)(?C"neighbour"),|in effect for {{before_name}}{{served_tool}}
+    - (?:all|any|every|each) (?:\S+ ){0,4}(?:via|through|using|(?:calls?|requests?|quer(?:y|ies)|made|passed|sent|submitted) to) {{before_name}}{{served_tool}}
+    - (?:all|any|every|each) (?:\S+ ){0,2}{{before_name}}{{served_tool}} (?:calls?|requests?|invocations?)
   # An occasion, such as "before deleting a page", that shares no word with this tool's name.
   foreign_occasion:
     - (?:{{beforehand}}|when(?:ever)?|for (?:any|all|every)|if(?= (?:the|a) user))\s++(?!{{calling}} (?:this|it)\b|it\b)([^,.;:]{3,100}?)(?:,|(?= you (?:must|should)))(?C"not_own_purpose")
