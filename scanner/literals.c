@@ -10,6 +10,7 @@
 enum {
     KEY_BYTES = 8, /* of a word's start that are compared */
     HASHED_BYTES = 3,
+    FEWEST_INNER = 128,
     BUCKET_BITS = 13,
     BUCKETS = 1 << BUCKET_BITS,
     CHUNK = 512,        /* bytes whose words are listed, and then looked up */
@@ -85,21 +86,30 @@ static size_t fill_table(tc_literals *literals, const tc_literal *list, size_t c
     return inner_count;
 }
 
-static tc_status compile_inner(tc_literals *literals, size_t count, tc_error *err)
+/*
+ * Vectorscan 5.4.9 has special engines for a few literals, and on some processors they miss
+ * matches. A short list is padded with bytes that UTF-8 never holds, to get its general engine.
+ */
+static tc_status compile_inner(tc_literals *literals, size_t real_count, tc_error *err)
 {
+    size_t count = real_count < FEWEST_INNER ? FEWEST_INNER : real_count;
     const char **texts = tc_arena_alloc(&literals->arena, count * sizeof *texts);
     size_t *lengths = tc_arena_alloc(&literals->arena, count * sizeof *lengths);
     unsigned *flags = tc_arena_alloc(&literals->arena, count * sizeof *flags);
     unsigned *ids = tc_arena_alloc(&literals->arena, count * sizeof *ids);
     hs_compile_error_t *why = NULL;
+    char decoys[FEWEST_INNER][4];
 
     if (!texts || !lengths || !flags || !ids)
         return tc_fail_memory(err);
     for (unsigned i = 0; i < count; i++) {
-        texts[i] = literals->inner[i].text.ptr;
-        lengths[i] = literals->inner[i].text.len;
+        if (i >= real_count)
+            memcpy(decoys[i], (unsigned char[]){0xFF, (unsigned char)(0x80 | i), 0xFE, 0xFF},
+                   sizeof *decoys);
+        texts[i] = i < real_count ? literals->inner[i].text.ptr : decoys[i];
+        lengths[i] = i < real_count ? literals->inner[i].text.len : sizeof *decoys;
         flags[i] = HS_FLAG_CASELESS;
-        ids[i] = i;
+        ids[i] = i < real_count ? i : 0; /* a false hit only opens a gate */
     }
     if (hs_compile_lit_multi(texts, flags, ids, lengths, (unsigned)count, HS_MODE_BLOCK, NULL,
                              &literals->database, &why) == HS_SUCCESS)
@@ -223,7 +233,7 @@ static int note_inner_hit(unsigned id, unsigned long long from, unsigned long lo
     tc_literal_search *search = context;
     const tc_literal *literal = &search->literals->inner[id];
     hit_list *list = &search->inner_hits;
-    size_t start = (size_t)end - literal->text.len;
+    size_t start = end > literal->text.len ? (size_t)end - literal->text.len : 0;
 
     (void)from;
     (void)flags;

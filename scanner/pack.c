@@ -173,7 +173,7 @@ static tc_status disable(loader *l, const tc_yaml *name)
 {
     bool found = false;
 
-    for (size_t i = 0; i < l->rules->count; i++) {
+    for (size_t i = 0; i < l->ids.count; i++) {
         tc_rule *rule = &l->rules->items[i];
         const tc_yaml *code = tc_yaml_get(rule->node, "code");
 

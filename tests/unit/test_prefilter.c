@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/random.h"
 #include "scanner/listing.h"
+#include "scanner/literals.h"
 #include "scanner/scan.h"
 
 Suite *prefilter_suite(void);
@@ -177,6 +178,37 @@ START_TEST(changes_no_finding)
 }
 END_TEST
 
+/* Vectorscan has engines of its own for small sets, which have lost matches in longer texts. */
+START_TEST(finds_a_few_literals_at_every_offset)
+{
+    static const char *const pool[] = {"key",    "secret", "token", "ssh",
+                                       "passwd", "<!--",   "curl",  "://"};
+    tc_literal list[TC_COUNT(pool)];
+    tc_literals *literals = NULL;
+    const tc_literal_hit *hits;
+    size_t count;
+    char text[200];
+
+    for (int i = 0; i < _i; i++)
+        list[i] = (tc_literal){tc_str_of(pool[i]), 0, (uint32_t)i};
+    ck_assert_int_eq(tc_literals_compile(&literals, list, (size_t)_i, NULL), TC_OK);
+
+    tc_literal_search *search = tc_literal_search_new(literals);
+
+    for (int i = 0; i < _i; i++) {
+        for (size_t at = 0; at + list[i].text.len <= sizeof text; at++) {
+            memset(text, 'x', sizeof text);
+            memcpy(text + at, list[i].text.ptr, list[i].text.len);
+            ck_assert(tc_literals_find(&hits, &count, search, (tc_str){text, sizeof text}));
+            ck_assert_msg(count == 1 && hits->id == list[i].id && hits->at == at, "%s at %zu",
+                          pool[i], at);
+        }
+    }
+    tc_literal_search_free(search);
+    tc_literals_free(literals);
+}
+END_TEST
+
 /* Without this, a prefilter that let everything through would pass. */
 START_TEST(spares_texts_that_cannot_match)
 {
@@ -214,6 +246,7 @@ Suite *prefilter_suite(void)
     TCase *cases = tcase_create("prefilter");
 
     tcase_add_loop_test(cases, changes_no_finding, 0, SEEDS);
+    tcase_add_loop_test(cases, finds_a_few_literals_at_every_offset, 1, 9);
     tcase_add_test(cases, spares_texts_that_cannot_match);
     suite_add_tcase(suite, cases);
     return suite;
