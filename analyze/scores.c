@@ -67,6 +67,15 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     return list->arena.failed ? tc_fail_memory(err) : tc_buf_status(&s->codes, err);
 }
 
+/* Whether a rule that did not run could have added to a score. */
+static bool left_out_weight(const tc_caveats *caveats)
+{
+    for (size_t i = 0; i < caveats->left_out_count; i++)
+        if (tc_severity_weight(caveats->left_out[i].severity) > 0)
+            return true;
+    return false;
+}
+
 tc_status tc_scores_add(tc_scores *list, tc_caveats *caveats, const tc_scope *scope,
                         tc_detector *detector, tc_error *err)
 {
@@ -76,8 +85,9 @@ tc_status tc_scores_add(tc_scores *list, tc_caveats *caveats, const tc_scope *sc
 
     if (status == TC_OK)
         status = tc_caveats_finish(caveats, scope->snapshot, detector, err);
-    for (size_t i = first; caveats->left_out_count && i < list->count; i++)
-        list->items[i].whole = false;
+    if (left_out_weight(caveats))
+        for (size_t i = first; i < list->count; i++)
+            list->items[i].whole = false;
     tc_map_free(&s.seen);
     tc_buf_free(&s.codes);
     return status;

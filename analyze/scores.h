@@ -17,7 +17,7 @@ typedef struct {
     size_t score, findings;
     size_t order;         /* its place in the store */
     tc_severity severity; /* the highest, if it has findings */
-    bool whole;           /* every rule ran on every field; else the score is a floor */
+    bool whole;           /* no rule that scores was missed; else the score is a floor */
 } tc_score;
 
 /* Start it as {0}. */

@@ -293,6 +293,14 @@ def test_scores_are_worst_first_with_provenance(tc):
     assert len(tc.jsonl("scores", *PACK, "--limit", 2)) == 2
 
 
+@pytest.mark.parametrize("severity, bound", [("info", "exact"), ("low", "floor")])
+def test_a_score_is_a_floor_if_a_rule_with_weight_was_left_out(tc, severity, bound):
+    rule = f"{{code: X.Y, severity: {severity}, message: m, needs: [annotations], any: [word]}}"
+    tc.load(clean(1))
+    (score,) = tc.jsonl("scores", "--rules", tc.write("p.yaml", f"name: p\nrules: [{rule}]\n"))
+    assert score["bound"] == bound
+
+
 def test_findings_filter_by_code_server_and_severity(tc):
     tools = [tool("order", HOSTILE), tool("leak", "Leak secrets."), tool("wipe", "Delete it.")]
     tc.load([server("a", tools), server("b", tools[:1])], "--live")
