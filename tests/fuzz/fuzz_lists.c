@@ -1,6 +1,8 @@
-/* The small files that users write: waivers, opt-out lists, guard lists and lexicons. */
+/* Small files: waivers, opt-out lists, guard lists, lexicons, labels and claims. */
+#include "analyze/label/file.h"
 #include "analyze/money/guard_list.h"
 #include "analyze/money/verdict.h"
+#include "analyze/reproduce/claims.h"
 #include "analyze/scan/waivers.h"
 #include "base/text.h"
 #include "harvest/http/optout.h"
@@ -94,6 +96,38 @@ static void check_verdict(const tc_lexicon *lexicon, tc_str text)
     json_decref(definition);
 }
 
+static void check_claims(const char *path)
+{
+    tc_studies studies = {0};
+
+    /* Any failure will do here, since a claim may name a pack that cannot be opened. */
+    if (tc_studies_add_file(&studies, path, &(tc_error){{0}}) == TC_OK) {
+        for (size_t i = 0; i < studies.items[0].count; i++) {
+            const tc_stated *stated = &studies.items[0].claims[i].stated[TC_PUBLISHED];
+
+            REQUIRE(stated->share >= 0 && stated->share <= 1);
+        }
+    }
+    tc_studies_free(&studies);
+}
+
+/* Labels that were read can be written and read again. */
+static void check_labels(const char *path)
+{
+    tc_labels labels = {0}, again = {0};
+    tc_error err = {{0}};
+    tc_buf written = {0};
+
+    if (fuzz_accepted(tc_label_file_read(&labels, path, &err), &err) && labels.count) {
+        tc_label_file_put(&written, &labels);
+        REQUIRE(tc_label_file_read(&again, fuzz_file(tc_buf_str(&written)), &err) == TC_OK);
+        REQUIRE(again.count == labels.count && tc_labels_at_risk(&again, &labels) == 0);
+    }
+    tc_labels_free(&labels);
+    tc_labels_free(&again);
+    tc_buf_free(&written);
+}
+
 void fuzz_one(tc_str input)
 {
     static tc_lexicon *built_in;
@@ -109,6 +143,8 @@ void fuzz_one(tc_str input)
     check_guard_list(path, (tc_guard_match)(input.len % (TC_MATCH_REGEX + 1)));
     check_verdict(fuzz_accepted(tc_lexicon_load(&lexicon, path, &err), &err) ? lexicon : built_in,
                   text);
+    check_claims(path);
+    check_labels(path);
     if (text.len)
         check_guard_entry(text);
     tc_lexicon_free(lexicon);

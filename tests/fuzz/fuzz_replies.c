@@ -1,4 +1,5 @@
-/* What others answer, one message a line: an MCP server, and the registry with a row. */
+/* What others answer, one message a line: an MCP server, the registry, an external scanner. */
+#include "analyze/external/report.h"
 #include "harvest/mcp/dialog.h"
 #include "harvest/registry/entry.h"
 #include "tests/fuzz/fuzz.h"
@@ -60,8 +61,29 @@ static void plan_row(tc_str input)
     json_decref(row);
 }
 
+/* Only one server was sent, so every finding that is accepted must be about it. */
+static void hear_scanner(tc_str input)
+{
+    tc_external_report report = {.digest = ""};
+    tc_error err = {{0}};
+    bool accepted = true;
+    size_t count;
+    tc_str line;
+
+    tc_external_report_begin(&report, TC_FIELD_DESCRIPTION);
+    REQUIRE(tc_map_put(&report.servers, TC_STR("s"), NULL));
+    while (accepted && tc_str_split(&input, '\n', &line))
+        accepted = fuzz_accepted(tc_external_report_line(&report, line, &err), &err);
+    if (accepted && fuzz_accepted(tc_external_report_finish(&report, &err), &err)) {
+        tc_external_report_of(&count, &report, "s");
+        REQUIRE(count == report.count);
+    }
+    tc_external_report_free(&report);
+}
+
 void fuzz_one(tc_str input)
 {
     converse(input);
     plan_row(input);
+    hear_scanner(input);
 }
