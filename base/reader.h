@@ -6,7 +6,6 @@
 #define TC_READER_H
 
 #include "base/buf.h"
-#include "base/write_file.h"
 
 /* The most that one line, one JSON document or one whole-read file may hold, decompressed. */
 #define TC_MAX_DOCUMENT_BYTES ((size_t)64 << 20)

@@ -161,3 +161,20 @@ def test_a_runaway_pattern_is_reported_as_not_scanned(tc, command):
     assert re.search("not scanned|could not be (scanned|decided)|is incomplete", said)
     if command.split()[0] not in ("scores", "recall", "report"):
         assert result.returncode != 0
+
+
+def test_a_pattern_that_is_quadratic_in_a_long_text_hits_the_limit_too(tc):
+    pack = tc.write("slow.yaml", RUNAWAY_PACK.replace(RUNAWAY, r"foo.*bar\s"))
+    tools = tc.write("tools.json", {"tools": [tool("t", "foo " * 10**6 + "bar")]})
+    assert "Incomplete" in tc("scan", tools, "--rules", pack, code=1).stdout
+
+
+@pytest.mark.parametrize("pattern", ["key|secret", "ssh|aws", "key|ssh|aws"])
+def test_the_prefilter_finds_a_few_literals_at_every_offset(tc, pattern):
+    """Vectorscan 5.4.9 misses some when it is given only two to five."""
+    texts = [
+        "." * before + "xkeyssh" + "." * after for before in range(200) for after in (0, 9, 70)
+    ]
+    tc.load(server(f"s{i}", [tool("t", text)]) for i, text in enumerate(texts))
+    pack = tc.write("few.yaml", RUNAWAY_PACK.replace(RUNAWAY, pattern))
+    assert len(tc.jsonl("findings", "--rules", pack)) == len(texts)

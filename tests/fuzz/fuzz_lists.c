@@ -65,6 +65,7 @@ static void check_guard_entry(tc_str name)
     tc_buf entry = {0};
     bool caught;
 
+    tc_buf_puts(&entry, "# So that the name is not taken for the sign of another kind of file\n");
     tc_put_guard_entry(&entry, name);
     REQUIRE(tc_guard_list_load(&list, fuzz_file(tc_buf_str(&entry)), TC_MATCH_EXACT, NULL) ==
             TC_OK);
