@@ -286,28 +286,30 @@ static bool converts(const tc_node *call, const tc_value *callee)
 const tc_value *tc_evaluate_call(tc_eval *eval, const tc_node *call, const tc_frame *frame)
 {
     tc_builtin builtin = {eval, tc_node_language(call), tc_node_name(call->left), NULL, NULL};
+    bool method = call->left->kind == TC_NODE_MEMBER;
+    const tc_value *head = tc_evaluate(eval, method ? call->left->left : call->left, frame);
     const tc_value *callee = NULL, *result;
     tc_str name = builtin.name;
 
-    if (call->left->kind == TC_NODE_MEMBER)
-        builtin.receiver = tc_evaluate(eval, call->left->left, frame);
+    if (method)
+        builtin.receiver = head;
     else
-        callee = tc_evaluate(eval, call->left, frame);
+        callee = head;
     /* Most calls in a program are on things that we know nothing about. */
-    if ((callee ? callee : builtin.receiver)->kind == TC_VALUE_UNKNOWN &&
+    if (head->kind == TC_VALUE_UNKNOWN &&
         !tc_word_in(name, "t T tr translate _ gettext gettext_lazy tool"))
-        return callee ? callee : builtin.receiver;
+        return head;
     builtin.arguments = tc_evaluate_items(eval, call, frame);
     if (builtin.arguments->kind != TC_VALUE_LIST)
         return &tc_unknown;
-    if (!callee && (result = tc_builtin_method(&builtin)))
+    if (method && (result = tc_builtin_method(&builtin)))
         return result;
     /* A helper may return `server.tool(...)` for a server that is only its parameter. */
-    if (!callee && builtin.receiver->kind == TC_VALUE_UNKNOWN && tc_str_is(name, "tool"))
+    if (method && head->kind == TC_VALUE_UNKNOWN && tc_str_is(name, "tool"))
         callee = tc_value_keep(
             eval, (tc_value){.kind = TC_VALUE_SYMBOL, .text = name, .base = builtin.receiver});
-    if (!callee)
-        callee = tc_member(eval, builtin.receiver, name);
+    else if (method)
+        callee = tc_member(eval, head, name);
     if (converts(call, callee))
         return tc_value_at(eval, builtin.arguments, 0);
     result = call_outside(&builtin, callee, call);

@@ -113,7 +113,7 @@ const tc_value *tc_docstring_of(tc_eval *eval, const tc_node *definition)
 /* "name (type): text", with any lines below it that are indented further. */
 static void read_parameters(tc_eval *eval, tc_builder *parameters, tc_str text, size_t at)
 {
-    tc_str line, name = {0};
+    tc_str line = {0}, name = {0};
     tc_buf description = {0};
     size_t margin = 0;
 

@@ -84,8 +84,8 @@ static tc_node *lower_element(tc_lowering *lowering, TSNode element, tc_node *ty
 
 static tc_node *lower_literal(tc_lowering *lowering, TSNode body, tc_node *type)
 {
-    bool container = tc_node_is(type, TC_NODE_UNARY),
-         list = container && tc_str_is(type->text, "[]");
+    bool container = type && type->kind == TC_NODE_UNARY;
+    bool list = container && tc_str_is(type->text, "[]");
     tc_node *literal = tc_node_new(lowering, list ? TC_NODE_LIST : TC_NODE_OBJECT, NULL, NULL);
     tc_node *element_type = container ? type->left : NULL;
     tc_children elements = tc_source_children(lowering, body);

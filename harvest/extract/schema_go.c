@@ -7,24 +7,23 @@ static json_t *type_schema(tc_reading *reading, const tc_node *type);
 /* The value of key:"value" in a struct tag, with its quotes and backslashes unescaped. */
 static tc_str tag_value(tc_eval *eval, tc_str tag, const char *key)
 {
-    tc_buf value = {0};
-
     for (tc_str name; tc_str_split(&tag, ':', &name) && tc_str_starts(tag, "\"");) {
+        tc_buf value = {0};
+        const tc_value *text;
         size_t at = 1;
 
-        tc_buf_clear(&value);
         for (; at < tag.len && tag.ptr[at] != '"'; at++) {
             bool escaped = tag.ptr[at] == '\\' && at + 1 < tag.len;
 
             at += escaped;
             tc_buf_putc(&value, (char)(escaped && tag.ptr[at] == 'n' ? '\n' : tag.ptr[at]));
         }
-        if (tc_str_is(tc_str_trim(name), key))
-            return tc_value_take(eval, &value)->text;
+        text = tc_value_take(eval, &value);
+        if (tc_str_is(tc_str_trim(name), key) && text->text.ptr)
+            return text->text;
         tag = tc_str_slice(tag, at + 1, tag.len);
     }
-    tc_buf_free(&value);
-    return (tc_str){0};
+    return TC_STR("");
 }
 
 static void describe(tc_reading *reading, json_t *property, tc_str text)
