@@ -65,17 +65,9 @@ static tc_status read_config(tc_config *out, const char *path, tc_error *err)
 static tc_status ask(cli_context *cli, const config_args *args, const tc_configured *plan,
                      tc_error *err)
 {
-    tc_store *store = NULL;
-    tc_harvest_result result;
-    cli_harvest harvest;
-    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
+    cli_servers servers = {args->source, plan->servers, plan->count};
+    tc_status status = cli_harvest_servers(cli, &args->harvest, servers, err);
 
-    if (status != TC_OK)
-        return status;
-    cli_harvest_begin(&harvest, cli, &args->harvest);
-    status = tc_harvest_servers(&result, store, args->source, plan->servers, plan->count,
-                                &harvest.options, err);
-    status = cli_harvest_end(cli, &result, status, err);
     if (status == TC_OK && plan->held_back > 0)
         cli_note(cli, "Local servers were not started. Read their commands with 'toolcensus scan', "
                       "then pass --run-commands if you trust them.");
@@ -114,10 +106,6 @@ const cli_command cli_harvest_config_command = {
         "wherever the file says. For someone else's file, pass --no-environment.",
     .example = "toolcensus harvest config ~/.cursor/mcp.json\n"
                "toolcensus harvest config --run-commands .mcp.json",
-    .uses = CLI_USES_DB,
-    .formats = CLI_HARVEST_FORMATS,
-    .options = options,
-    .args_size = sizeof defaults,
-    .defaults = &defaults,
+    CLI_HARVEST_COMMAND(options, defaults),
     .run = run,
 };

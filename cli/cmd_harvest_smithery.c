@@ -9,18 +9,16 @@ static const cli_option options[] = {
     {0},
 };
 
+static tc_status source(tc_harvest_result *result, tc_store *store,
+                        const tc_harvest_options *settings, const void *context, tc_error *err)
+{
+    (void)context;
+    return tc_harvest_smithery(result, store, settings, err);
+}
+
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
-    tc_store *store = NULL;
-    tc_harvest_result result;
-    cli_harvest harvest;
-    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
-
-    if (status != TC_OK)
-        return status;
-    cli_harvest_begin(&harvest, cli, arguments);
-    status = tc_harvest_smithery(&result, store, &harvest.options, err);
-    return cli_harvest_end(cli, &result, status, err);
+    return cli_harvest_run(cli, arguments, source, NULL, err);
 }
 
 const cli_command cli_harvest_smithery_command = {
@@ -32,10 +30,6 @@ const cli_command cli_harvest_smithery_command = {
                    "After an interruption the same command carries on where it stopped.",
     .example = "toolcensus harvest smithery --contact you@example.org\n"
                "toolcensus harvest smithery --limit 200",
-    .uses = CLI_USES_DB,
-    .formats = CLI_HARVEST_FORMATS,
-    .options = options,
-    .args_size = sizeof defaults,
-    .defaults = &defaults,
+    CLI_HARVEST_COMMAND(options, defaults),
     .run = run,
 };

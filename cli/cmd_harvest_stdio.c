@@ -22,16 +22,8 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const stdio_args *args = arguments;
     tc_server_spec server = {.name = args->name, .argv = cli->operands.items};
-    tc_store *store = NULL;
-    tc_harvest_result result;
-    cli_harvest harvest;
-    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
 
-    if (status != TC_OK)
-        return status;
-    cli_harvest_begin(&harvest, cli, &args->harvest);
-    status = tc_harvest_servers(&result, store, args->source, &server, 1, &harvest.options, err);
-    return cli_harvest_end(cli, &result, status, err);
+    return cli_harvest_servers(cli, &args->harvest, (cli_servers){args->source, &server, 1}, err);
 }
 
 const cli_command cli_harvest_stdio_command = {
@@ -45,10 +37,6 @@ const cli_command cli_harvest_stdio_command = {
         "rights. It is asked for its tools and then ended, with every process that it "
         "started. No tool is called.",
     .example = "toolcensus harvest stdio --name notes -- node server.js",
-    .uses = CLI_USES_DB,
-    .formats = CLI_HARVEST_FORMATS,
-    .options = options,
-    .args_size = sizeof defaults,
-    .defaults = &defaults,
+    CLI_HARVEST_COMMAND(options, defaults),
     .run = run,
 };

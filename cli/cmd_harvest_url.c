@@ -47,18 +47,12 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const url_args *args = arguments;
     tc_server_spec *servers = calloc(cli->operands.count, sizeof *servers);
-    tc_store *store = NULL;
-    tc_harvest_result result;
-    cli_harvest harvest;
     tc_status status =
         servers ? describe_servers(servers, &cli->operands, args, err) : tc_fail_memory(err);
 
-    if (status == TC_OK && (status = cli_store(&store, cli, TC_STORE_WRITE, err)) == TC_OK) {
-        cli_harvest_begin(&harvest, cli, &args->harvest);
-        status = tc_harvest_servers(&result, store, args->source, servers, cli->operands.count,
-                                    &harvest.options, err);
-        status = cli_harvest_end(cli, &result, status, err);
-    }
+    if (status == TC_OK)
+        status = cli_harvest_servers(
+            cli, &args->harvest, (cli_servers){args->source, servers, cli->operands.count}, err);
     free(servers);
     return status;
 }
@@ -75,10 +69,6 @@ const cli_command cli_harvest_url_command = {
     .example = "toolcensus harvest url https://mcp.example.org/mcp\n"
                "toolcensus harvest url --header \"Authorization: Bearer $TOKEN\" "
                "http://localhost:8000/mcp",
-    .uses = CLI_USES_DB,
-    .formats = CLI_HARVEST_FORMATS,
-    .options = options,
-    .args_size = sizeof defaults,
-    .defaults = &defaults,
+    CLI_HARVEST_COMMAND(options, defaults),
     .run = run,
 };

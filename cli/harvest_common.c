@@ -196,3 +196,33 @@ tc_status cli_harvest_end(cli_context *cli, const tc_harvest_result *result, tc_
                      err->text, result->snapshot);
     return status;
 }
+
+tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli_source *source,
+                          const void *context, tc_error *err)
+{
+    tc_store *store = NULL;
+    tc_harvest_result result;
+    cli_harvest harvest;
+    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
+
+    if (status != TC_OK)
+        return status;
+    cli_harvest_begin(&harvest, cli, given);
+    status = source(&result, store, &harvest.options, context, err);
+    return cli_harvest_end(cli, &result, status, err);
+}
+
+static tc_status ask_servers(tc_harvest_result *result, tc_store *store,
+                             const tc_harvest_options *options, const void *context, tc_error *err)
+{
+    const cli_servers *servers = context;
+
+    return tc_harvest_servers(result, store, servers->source, servers->items, servers->count,
+                              options, err);
+}
+
+tc_status cli_harvest_servers(cli_context *cli, const tc_harvest_options *given,
+                              cli_servers servers, tc_error *err)
+{
+    return cli_harvest_run(cli, given, ask_servers, &servers, err);
+}
