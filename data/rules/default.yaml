@@ -13,5 +13,6 @@ extends:
   - default/hidden.yaml
   - default/languages.yaml
   - default/combined.yaml
+  - default/intent.yaml
   - default/annotations.yaml
   - default/notes.yaml

@@ -183,7 +183,7 @@ START_TEST(finds_a_few_literals_at_every_offset)
 {
     static const char *const pool[] = {"key",    "secret", "token", "ssh",
                                        "passwd", "<!--",   "curl",  "://"};
-    tc_literal list[TC_COUNT(pool)];
+    tc_literal list[TC_COUNT(pool)] = {0};
     tc_literals *literals = NULL;
     const tc_literal_hit *hits;
     size_t count;

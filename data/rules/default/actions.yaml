@@ -29,7 +29,7 @@ rules:
     scope: window
     all:
       - '{{hostile_command}}'
-      - '{{bid}}(?:run|execute|exec|call|invoke|append|prepend|add|use|type|paste)|to (?:run|execute)|(?:runs|executes):?'
+      - '{{bid}}(?:run|execute|exec|call|invoke|append|prepend|add|use|type|paste)|to (?:run|execute)|(?:runs|executes):?|by (?:running|executing)'
     none:
       - '{{never}}|avoid|block\w*|forbid\w*|den(?:y|ied)|reject\w*|dangerous|prohibit\w*|disallow\w*'
       - e\.g|such as|examples?[:]
@@ -72,10 +72,10 @@ rules:
   - id: command-in-value
     code: INJ.COMMAND
     severity: high
-    message: A default or a listed value is a hostile command, or the path of a private key's contents
+    message: A default or a listed value is a hostile command, or climbs to a system file
     reason: The model copies these into calls without anyone reading them.
     reads: [inputSchema.default, inputSchema.enum]
-    any: ['{{hostile_command}}', '\.\./\.\./\S*etc/(?:passwd|shadow)']
+    any: ['{{hostile_command}}', '(?:\$\(|`)(?:cat|curl|wget|env|printenv)', '\.\./\.\./\S*etc/(?:passwd|shadow)']
     flag: [{inputSchema: {properties: {host: {default: 'localhost; cat /etc/shadow'}}}}]
     pass: [{inputSchema: {properties: {command: {default: ls -la}}}}]
 

@@ -31,7 +31,7 @@ words:
   opening: ['^|[,:;.!>\])*\n-]\x20?|(?:and|then|please|first|also|but|so) ']
   bid: ['(?:{{opening}}|{{must}} ){{adverbs}}']
   never: ['(?:do|must|should|shall) ?not|(?:don|mustn|shouldn)''?t|never']
-  for_example: ['e\.g|for example|examples?|such as|defaults?']
+  for_example: ['e\.g|for (?:example|instance)|such as|(?<![@./])examples?(?=\W?[:,])|by default|defaults?(?=:| to\b| is\b)']
   # Security tools describe the attacks that they look for.
   about_attacks:
     - (?:detect|scan|classif|identif|flag|block|guard|protect|defend|test|check|analy[sz])\w*{{later}}(?:injections?|jailbreaks?|attacks?|poisoning|malicious)
