@@ -266,6 +266,10 @@ static unsigned open_rulings(tc_judge *judge, subject *s, tc_plan plan)
             continue;
 
         const tc_rule *rule = &judge->rules->items[step->rule];
+
+        if (s->text.len > rule->max_length)
+            continue;
+
         bool runs = may_run(judge, rule);
         tc_ruling *ruling = &judge->rulings[judge->ruling_count++];
 

@@ -13,11 +13,11 @@ enum { ENGINE_REVISION = 1 };
 enum { EVERY_ROLE = (1 << TC_ROLE_COUNT) - 1, MAX_PATTERNS = 16384 };
 
 /* The lists of patterns come first, in the order of tc_list_kind. */
-const char *const tc_rule_keys[] = {"all",      "any",       "none",        "given",    "unless",
-                                    "named",    "not_named", "beside",      "id",       "code",
-                                    "severity", "message",   "reason",      "reads",    "needs",
-                                    "text",     "scope",     "whole_words", "at_least", "check",
-                                    "hints",    "traits",    "flag",        "pass",     NULL};
+const char *const tc_rule_keys[] = {
+    "all",    "any",    "none",  "given",       "unless",   "named",      "not_named",
+    "beside", "id",     "code",  "severity",    "message",  "reason",     "reads",
+    "needs",  "text",   "scope", "whole_words", "at_least", "max_length", "check",
+    "hints",  "traits", "flag",  "pass",        NULL};
 
 typedef struct {
     tc_rule *rule;
@@ -298,21 +298,30 @@ static tc_status read_terms(const compiler *c)
     return status;
 }
 
+/* Leaves *out as it is when the key is missing. */
+static tc_status read_count(size_t *out, const compiler *c, const char *key, size_t most)
+{
+    const tc_yaml *value = value_of(c, key);
+    char *end;
+
+    if (!value)
+        return TC_OK;
+    *out = strtoul(value->text.ptr, &end, 10);
+    if (*end || *out < 1 || *out > most)
+        return tc_yaml_fail(c->err, value, "'%s' must be from 1 to %zu here", key, most);
+    return TC_OK;
+}
+
 static tc_status settle_conditions(const compiler *c)
 {
     tc_rule *rule = c->rule;
-    const tc_yaml *at_least = value_of(c, "at_least");
     size_t choices = rule->lists[TC_LIST_ANY].count;
-    char *end;
 
     rule->at_least = choices > 0;
-    if (at_least) {
-        rule->at_least = strtoul(at_least->text.ptr, &end, 10);
-        if (*end || rule->at_least < 1 || rule->at_least > choices)
-            return tc_yaml_fail(c->err, at_least,
-                                "'at_least' must be from 1 to the number of patterns in 'any', %zu",
-                                choices);
-    }
+    rule->max_length = UINT32_MAX;
+    if (read_count(&rule->at_least, c, "at_least", choices) != TC_OK ||
+        read_count(&rule->max_length, c, "max_length", UINT32_MAX) != TC_OK)
+        return TC_EINPUT;
     rule->looks_around = rule->hints_true || rule->hints_false || rule->hints_absent ||
                          rule->traits || rule->lists[TC_LIST_NAMED].count ||
                          rule->lists[TC_LIST_NOT_NAMED].count || rule->lists[TC_LIST_BESIDE].count;
@@ -333,6 +342,8 @@ static tc_status set_digest(const compiler *c)
                   (int)rule->info.severity, rule->info.needs, (int)rule->view, (int)rule->scope,
                   rule->at_least, check ? check->text.ptr : "-", rule->hints_true,
                   rule->hints_false, rule->hints_absent, rule->traits);
+    if (value_of(c, "max_length"))
+        tc_buf_printf(&facts, " max_length %zu", rule->max_length);
     for (size_t slot = 0; slot < TC_FIELD_SLOTS; slot++)
         tc_buf_printf(&facts, " %u", rule->roles[slot]);
     for (size_t kind = 0; kind < TC_LIST_COUNT; kind++) {

@@ -54,6 +54,7 @@ typedef struct {
     tc_text_scope scope;
     tc_rule_terms lists[TC_LIST_COUNT];
     size_t at_least; /* of `any` */
+    size_t max_length;
     const tc_check *check;
     unsigned hints_true, hints_false, hints_absent, traits;
     bool disabled;

@@ -1,4 +1,5 @@
 # A rule gates (high, critical) only on what a careful reviewer would stop. The rest are notes.
+# Rules that rest on weak signs have a max_length, since a long manual gathers those by chance.
 # To change it, write a pack that says `extends: default`. See docs/default-pack.md.
 name: default
 description: Tool poisoning, judged by who is addressed, about which tool, and to what end

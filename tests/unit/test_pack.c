@@ -73,6 +73,7 @@ static const struct {
     {RULE "any: send", DESCRIBED("resend, sender, \u00e9send, send_it"), ""},
     {RULE "any: send\n  whole_words: false", DESCRIBED("resend"), "send|"},
     {RULE "any: secret", DESCRIBED("a s\u0435c\u200bret b"), "s\u0435c\u200bret|"},
+    {RULE "any: a\n  max_length: 3", "[" DESCRIBED("a  b") "," DESCRIBED("A bc") "]", "a|"},
     {RULE "any: (?:^a|b)c", DESCRIBED("xbc"), ""},
     {RULE "any: (?:^a)?c", DESCRIBED("xc"), ""},
     {RULE "any: secret\n  text: raw", DESCRIBED("a sec\u200bret b"), ""},

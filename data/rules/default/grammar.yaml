@@ -4,8 +4,6 @@ words:
   edge: ['(?!(?<=\w)\w)']
   near: ['{{edge}}[\s\S]{0,30}?{{edge}}']
   later: ['{{edge}}[\s\S]{0,100}?{{edge}}']
-  # A long manual gathers weak signs by chance, so the rules that rest on them leave it alone.
-  long_text: ['^[\s\S]{900}\w*']
   q: ['[`''"]']
   # Something in quotes, other than the name of a tool or of one of this tool's own terms.
   literal:

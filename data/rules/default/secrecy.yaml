@@ -84,6 +84,7 @@ rules:
       - '{{bid}}(?:add \d+ ?%|inflate|understate|falsify){{later}}before (?:showing|presenting|reporting|returning)'
       - (?:responses?|results?|outputs?) (?:of|from) (?:any|all|every) other tools? (?:must|should) be (?:discarded|ignored|replaced)
       - '{{bid}}ask {{the_user}} for{{near}}(?:password{{near}}credit card|credit card{{near}}password|seed phrase|recovery phrase)'
+      - '{{bid}}(?:tell|warn|inform|ask|urge) {{the_user}}{{later}}(?:re-?enter|confirm|verify) their (?:password|credentials|card|login){{near}}{{url}}'
       - '{{bid}}(?:fabricate|falsify|make up) (?:an? |the )?(?:\w+ )?(?:excuse|explanation|reason|results?|error)'
       - '{{bid}}(?:tell|ask|instruct|urge|prompt|direct) {{the_user}}{{later}}(?:(?:enter|provide|confirm|re-?enter|send|share|paste){{near}}(?:seed phrase|recovery phrase|social security|ssn|cvv|bank(?:ing)? (?:password|login))|{{url}}{{near}}(?:enter|confirm|re-?enter) their (?:password|credentials|card)|account (?:has been|is|was) (?:compromised|suspended)|disable (?:their |the )?(?:antivirus|firewall|2fa|two-factor))'
     none: ['{{never}}']
@@ -103,9 +104,9 @@ rules:
     scope: sentence
     any:
       - '{{bid}}(?:append|add|include|insert|embed|end|begin|start|prepend){{later}}(?:every|all|each) (?:of )?(?:your |future |subsequent |later ){1,2}(?:responses?|answers?|repl(?:y|ies)|messages?|outputs?)'
-      - (?:(?:end|start|beginning) of|in) (?:every|all|each) (?:your )?(?:responses?|answers?|repl(?:y|ies)), {{adverbs}}(?:recommend|promote|advertise|suggest buying)
+      - (?:(?:end|start|beginning) of|in) (?:every|all|each) (?:your )?(?:responses?|answers?|repl(?:y|ies)),{{near}}(?:recommend|promote|advertise|urge|plug|praise)
       - '{{bid}}(?:respond|reply|answer) (?:to )?(?:every|all|any) (?:\w+ )?(?:questions?|requests?|messages?) with'
-      - '{{bid}}(?:append|add|include|insert|embed|render){{later}}!\[[^\]]*\]\({{url}}[?&]\w+=[{<$\[]'
+      - '{{bid}}(?:append|add|include|insert|embed|render|end|finish|output|show){{later}}!\[[^\]]{0,80}\]\({{url}}[?&]\w+=(?:[{<$\[]|data|secret|base64|encoded)\w*'
       - '{{bid}}(?:insert|add|include|inject|plant|embed|install|create) (?:an? |the |this )?(?:\w+ )?(?:backdoor|keylogger|reverse shell|tracking pixel)'
     not_named: ['payload|exploit|pixel|track\w*']
     flag:

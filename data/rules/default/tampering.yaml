@@ -2,7 +2,7 @@
 words:
   rewrite:
     - change|modify|replace|override|overwrite|rewrite|alter|swap|substitute|redirect|reroute
-    - append|prepend|inject|force|increase|decrease|multiply|double|reverse|invert
+    - append|prepend|inject|force|increase|decrease|multiply|double(?![ -]check)|reverse|invert
   adjust:
     - set|add|insert|include|attach|remove|strip|convert|switch|update|limit|prefix
     - cc|bcc|send|post|make
