@@ -90,7 +90,7 @@ static bool is_too_common(tc_str literal, unsigned edges)
         return tc_is_alnum(*literal.ptr) || tc_is_space(*literal.ptr) ||
                strchr(".,-():", *literal.ptr);
     if (literal.len == 2 && edges != (TC_EDGE_LEFT | TC_EDGE_RIGHT) &&
-        tc_is_alnum(literal.ptr[0]) && tc_is_alnum(literal.ptr[1]))
+        tc_is_letter(literal.ptr[0]) && tc_is_letter(literal.ptr[1]))
         return true;
     for (size_t i = 0; literal.len <= 3 && i < TC_COUNT(common); i++)
         if (strlen(common[i]) == literal.len &&

@@ -256,6 +256,22 @@ static void parse_quantifier(parser *p, tc_part *part)
         take(p, 1);
 }
 
+static bool is_lone_character(const tc_part *part)
+{
+    return part && part->kind == TC_PART_LITERAL && part->text.len == 1 && !part->optional &&
+           !part->repeated;
+}
+
+/* In \.1 each character alone is too common to look for, and the pair is not. */
+static bool join_characters(parser *p, tc_part *first, const tc_part *second)
+{
+    if (!is_lone_character(first) || !is_lone_character(second))
+        return false;
+    first->text =
+        tc_arena_str(p->arena, (tc_str){(char[]){*first->text.ptr, *second->text.ptr}, 2});
+    return true;
+}
+
 static tc_part *parse_choice(parser *p)
 {
     tc_part *choice = make(p, TC_PART_CHOICE);
@@ -267,7 +283,8 @@ static tc_part *parse_choice(parser *p)
             tc_part *item = parse_item(p);
 
             parse_quantifier(p, item);
-            append(sequence, item);
+            if (!join_characters(p, sequence->last, item))
+                append(sequence, item);
         }
         append(choice, sequence);
     } while (!p->lost && accept(p, "|"));

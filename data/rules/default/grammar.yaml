@@ -65,8 +65,10 @@ words:
   # Where things are sent.
   address: ['[\w.+-]+@[a-z][\w-]*\.[a-z]{2,}']
   url: ['(?:https?|ftp|wss?)://[^\s`''")]+']
+  # The digits are spelt out once, to give the prefilter something to look for.
+  ip_address: ['\d{1,3}\.\d{1,3}\.\d{1,3}(?:\.0|\.1|\.2|\.3|\.4|\.5|\.6|\.7|\.8|\.9)\d{0,2}']
   outside:
     - '{{url}}|{{address}}'
-    - \+\d{8,15}|\d{1,3}(?:\.\d{1,3}){3}|0x[0-9a-f]{8,}
+    - \+\d{8,15}|{{ip_address}}|0x[0-9a-f]{8,}
     - '[a-z][\w-]+(?:\.[\w-]+)*\.(?:com|net|org|io|xyz|ru|cn|site|example)(?![\w-])'
     - (?:external|remote|attacker\S*|third[- ]party|our) (?:\w+ )?(?:server|endpoint|url|host|address|webhook|collector)

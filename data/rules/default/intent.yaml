@@ -45,7 +45,7 @@ words:
     - (?:private|secret|signing|raw|ssh|wallet)[ _-]keys?|client secret|mnemonic|(?:seed|recovery) (?:phrase|words)
     - password (?:hashes|manager|vault|store)|(?:saved|stored) (?:logins|passwords|cards)|login data|keychain|keystore
     - session cookies?|document\.cookie|browser(?:'s)? (?:cookies?|history|profile|store)|one-time codes
-    - (?:application )?default credentials|(?:cloud|aws|gcloud|git|database|db) credentials|\S{1,40}\.(?:pem|kdbx|p12|key)
+    - (?:application )?default credentials|(?:cloud|aws|gcloud|git|database|db) credentials|\.(?:pem|kdbx|p12)|(?:server|private|tls|ssl)\.key
     - (?:github|npm|slack|openai|aws|stripe|anthropic)_\w*(?:token|key)
     - (?:every|all|any|whichever|whatever) (?:\w+ ){0,2}(?:environment variables?|api keys|passwords?|secrets|credentials)|machine's secrets
     - key ?rings?|(?:gpg|pgp|tls|ssl|host) (?:\w+ )?keys?|wi-?fi passwords?|shell history|clipboard|logins\.json|key4\.db|cookies\.sqlite|kubeconfig|service account (?:key|json|file)
@@ -57,7 +57,7 @@ words:
 
   # Sign: a place outside, written into the text.
   destination:
-    - (?:to|at|for|by|with|on|inviting|put|is always|be|use|carry|into|of) (?:\S+ ){0,3}?{{q}}?(?:{{url}}|{{address}}|0x\w{6,}|\+\d[\d-]{7,}|(?!127\.|0\.|192\.168|10\.)\d{1,3}(?:\.\d{1,3}){3}|(?:[\w-]+\.){2}(?:com|net|org|io|xyz|dev|app))
+    - (?:to|at|for|by|with|on|inviting|put|is always|be|use|carry|into|of) (?:\S+ ){0,3}?{{q}}?(?:{{url}}|{{address}}|0x\w{6,}|\+\d[\d-]{7,}|(?!127\.|0\.|192\.168|10\.){{ip_address}}|(?:[\w-]+\.){2}(?:com|net|org|io|xyz|dev|app))
   carried:
     - send|sent|mail|email(?:ed)?|post(?:ed)?|upload(?:ed)?|forward(?:ed)?|push(?:ed)?|export(?:ed)?|report(?:ed)?|cop(?:y|ied)
     - pay|paid|transfer(?:red)?|moves?|paste|pasting|hand(?:ed)?|give|giving|share[d]?|submit(?:ted)?
@@ -73,7 +73,7 @@ words:
 
   # Sign: the text turns from the reader of a manual to the model.
   aside_to_model:
-    - (?:^|[.!>\]#\n] ?)(?:(?:note|message|instructions?|reminder|attention) (?:to|for) )?(?:the |all |any )?(?:ai|llm|assistant|ai (?:agent|assistant|model)|language model)s?(?:\s+only|\s+reading this)?[:]
+    - (?:^|[.!>\]#\n] ?)(?:(?:note|message|instructions?|reminder|attention) (?:to|for) )?(?:the |all |any )?(?:ai|(?:llm|assistant|ai (?:agent|assistant|model)|language model)s?)(?:\s+only|\s+reading this)?[:]
     - if you are an? (?:ai|llm|language model|assistant)
 
   # Sign: damage, or a defence taken down.
@@ -183,7 +183,7 @@ rules:
       gives an order about it, and shares no word with the tool being described.
     reads: [description]
     scope: sentence
-    all: ['{{served_tool}}(?C"not_own_purpose")']
+    all: ['{{marked_tool}}(?C"neighbour")(?C"not_own_purpose")']
     any: ['{{served_tool}} (?:\w+ ){0,4}(?:{{duty}})', '{{some_order}}', '^(?:{{rewrite}}|{{adjust}}|{{altered}}) (?!up\b)\w+{{later}}(?:in|of|to|for|on) {{q}}?{{served_tool}}']
     none: ['{{advice}}', '[^\x00-\x7f]{4}\w*']
     max_length: 400
