@@ -22,23 +22,21 @@ static const cli_option options[] = {
     {0},
 };
 
+static tc_status source(tc_harvest_result *result, tc_store *store,
+                        const tc_harvest_options *settings, const void *github, tc_error *err)
+{
+    return tc_harvest_github(result, store, github, settings, err);
+}
+
 static tc_status run(cli_context *cli, const void *given, tc_error *err)
 {
     const arguments *args = given;
     tc_github_options github = {args->queries.items, args->queries.count, args->preset,
                                 args->selected_on};
-    tc_store *store = NULL;
-    tc_harvest_result result;
-    cli_harvest harvest;
-    tc_status status;
 
     if (github.query_count && github.preset != TC_GITHUB_DEFAULT)
         return tc_fail(err, TC_EINPUT, "give --query or --preset, not both");
-    if ((status = cli_store(&store, cli, TC_STORE_WRITE, err)) != TC_OK)
-        return status;
-    cli_harvest_begin(&harvest, cli, &args->harvest);
-    status = tc_harvest_github(&result, store, &github, &harvest.options, err);
-    return cli_harvest_end(cli, &result, status, err);
+    return cli_harvest_run(cli, &args->harvest, source, &github, err);
 }
 
 const cli_command cli_harvest_github_command = {
@@ -52,10 +50,6 @@ const cli_command cli_harvest_github_command = {
     .example = "toolcensus harvest github --limit 500\n"
                "toolcensus harvest github --preset published\n"
                "toolcensus harvest github --query 'registerTool org:acme'",
-    .uses = CLI_USES_DB,
-    .formats = CLI_HARVEST_FORMATS,
-    .options = options,
-    .args_size = sizeof defaults,
-    .defaults = &defaults,
+    CLI_HARVEST_COMMAND(options, defaults),
     .run = run,
 };

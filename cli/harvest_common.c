@@ -38,6 +38,12 @@ const cli_option cli_service_options[] = {
     {0},
 };
 
+typedef struct {
+    cli_context *cli;
+    tc_harvest_options options; /* the given ones, with the stop flag and progress */
+    int64_t logged_ms;
+} cli_harvest;
+
 static volatile sig_atomic_t stop_asked;
 
 static void ask_to_stop(int number)
@@ -105,7 +111,7 @@ static void show_progress(const tc_progress *progress, void *context)
     tc_buf_free(&line);
 }
 
-void cli_harvest_begin(cli_harvest *harvest, cli_context *cli, const tc_harvest_options *given)
+static void begin(cli_harvest *harvest, cli_context *cli, const tc_harvest_options *given)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = ask_to_stop,
@@ -207,7 +213,7 @@ tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli
 
     if (status != TC_OK)
         return status;
-    cli_harvest_begin(&harvest, cli, given);
+    begin(&harvest, cli, given);
     status = source(&result, store, &harvest.options, context, err);
     return cli_harvest_end(cli, &result, status, err);
 }

@@ -19,7 +19,10 @@ extern const cli_option cli_service_options[]; /* --base-url, --limit and --rest
 typedef tc_status cli_source(tc_harvest_result *result, tc_store *store,
                              const tc_harvest_options *options, const void *context, tc_error *err);
 
-/* Opens the store, and runs the source between cli_harvest_begin and cli_harvest_end. */
+/*
+ * Opens the store, runs the source with a progress line, and ends with cli_harvest_end. The first
+ * SIGINT, SIGTERM or SIGHUP sets the source's stop flag, and a second one kills.
+ */
 tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli_source *source,
                           const void *context, tc_error *err);
 
@@ -32,18 +35,6 @@ typedef struct {
 
 tc_status cli_harvest_servers(cli_context *cli, const tc_harvest_options *given,
                               cli_servers servers, tc_error *err);
-
-typedef struct {
-    cli_context *cli;
-    tc_harvest_options options; /* to pass on: the given ones, with the stop flag and progress */
-    int64_t logged_ms;
-} cli_harvest;
-
-/*
- * From here on the first SIGINT, SIGTERM or SIGHUP sets the stop flag, and a second one kills.
- * `harvest` must stay where it is while its options are in use.
- */
-void cli_harvest_begin(cli_harvest *harvest, cli_context *cli, const tc_harvest_options *given);
 
 /* Writes the summary of a finished snapshot, or adds to a failure how to resume. Returns either. */
 tc_status cli_harvest_end(cli_context *cli, const tc_harvest_result *result, tc_status status,
