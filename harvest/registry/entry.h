@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/str.h"
 
-enum { TC_MAX_REMOTES = 256, TC_MAX_REMOTE_HEADERS = 256 };
+enum { TC_MAX_REMOTES = 256, TC_MAX_REMOTE_HEADERS = 32 };
 
 typedef enum { TC_LATEST_UNKNOWN, TC_LATEST_YES, TC_LATEST_NO } tc_latest;
 
