@@ -17,11 +17,17 @@ enum { FOR_ASCII, FOR_UNICODE, FOR_LONG_TEXT, FORMS };
 /* Callouts read captures, so there must be room for those of the longest pattern. */
 enum { MAX_CAPTURES = 256 };
 
+/* Making machine code costs about as much as interpreting this many bytes. */
+enum { INTERPRETED_BYTES = 1500, INTERPRETED_MATCH_LIMIT = 20000 };
+
+typedef enum { INTERPRETED, NATIVE, TIERS } tier;
+
 struct tc_pattern {
     tc_str source;
     pthread_mutex_t lock;
-    pcre2_code *compiled[FORMS];
-    _Atomic(const pcre2_code *) ready[FORMS]; /* each may be the Unicode form */
+    pcre2_code *compiled[FORMS], *native[FORMS];     /* under the lock; native ones are copies */
+    _Atomic(const pcre2_code *) ready[TIERS][FORMS]; /* each may be the Unicode form */
+    atomic_size_t interpreted[FORMS];                /* bytes */
 };
 
 struct tc_matcher {
@@ -49,8 +55,10 @@ void tc_pattern_free(tc_pattern *pattern)
 {
     if (!pattern)
         return;
-    for (int form = 0; form < FORMS; form++)
+    for (int form = 0; form < FORMS; form++) {
         pcre2_code_free(pattern->compiled[form]);
+        pcre2_code_free(pattern->native[form]);
+    }
     pthread_mutex_destroy(&pattern->lock);
     free(pattern);
 }
@@ -104,25 +112,30 @@ tc_status tc_pattern_check(tc_pattern *pattern, tc_error *err)
     return pcre2_callout_enumerate(code, check_callout, err) == 0 ? TC_OK : TC_EINPUT;
 }
 
-static const pcre2_code *ready_form(tc_pattern *pattern, int form)
+/* Works on a copy, since another thread may be interpreting the code. Without JIT, so is the copy.
+ */
+static pcre2_code *make_native(tc_pattern *pattern, int form, const pcre2_code *code)
 {
-    const pcre2_code *ready = atomic_load_explicit(&pattern->ready[form], memory_order_acquire);
+    if (code == pattern->compiled[FOR_UNICODE])
+        form = FOR_UNICODE;
+    if (code && !pattern->native[form] && (pattern->native[form] = pcre2_code_copy(code)))
+        pcre2_jit_compile(pattern->native[form], PCRE2_JIT_COMPLETE);
+    return pattern->native[form];
+}
+
+static const pcre2_code *ready_code(tc_pattern *pattern, tier wanted, int form)
+{
+    const pcre2_code *code =
+        atomic_load_explicit(&pattern->ready[wanted][form], memory_order_acquire);
     int error;
 
-    if (ready)
-        return ready;
+    if (code)
+        return code;
     pthread_mutex_lock(&pattern->lock);
-
-    pcre2_code *code = compile(pattern, form, &error);
-
-    bool in_use = false;
-
-    for (int other = 0; other < FORMS; other++)
-        in_use |= code == pattern->ready[other];
-    /* Code that another thread may be running is left alone. Without JIT, PCRE2 interprets. */
-    if (code && !in_use)
-        pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
-    atomic_store_explicit(&pattern->ready[form], code, memory_order_release);
+    code = compile(pattern, form, &error);
+    if (wanted == NATIVE)
+        code = make_native(pattern, form, code);
+    atomic_store_explicit(&pattern->ready[wanted][form], code, memory_order_release);
     pthread_mutex_unlock(&pattern->lock);
     return code;
 }
@@ -169,7 +182,6 @@ tc_matcher *tc_matcher_new(tc_context *context)
     }
     matcher->stack = pcre2_jit_stack_create(TC_MATCH_STACK_BYTES, TC_MATCH_STACK_BYTES, NULL);
     pcre2_jit_stack_assign(matcher->settings, NULL, matcher->stack);
-    pcre2_set_match_limit(matcher->settings, TC_MATCH_LIMIT);
     pcre2_set_heap_limit(matcher->settings, TC_MATCH_STACK_BYTES / 1024);
     pcre2_set_callout(matcher->settings, answer_callout, matcher);
     matcher->context = context;
@@ -200,20 +212,38 @@ static const char *reason_for(int error)
     }
 }
 
-tc_answer tc_pattern_find(tc_span *out, tc_pattern *pattern, tc_str text, tc_matcher *matcher)
+static int run(tc_pattern *pattern, tier wanted, int form, tc_str text, tc_matcher *matcher)
 {
-    int form = text.len > TC_LONG_TEXT_BYTES ? FOR_LONG_TEXT
-               : tc_text_is_ascii(text)      ? FOR_ASCII
-                                             : FOR_UNICODE;
-    const pcre2_code *code = ready_form(pattern, form);
-
     matcher->position = 0;
     matcher->moves_left =
         text.len < TC_MAX_MOVES / TC_MOVES_A_BYTE ? text.len * TC_MOVES_A_BYTE : TC_MAX_MOVES;
+    pcre2_set_match_limit(matcher->settings,
+                          wanted == NATIVE ? TC_MATCH_LIMIT : INTERPRETED_MATCH_LIMIT);
+    return pcre2_match(ready_code(pattern, wanted, form), (PCRE2_SPTR)(text.ptr ? text.ptr : ""),
+                       text.len, 0, 0, matcher->data, matcher->settings);
+}
 
-    int result = pcre2_match(code, (PCRE2_SPTR)(text.ptr ? text.ptr : ""), text.len, 0, 0,
-                             matcher->data, matcher->settings);
+static bool is_little_used(tc_pattern *pattern, int form, size_t bytes)
+{
+    atomic_size_t *used = &pattern->interpreted[form];
 
+    return atomic_load_explicit(used, memory_order_relaxed) < INTERPRETED_BYTES &&
+           atomic_fetch_add_explicit(used, bytes, memory_order_relaxed) + bytes < INTERPRETED_BYTES;
+}
+
+tc_answer tc_pattern_find(tc_span *out, tc_pattern *pattern, tc_str text, tc_matcher *matcher)
+{
+    int form = tc_text_is_ascii(text) ? FOR_ASCII : FOR_UNICODE;
+    int result = PCRE2_ERROR_MATCHLIMIT;
+
+    if (text.len > TC_LONG_TEXT_BYTES)
+        form = FOR_LONG_TEXT;
+    /* The interpreter only gives quick answers: whether a limit is hit must not depend on history.
+     */
+    if (is_little_used(pattern, form, text.len))
+        result = run(pattern, INTERPRETED, form, text, matcher);
+    if (result < PCRE2_ERROR_NOMATCH)
+        result = run(pattern, NATIVE, form, text, matcher);
     if (result == PCRE2_ERROR_NOMATCH)
         return TC_NO;
     if (result < 0) {

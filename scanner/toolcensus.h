@@ -54,8 +54,8 @@ TC_API const char *tc_rules_name(const tc_rules *rules);
 TC_API const char *tc_rules_digest(const tc_rules *rules);
 
 /*
- * Builds the prefilter, which pays off beyond a few hundred definitions and never changes a
- * finding. Call it before making scanners. Calling it again does nothing.
+ * Builds the prefilter, which never changes a finding, and with the default pack pays off from
+ * the first server. Call it before making scanners. Calling it again does nothing.
  */
 TC_API tc_status tc_rules_build_prefilter(tc_rules *rules, tc_error *err);
 
