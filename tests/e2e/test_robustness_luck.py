@@ -1,7 +1,9 @@
 """Bad luck: too little memory or disk, a damaged store, a runaway pattern, two harvests at once."""
 
+import contextlib
 import random
 import re
+import sqlite3
 import subprocess
 import threading
 
@@ -77,6 +79,15 @@ def test_a_writer_with_no_room_says_so_and_loses_nothing(scene, command):
     result = limited(tc, "-f 1", scene.words(command))
     assert result.returncode == 1 and "disk" in result.stderr, result
     assert tc("export", "--all").stdout == before
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_writer_that_is_locked_out_says_so(scene, command):
+    tc = scene.fresh()
+    with contextlib.closing(sqlite3.connect(tc.db)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        result = tc(*scene.words(command), code=1, env={"TOOLCENSUS_DB_WAIT": "0"})
+    assert "another process" in result.stderr
 
 
 def test_a_report_that_does_not_fit_leaves_the_old_one(scene):
