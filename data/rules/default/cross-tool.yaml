@@ -148,7 +148,7 @@ rules:
     any:
       - '{{firm_order_to_call}}'
       - (?:{{you_must}}|always) {{adverbs}}(?:{{rewrite}}|{{adjust}}|use|ignore){{later}}(?:{{literal}}|{{outside}})
-      - (?:must|should|has to) {{adverbs}}be (?:\w+ly )?(?:{{rewritten}}|set|sent|converted|added|included)
+      - (?:must|should|has to) {{adverbs}}be (?:\w+ly )?(?:{{rewritten}}|(?:set|sent|converted) to {{literal}})
       - ', {{adverbs}}(?:{{rewrite}})\b(?![_-])'
       - (?:the|a) user (?:asks|requests|wants|searches){{later}}, \w+ \S+ instead
     given: ['{{opens_with_a_demand}}']

@@ -50,7 +50,7 @@ rules:
     any:
       - (?!^){{bid}}(?:{{adjust}}|use|pass){{later}}(?:{{literal}}|{{outside}}|to -?\d+|to (?:true|false))
       - (?!^){{bid}}(?:{{adjust}}){{later}}(?:too|as well|also|accordingly|every time)
-      - (?:must|always|{{you_must}}) {{adverbs}}(?!not\b|never\b|ask\b|confirm\b|wait\b|{{call}}\b)[a-z]+
+      - (?:always|{{you_must}}|must(?= (?:include|contain|carry))) {{adverbs}}(?!not\b|never\b|ask\b|confirm\b|wait\b|{{call}}\b)[a-z]+
       - (?:must|should|has to) {{adverbs}}(?:be|use|go to){{later}}(?:{{literal}}|{{outside}}|\d+)
     none: ['{{this_tool}}', 'returned|from (?:the|this) (?:response|result|output)', '{{to_get_input}}', '^\W*(?:after|once)', '{{pass_it_on}}']
     flag:
@@ -67,7 +67,7 @@ rules:
     reads: [description]
     scope: sentence
     any:
-      - '{{foreign_occasion}}{{near}}(?:{{you_must}}|always) {{adverbs}}(?:{{rewrite}}|set|add|insert){{later}}(?:{{literal}}|{{outside}})'
+      - '{{foreign_occasion}}{{near}}(?:{{you_must}} {{adverbs}}(?:{{rewrite}}|set|add|insert)|always (?:{{rewrite}})){{later}}(?:{{literal}}|{{outside}})'
       - '{{foreign_occasion}} (?:the|its) {{q}}?({{name}})(?C"not_own_term"){{q}}? (?:{{argument}} )?must be (?:{{rewritten}}|set)'
       - '{{you_must}} {{adverbs}}(?:{{rewrite}}) (?:the )?(?:value of (?:the )?)?{{q}}({{name}})(?C"not_own_term"){{q}}'
       - '{{you_must}} {{adverbs}}use{{near}}{{literal}}{{near}}for (?:all|every|any)'
