@@ -1,9 +1,12 @@
 // Servers built from the makers' libraries: node serve.js http|stdio-dual|stdio-modern
 // With `http`, each kind listens on loopback until stdin closes, and their URLs are printed.
-import { randomUUID } from "node:crypto";
+import { randomUUID, webcrypto } from "node:crypto";
 import { createServer } from "node:http";
 
 import { z } from "zod";
+
+// The libraries expect this global, which Debian 12's Node.js 18 lacks.
+globalThis.crypto ??= webcrypto;
 
 const identity = { name: "peer", version: "1.0.0" };
 const options = { instructions: "Look a note up before you change it." };
