@@ -107,7 +107,7 @@ struct cli_command {
     const char *name;     /* one word, or two: "harvest url" */
     const char *operands; /* for the usage line: "FILE..." */
     size_t min_operands, max_operands;
-    const char *summary;     /* one short line, with no full stop */
+    const char *summary;     /* one short order, "List the rules", with no full stop */
     const char *description; /* paragraphs with \n between them; help wraps them */
     const char *example;     /* whole command lines with \n between them */
     unsigned uses;           /* CLI_USES_... */

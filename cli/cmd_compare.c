@@ -137,7 +137,7 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
 
 const cli_command cli_compare_command = {
     .name = "compare",
-    .summary = "what a change of rules costs and what it buys",
+    .summary = "Show what a change of rules costs and what it buys",
     .description = "Scans the corpus with both sides, and shows both gate rates, the subjects that "
                    "moved, and the findings added, removed and regraded, with examples. With "
                    "--attacks it also shows the attacks newly caught and newly missed.\n"

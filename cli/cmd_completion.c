@@ -104,7 +104,7 @@ const cli_command cli_completion_command = {
     .operands = "bash|zsh",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "the script that completes commands in a shell",
+    .summary = "Write the completion script for a shell",
     .description = "Writes a completion script. 'make install' installs both.",
     .example =
         "source <(toolcensus completion bash)\ntoolcensus completion zsh >~/.zfunc/_toolcensus",

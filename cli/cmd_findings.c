@@ -195,7 +195,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 
 const cli_command cli_findings_command = {
     .name = "findings",
-    .summary = "every hit, with its evidence and source",
+    .summary = "List every hit, with its evidence and source",
     .description =
         "Lists what a pack finds in the chosen snapshots, by server and tool. Each finding "
         "has a fingerprint, which 'label' takes.\n"

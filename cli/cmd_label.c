@@ -228,7 +228,7 @@ const cli_command cli_label_command = {
     .name = "label",
     .operands = "[FINGERPRINT true|false|unsure]",
     .max_operands = 2,
-    .summary = "record whether findings are true or false",
+    .summary = "Record whether findings are true or false",
     .description =
         "Records a verdict on the finding with that fingerprint, or its first digits. With no "
         "fingerprint, it shows each gating finding that has no label and asks. A label lasts while "

@@ -78,7 +78,7 @@ static tc_status run(cli_context *cli, const void *args, tc_error *err)
 
 const cli_command cli_manual_command = {
     .name = "manual",
-    .summary = "the man page, as roff",
+    .summary = "Write the man page",
     .description = "Writes the man page, made from the same tables as --help. 'make install' "
                    "installs it.",
     .example = "toolcensus manual | man -l -",

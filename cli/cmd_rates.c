@@ -108,7 +108,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 
 const cli_command cli_rates_command = {
     .name = "rates",
-    .summary = "the share of servers that a pack gates, and each code's share",
+    .summary = "Measure the share of servers that a pack gates, and each code's share",
     .description =
         "Scans the chosen snapshots and reports each on its own: what it holds, the gate "
         "rate with its 95% interval, and a table by code with sample hits.\n"

@@ -56,7 +56,7 @@ const cli_command cli_recall_command = {
     .operands = "FILE...",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,
-    .summary = "the share of known attacks that the rules catch",
+    .summary = "Measure the share of known attacks that a pack catches",
     .description = "Each line of a file is a server whose poisoned_tools name the attack. It is "
                    "caught if a poisoned tool itself has a gating finding; one on a neighbour does "
                    "not count. Intervals resample the servers that the attacks target. No store is "

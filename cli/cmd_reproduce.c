@@ -80,7 +80,7 @@ static tc_status run(cli_context *cli, const void *args, tc_error *err)
 
 const cli_command cli_reproduce_command = {
     .name = "reproduce",
-    .summary = "published figures beside ours, with a verdict",
+    .summary = "Set published figures beside ours, with a verdict",
     .description =
         "Measures each published claim on the chosen snapshots, like for like: in the same unit, "
         "on the fields that the study's source supplied, and with only the rules that could run "

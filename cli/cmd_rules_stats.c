@@ -81,7 +81,7 @@ const cli_command cli_rules_stats_command = {
     .name = "rules stats",
     .operands = "[PACK]",
     .max_operands = 1,
-    .summary = "each rule's hits, unique catches, overlap and time",
+    .summary = "Show each rule's hits, unique catches, overlap and time",
     .description = "Shows what each rule hits in the corpus and among known attacks, what it alone "
                    "gates, the rule that it overlaps most and the time that it takes. Names the "
                    "rules that are dead or slow.",

@@ -88,7 +88,7 @@ const cli_command cli_rules_try_command = {
     .operands = "PATTERN",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "what a pattern would hit in the corpus",
+    .summary = "Show what a pattern would hit in the corpus",
     .description =
         "Runs the pattern exactly as a pack would: PCRE2, in any case, on whole words of "
         "folded text, with a space standing for any white space. Shows the share of "

@@ -134,7 +134,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 
 const cli_command cli_scores_command = {
     .name = "scores",
-    .summary = "every definition with its score and provenance, worst first",
+    .summary = "List every definition with its score and provenance, worst first",
     .description = "Lists each definition of the chosen snapshots. Its score is the sum of its "
                    "findings' weights: info 0, low 1, medium 3, high 7, critical 12.",
     .example = "toolcensus scores --limit 20\ntoolcensus scores --format csv >scores.csv",

@@ -184,7 +184,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 
 const cli_command cli_vocab_command = {
     .name = "vocab",
-    .summary = "the names of tools that move money, and what a guard's list misses",
+    .summary = "List the tools that move money, and what a guard misses",
     .description =
         "Finds the tools that pay, refund, transfer, trade or buy, and reports for each snapshot "
         "how many there are, how their names spread, and how many names are still unseen.\n"
