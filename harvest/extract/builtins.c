@@ -1,4 +1,5 @@
 /* The parts of the standard libraries that build lists and objects. */
+#include "base/array.h"
 #include "harvest/extract/evaluate.h"
 #include "harvest/extract/words.h"
 
@@ -137,6 +138,37 @@ static const tc_value *go_function(const tc_builtin *call)
                : NULL;
 }
 
+static int by_text(const void *left, const void *right)
+{
+    return tc_str_compare(((const tc_item *)left)->value->text,
+                          ((const tc_item *)right)->value->text);
+}
+
+/* Python's sorted, for the texts of a list, a set's literal or a dict's keys. */
+static const tc_value *sorted(tc_eval *eval, const tc_value *source)
+{
+    tc_builder list = {.value.kind = TC_VALUE_LIST};
+    bool set;
+
+    if (source->kind == TC_VALUE_OBJECT)
+        source = tc_entries(eval, source, TC_STR("keys"));
+    set = tc_node_is(source->node, TC_NODE_LIST) && (source->node->flags & TC_NODE_KEYED);
+    if (source->kind != TC_VALUE_LIST || source->unseen ||
+        (set ? source->count != source->node->count : source->open))
+        return tc_value_because(eval, source);
+    for (size_t i = 0; i < source->count; i++) {
+        if (source->items[i].value->kind != TC_VALUE_STRING ||
+            !tc_eval_spend(eval, 1 + source->items[i].value->text.len))
+            return &tc_unknown;
+        tc_builder_add(eval, &list, source->items[i].value);
+    }
+    tc_sort(list.room, list.value.count, sizeof *list.room, by_text);
+    for (size_t i = 1; set && i < list.value.count; i++)
+        if (by_text(&list.room[i - 1], &list.room[i]) == 0)
+            return &tc_unknown;
+    return tc_value_keep(eval, list.value);
+}
+
 static const tc_value *python_function(const tc_builtin *call)
 {
     const tc_value *first = argument(call, 0), *second = argument(call, 1), *found;
@@ -149,6 +181,8 @@ static const tc_value *python_function(const tc_builtin *call)
                    : first;
     if (tc_str_is(call->name, "set") && call->arguments->count == 0)
         return call->arguments;
+    if (tc_str_is(call->name, "sorted") && call->arguments->count == 1)
+        return sorted(call->eval, first);
     if (tc_str_is(call->name, "cast"))
         return second;
     if (tc_str_is(call->name, "callable") && tc_value_known(first))
@@ -241,6 +275,19 @@ static const tc_value *transformed(const tc_builtin *call)
     return tc_value_keep(call->eval, list.value);
 }
 
+static const tc_value *includes(tc_eval *eval, const tc_value *list, const tc_value *text)
+{
+    bool certain = !list->open, found = false;
+
+    if (text->kind != TC_VALUE_STRING || !tc_eval_spend(eval, list->count))
+        return tc_value_because(eval, text);
+    for (size_t i = 0; i < list->count; i++) {
+        certain &= list->items[i].value->kind == TC_VALUE_STRING;
+        found |= tc_str_equal(list->items[i].value->text, text->text);
+    }
+    return certain ? tc_value_boolean(found) : tc_value_because(eval, list);
+}
+
 static const tc_value *mapping_method(const tc_builtin *call)
 {
     const tc_value *key = argument(call, 0), *found;
@@ -280,6 +327,8 @@ const tc_value *tc_builtin_method(const tc_builtin *call)
                        call->arguments->count ? argument(call, 0)
                                               : tc_value_string(call->eval, TC_STR(",")),
                        call->language);
+    if (tc_str_is(call->name, "includes") && call->arguments->count == 1)
+        return includes(call->eval, receiver, argument(call, 0));
     if (tc_word_in(call->name, "map filter flatMap flat concat"))
         return transformed(call);
     return tc_word_in(call->name, "slice copy") && !call->arguments->count ? receiver : NULL;

@@ -116,6 +116,9 @@ const tc_value *tc_evaluate_items(tc_eval *eval, const tc_node *node, const tc_f
 {
     tc_builder list = {.value = {.kind = TC_VALUE_LIST, .node = node}};
 
+    /* No item of a set has a place that is sure. */
+    list.value.open =
+        node->kind == TC_NODE_LIST && (node->flags & TC_NODE_KEYED) && node->count > 1;
     add_items(eval, &list, node, frame);
     return tc_value_keep(eval, list.value);
 }

@@ -30,7 +30,7 @@ static void survey(tc_project *project, bool *wanted)
                        tc_mentions(text, "tool inputSchema description mcp");
         if (!project->speaks_mcp)
             project->speaks_mcp = tc_mentions(tc_str_of(path), "mcp") ||
-                                  tc_mentions(text, "mcp modelcontextprotocol");
+                                  tc_mentions(text, "mcp modelcontextprotocol " TC_HINT_KEYS);
         project->uses_fastmcp |= !tc_path_set_aside(path) && tc_str_contains(text, "from fastmcp");
     }
     tc_buf_free(&buffer);

@@ -49,21 +49,46 @@ static tc_module *script_at(tc_project *project, tc_buf *path, tc_str directory,
                        ".ts .tsx .mts .cts .js .mjs .cjs .jsx /index.ts /index.tsx /index.js");
 }
 
+/* A package of the same workspace, whose sources are in its src/ or at its top. */
+static tc_module *import_package(tc_project *project, tc_buf *path, tc_str specifier)
+{
+    const tc_map_entry *entry = NULL;
+    tc_str name = specifier, top, inner;
+    tc_module *module = NULL;
+    tc_buf sources = {0};
+
+    while (name.len && !(entry = tc_map_find(&project->packages, name)))
+        name = tc_path_directory(name);
+    if (!entry || tc_str_starts(name, "@modelcontextprotocol/sdk") ||
+        tc_word_in(name, "zod fastmcp"))
+        return NULL;
+    top = tc_path_directory(tc_str_of(project->files[entry->value].path));
+    inner = tc_str_slice(specifier, name.len, specifier.len);
+    if (join(&sources, top, TC_STR("src"), '/'))
+        module = script_at(project, path, tc_buf_str(&sources), inner);
+    project->out_of_memory |= sources.failed;
+    tc_buf_free(&sources);
+    return module ? module : script_at(project, path, top, inner);
+}
+
 static tc_module *import_script(tc_project *project, tc_buf *path, tc_str directory,
                                 tc_str specifier)
 {
+    tc_module *module;
+
     if (tc_str_starts(specifier, "."))
         return script_at(project, path, directory, specifier);
-    /* The usual aliases for the root of the sources. */
-    if (tc_str_starts(specifier, "@/") || tc_str_starts(specifier, "~/") ||
-        tc_str_starts(specifier, "#"))
-        specifier = tc_str_slice(specifier, 1, specifier.len);
-    else if (!tc_str_starts(specifier, "src/"))
+    if ((module = import_package(project, path, specifier)))
+        return module;
+    /* The usual aliases: @/a, ~/a, #a, @folder/a and folder/a. A lone word is a package. */
+    if (!tc_str_contains(specifier, "/") && !tc_str_starts(specifier, "#"))
         return NULL;
+    if (tc_word_in(tc_str_slice(specifier, 0, 1), "@ ~ #"))
+        specifier = tc_str_slice(specifier, 1, specifier.len);
     for (;; directory = tc_path_directory(directory)) {
         bool root = directory.len == 0 || tc_str_starts(specifier, "src/") ||
                     tc_word_in(tc_path_name(directory), "src dist build lib");
-        tc_module *module = root ? script_at(project, path, directory, specifier) : NULL;
+        module = root ? script_at(project, path, directory, specifier) : NULL;
 
         if (module || directory.len == 0)
             return module;

@@ -1,9 +1,9 @@
 /* Python. */
-#include "harvest/extract/lower.h"
+#include "harvest/extract/lower_python.h"
+
 #include "harvest/extract/words.h"
 
-/* Python's variables belong to the whole function, class or file. */
-static tc_scope *variable_scope(const tc_lowering *lowering)
+tc_scope *tc_python_scope(const tc_lowering *lowering)
 {
     tc_scope *scope = lowering->scope;
 
@@ -33,6 +33,13 @@ static tc_node *lower_interpolation(tc_lowering *lowering, TSNode source)
 {
     tc_str text = tc_source_text(lowering, source);
 
+    if (tc_str_ends(text, ":,}") && tc_source_children(lowering, source).count == 2) {
+        tc_node *grouped =
+            tc_node_new(lowering, TC_NODE_UNARY, tc_lower_inner(lowering, source), NULL);
+
+        grouped->text = TC_STR(",");
+        return grouped;
+    }
     /* {x!r}, {x:>4} and {x=} are not followed. */
     if (tc_source_children(lowering, source).count != 1 ||
         tc_str_ends(tc_str_trim(tc_str_slice(text, 0, text.len - 1)), "="))
@@ -80,6 +87,14 @@ static tc_node *lower_string(tc_lowering *lowering, TSNode source)
 static tc_node *lower_concatenation(tc_lowering *lowering, TSNode source)
 {
     return tc_lower_items(lowering, tc_node_new(lowering, TC_NODE_TEMPLATE, NULL, NULL), source);
+}
+
+static tc_node *lower_set(tc_lowering *lowering, TSNode source)
+{
+    tc_node *set = tc_lower_list(lowering, source);
+
+    set->flags |= TC_NODE_KEYED;
+    return set;
 }
 
 static tc_node *lower_dictionary(tc_lowering *lowering, TSNode source)
@@ -224,7 +239,7 @@ static tc_node *lower_assignment(tc_lowering *lowering, TSNode source)
 {
     TSNode left = tc_source_field(source, "left");
     tc_node *value = tc_lower_optional(lowering, source, "right"), *variable;
-    tc_scope *scope = variable_scope(lowering);
+    tc_scope *scope = tc_python_scope(lowering);
 
     if (value && ts_node_has_error(source) && value->kind != TC_NODE_LIST &&
         value->kind != TC_NODE_OBJECT)
@@ -255,7 +270,7 @@ static tc_node *lower_augmented(tc_lowering *lowering, TSNode source)
 static tc_node *lower_unsettled(tc_lowering *lowering, TSNode source)
 {
     tc_node *names = tc_lower_list(lowering, source);
-    tc_scope *scope = variable_scope(lowering);
+    tc_scope *scope = tc_python_scope(lowering);
 
     for (uint32_t i = 0; i < names->count; i++) {
         tc_note_write(lowering, names->items[i], NULL);
@@ -270,7 +285,7 @@ static tc_node *lower_alias(tc_lowering *lowering, TSNode source)
 {
     TSNode name = tc_source_field(source, "name");
 
-    bind_target(lowering, variable_scope(lowering), ts_node_is_null(name) ? source : name,
+    bind_target(lowering, tc_python_scope(lowering), ts_node_is_null(name) ? source : name,
                 tc_lower_skip(lowering, source));
     return tc_lower_other(lowering, source);
 }
@@ -383,7 +398,7 @@ static tc_node *lower_function(tc_lowering *lowering, TSNode source)
     function->right = lambda ? NULL : docstring_of(lowering, source);
     tc_scope_leave(lowering, outer);
     if (!lambda)
-        tc_declare(lowering, variable_scope(lowering), name, function);
+        tc_declare(lowering, tc_python_scope(lowering), name, function);
     return function;
 }
 
@@ -396,7 +411,7 @@ static tc_node *lower_class(tc_lowering *lowering, TSNode source)
     class->text = tc_source_text(lowering, tc_source_field(source, "name"));
     tc_lower_field(lowering, source, "body");
     tc_scope_leave(lowering, outer);
-    tc_declare(lowering, variable_scope(lowering), class->text, class);
+    tc_declare(lowering, tc_python_scope(lowering), class->text, class);
     return class;
 }
 
@@ -434,44 +449,6 @@ static tc_node *lower_call(tc_lowering *lowering, TSNode source)
     return call;
 }
 
-static void bind_import(tc_lowering *lowering, TSNode source, tc_node *module)
-{
-    bool aliased = tc_source_is(source, "aliased_import");
-    tc_str name = tc_source_text(lowering, aliased ? tc_source_field(source, "name") : source);
-    tc_str alias = tc_source_text(lowering, tc_source_field(source, "alias"));
-    tc_scope *scope = variable_scope(lowering);
-
-    if (!module && !aliased) {
-        tc_str dotted = name;
-
-        tc_node_import(lowering, dotted);
-        tc_str_split(&dotted, '.', &name); /* `import a.b` binds a */
-    }
-    /* A second import of one name is a fallback for the first. */
-    if (!tc_scope_own(scope, aliased ? alias : name))
-        tc_declare(lowering, scope, aliased ? alias : name,
-                   module ? tc_node_member(lowering, module, name)
-                          : tc_node_import(lowering, name));
-    else if (!lowering->branch && module)
-        tc_note_write(lowering, tc_node_leaf(lowering, TC_NODE_NAME, aliased ? alias : name), NULL);
-}
-
-static tc_node *lower_import(tc_lowering *lowering, TSNode source)
-{
-    tc_children parts = tc_source_children(lowering, source);
-    tc_node *module = NULL;
-
-    for (uint32_t i = 0; i < parts.count; i++) {
-        if (i == 0 && tc_source_is(source, "import_from_statement"))
-            module = tc_node_import(lowering, tc_source_text(lowering, parts.items[0]));
-        else if (module && tc_source_is(parts.items[i], "wildcard_import"))
-            tc_nodes_add(lowering, &lowering->module->star_imports, module);
-        else
-            bind_import(lowering, parts.items[i], module);
-    }
-    return tc_lower_skip(lowering, source);
-}
-
 const tc_lower_rule tc_python_rules[] = {
     {"integer float", NULL, TC_NODE_NUMBER},
     {"true", NULL, TC_NODE_TRUE},
@@ -481,7 +458,8 @@ const tc_lower_rule tc_python_rules[] = {
     {"identifier", .lower = lower_name},
     {"string", .lower = lower_string},
     {"concatenated_string", .lower = lower_concatenation},
-    {"list tuple set expression_list", .lower = tc_lower_list},
+    {"list tuple expression_list", .lower = tc_lower_list},
+    {"set", .lower = lower_set},
     {"dictionary", .lower = lower_dictionary},
     {"pair keyword_argument", .lower = lower_pair},
     {"list_splat", .lower = tc_lower_spread},
@@ -508,6 +486,6 @@ const tc_lower_rule tc_python_rules[] = {
     {"function_definition lambda", .lower = lower_function},
     {"class_definition", .lower = lower_class},
     {"decorated_definition", .lower = lower_decorated},
-    {"import_statement import_from_statement", .lower = lower_import},
+    {"import_statement import_from_statement", .lower = tc_python_import},
     {0},
 };

@@ -1,4 +1,5 @@
 /* What go.mod, lock files and their like say about how source is served. */
+#include "base/json.h"
 #include "harvest/extract/project.h"
 #include "harvest/extract/words.h"
 
@@ -54,6 +55,24 @@ static void read_go_module(tc_project *project, size_t file, tc_str text)
     }
 }
 
+static void read_package(tc_project *project, size_t file, tc_str text)
+{
+    enum { MAX_BYTES = 256 << 10 };
+    json_t *package = NULL;
+    tc_map_entry *entry;
+    tc_error ignored;
+    tc_str name;
+
+    if (text.len > MAX_BYTES || tc_json_parse(&package, text, 0, NULL, &ignored) != TC_OK)
+        return;
+    name = tc_json_get_str(package, "name");
+    if (name.len && (entry = tc_map_put(&project->packages, name, NULL)))
+        entry->value = file;
+    else if (name.len)
+        project->out_of_memory = true;
+    json_decref(package);
+}
+
 void tc_project_read_manifest(tc_project *project, size_t file, tc_str text)
 {
     tc_str name = tc_path_name(tc_str_of(project->files[file].path));
@@ -62,6 +81,8 @@ void tc_project_read_manifest(tc_project *project, size_t file, tc_str text)
         project->speaks_mcp = true;
     if (tc_str_is(name, "go.mod"))
         read_go_module(project, file, text);
+    if (tc_str_is(name, "package.json"))
+        read_package(project, file, text);
     if (tc_str_is(name, ".python-version"))
         raise_to(&project->pins.python, text, "");
     raise_to(&project->pins.python, text, "requires-python = \">=");

@@ -41,6 +41,54 @@ static const tc_value *field_argument(tc_eval *eval, const tc_node *class,
     return given && given->kind != TC_VALUE_UNDEFINED ? given : NULL;
 }
 
+/* What a helper or base class for tools, whose code is absent, was given as this member; or NULL.
+ */
+static const tc_value *given_to_absent(tc_eval *eval, const tc_value *arguments, tc_str key)
+{
+    const tc_value *given = tc_value_find(eval, arguments, key);
+
+    for (size_t i = 0; !given && i < arguments->count; i++) {
+        const tc_value *options = arguments->items[i].value;
+
+        if (options->kind == TC_VALUE_OBJECT && !arguments->items[i].key.ptr &&
+            tc_value_find(eval, options, TC_STR("description")) &&
+            tc_value_find(eval, options, key))
+            given = tc_member(eval, options, key);
+    }
+    return given;
+}
+
+/* super("name", "A description", ...) */
+static const tc_value *given_to_base(tc_eval *eval, const tc_value *arguments, tc_str key)
+{
+    const tc_value *given = given_to_absent(eval, arguments, key);
+    const tc_value *name = tc_value_at(eval, arguments, 0), *text = tc_value_at(eval, arguments, 1);
+
+    if (given || name->kind != TC_VALUE_STRING || tc_str_contains(name->text, " ") ||
+        (text->kind == TC_VALUE_STRING && !tc_str_contains(text->text, " ")))
+        return given;
+    if (tc_str_is(key, "name"))
+        return name;
+    if (!tc_str_is(key, "description") || text->kind != TC_VALUE_STRING)
+        return NULL;
+    /* Of two texts in a row, either may be the title. */
+    return tc_value_at(eval, arguments, 2)->kind == TC_VALUE_STRING ? &tc_unknown : text;
+}
+
+/* In a StrEnum, auto() is the member's name in lower case. */
+static const tc_value *enumerated(tc_eval *eval, const tc_node *class, tc_str key,
+                                  const tc_value *value)
+{
+    static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
+
+    if (value->kind != TC_VALUE_APPLIED || !tc_str_is(tc_value_callee(value), "auto") ||
+        class->left->count != 1 || !tc_str_is(tc_node_name(class->left->items[0]), "StrEnum") ||
+        tc_scope_own(class->scope, TC_STR("_generate_next_value_")))
+        return value;
+    return tc_string_method(&(tc_builtin){eval, TC_LANGUAGE_PYTHON, TC_STR("lower"),
+                                          tc_value_string(eval, key), &no_arguments});
+}
+
 /* Looks in a class and then in its bases; NULL if none has the member. */
 static const tc_value *class_member(tc_eval *eval, const tc_value *class, const tc_value *self,
                                     const tc_value *arguments, tc_str key)
@@ -62,7 +110,8 @@ static const tc_value *class_member(tc_eval *eval, const tc_value *class, const 
         (found = field_argument(eval, node, arguments, key)))
         return tc_value_through(eval, found, arguments->node);
     if (binding && (binding->value || binding->reassigned))
-        return received(eval, tc_evaluate_binding(eval, binding, frame), self);
+        return received(
+            eval, enumerated(eval, node, key, tc_evaluate_binding(eval, binding, frame)), self);
     if (!tc_eval_enter(eval))
         return &tc_unknown;
     if (constructor && node->scope->super_call)
@@ -74,6 +123,9 @@ static const tc_value *class_member(tc_eval *eval, const tc_value *class, const 
 
         if (base->kind == TC_VALUE_CLASS)
             found = class_member(eval, base, self, arguments, key);
+        else if (arguments && node->scope->super_call &&
+                 tc_mentions(tc_node_name(node->left->items[i]), "tool"))
+            found = given_to_base(eval, arguments, key);
     }
     return tc_eval_leave(eval, found);
 }
@@ -120,8 +172,13 @@ static const tc_value *symbol(tc_eval *eval, const tc_value *base, tc_str key)
     if (base->kind == TC_VALUE_APPLIED && callee.len && callee.ptr[0] >= 'A' &&
         callee.ptr[0] <= 'Z')
         given = tc_value_find(eval, base, key);
+    if (!given && base->kind == TC_VALUE_APPLIED && tc_names_tool_maker(callee))
+        given = given_to_absent(eval, base, key);
     if (given)
         return tc_value_through(eval, given, base->node);
+    if (tc_str_is(key, "options") && tc_str_is(callee, "enum") &&
+        tc_value_at(eval, base, 0)->kind == TC_VALUE_LIST)
+        return tc_value_at(eval, base, 0); /* of a zod enum */
     if (tc_str_is(key, "shape") && (given = tc_zod_shape(eval, base)))
         return given;
     if (base->kind == TC_VALUE_SYMBOL && !base->base && tc_str_is(key, "default"))

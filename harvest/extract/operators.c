@@ -12,6 +12,29 @@ static const tc_value *type_name(tc_eval *eval, const tc_value *value)
     return tc_value_string(eval, tc_str_of(names[value->kind] ? names[value->kind] : "object"));
 }
 
+/* Python's f"{n:,}", for a whole number that is not negative. */
+static const tc_value *grouped(tc_eval *eval, const tc_value *number)
+{
+    tc_buf digits = {0}, text = {0};
+    bool whole = number->kind == TC_VALUE_NUMBER && !number->text.len && number->number >= 0 &&
+                 tc_value_print(&digits, number, TC_LANGUAGE_PYTHON) && !digits.failed;
+
+    for (size_t i = 0; i < digits.len; i++) {
+        tc_buf_puts(&text, i && (digits.len - i) % 3 == 0 ? "," : "");
+        tc_buf_putc(&text, tc_buf_str(&digits).ptr[i]);
+    }
+    tc_buf_free(&digits);
+    number = tc_value_take(eval, &text);
+    return whole ? number : &tc_unknown;
+}
+
+/* Python's // and Go's / agree on whole numbers that are not negative. */
+static bool divides_wholly(const tc_node *node, double a, double b)
+{
+    return a >= 0 && a < 1e15 && b >= 1 &&
+           tc_str_is(node->text, tc_node_language(node) == TC_LANGUAGE_GO ? "/" : "//");
+}
+
 const tc_value *tc_evaluate_unary(tc_eval *eval, const tc_node *node, const tc_frame *frame)
 {
     const tc_value *operand = tc_evaluate(eval, node->left, frame);
@@ -21,6 +44,8 @@ const tc_value *tc_evaluate_unary(tc_eval *eval, const tc_node *node, const tc_f
         return tc_value_because(eval, operand);
     if (tc_str_is(node->text, "!"))
         return tc_value_boolean(!tc_value_true(operand, tc_node_language(node)));
+    if (tc_str_is(node->text, ","))
+        return grouped(eval, operand);
     if (tc_str_is(node->text, "typeof"))
         return type_name(eval, operand);
     if (!tc_str_is(node->text, "-") || operand->kind != TC_VALUE_NUMBER)
@@ -77,6 +102,8 @@ static const tc_value *arithmetic(tc_eval *eval, const tc_node *node, const tc_v
         result.number = a * b;
     else if (tc_str_is(node->text, "/") && b != 0 && tc_node_language(node) < TC_LANGUAGE_PYTHON)
         result.number = a / b;
+    else if (divides_wholly(node, a, b))
+        result.number = (double)(int64_t)(a / b);
     else
         return &tc_unknown;
     return tc_value_keep(eval, result);

@@ -25,6 +25,7 @@ typedef struct {
     tc_map
         directories;   /* to the number of its first file, or SIZE_MAX if it has only directories */
     tc_map go_modules; /* a module's path, to the number of its go.mod */
+    tc_map packages;   /* a package's name, to the number of its package.json */
 
     bool speaks_mcp;   /* some file mentions the protocol */
     bool uses_fastmcp; /* some file imports the fastmcp package */

@@ -53,9 +53,6 @@ void tc_read_class(tc_reading *reading);
 /* Whether a call installs a handler of tools/list whose answer cannot be worked out. */
 bool tc_lists_unknown_tools(tc_eval *eval, const tc_node *call);
 
-/* Whether a function's name, such as defineTool or add_tool, says that it makes a tool. */
-bool tc_names_tool_maker(tc_str name);
-
 /* Whether the file or its project is about MCP, and the file about no other framework. */
 bool tc_reading_trusted(const tc_reading *reading);
 

@@ -13,21 +13,14 @@
     "input_schema schema Schema parameters Parameters params Params paramsSchema args "   \
     "argsShape zodSchema input inputs shape inputShape parameterSchema parametersSchema " \
     "toolSchema"
-#define HANDLER_KEYS "handler Handler execute Execute run callback cb invoke handle call"
+#define HANDLER_KEYS "handler Handler execute Execute run callback cb invoke handle call fn func"
+#define OWN_HINT_KEYS                                                               \
+    "annotations Annotations readOnly ReadOnly read_only ReadOnlyHint destructive " \
+    "Destructive " TC_HINT_KEYS
+#define CONFIGURATION_KEYS \
+    "getConfig get_config getToolConfig toolConfig config definition metadata"
 
 typedef enum { SAYS_NOTHING, SAYS_TOOL, SAYS_OTHER } verdict;
-
-bool tc_names_tool_maker(tc_str name)
-{
-    if (tc_mentions(name, "call invoke exec error result response unregister remove delete find "
-                          "expect assert") ||
-        tc_ends_in(tc_str_slice(name, 0, 3), "get run use log has"))
-        return false;
-    return tc_ends_in(name, "tool tooldef tooldefinition tool_definition toolconfig toolspec "
-                            "tool_spec toolhandler tool_handler tooltask toolschema toolinfo") ||
-           (tc_mentions(name, "tool") &&
-            tc_ends_in(tc_str_slice(name, 0, 3), "reg def cre add mak bui new"));
-}
 
 static verdict label_says(tc_str label)
 {
@@ -37,8 +30,8 @@ static verdict label_says(tc_str label)
     if (tc_mentions(label, "tool"))
         return SAYS_TOOL;
     if (tc_ends_in(label, "prompt prompts resource resources template templates command commands "
-                          "option options flag flags agent agents flow") ||
-        tc_word_in(label, "function functions functionDeclarations function_declarations "
+                          "option options flag flags agent agents flow example examples") ||
+        tc_word_in(label, "function Function functions functionDeclarations function_declarations "
                           "parameters params args arguments properties fields inputs"))
         return SAYS_OTHER;
     return SAYS_NOTHING;
@@ -167,33 +160,78 @@ static bool is_typed_tool(tc_reading *reading)
             tc_mentions(tc_value_root(tc_evaluate(reading->eval, type, NULL)), "mcp"));
 }
 
+/* A variable that is declared as a tool, or as a list of them, in a file that imports an SDK. */
+static bool is_declared_tool(const tc_reading *reading, const tc_value *object)
+{
+    const tc_node *holder = reading->site->parent;
+
+    if (tc_node_is(holder, TC_NODE_LIST))
+        holder = holder->parent;
+    /* With nothing but a name and a description, most types are for a help text. */
+    return reading->affinity.mcp && tc_node_is(holder, TC_NODE_VARIABLE) && holder->type &&
+           (object->open ? tc_ends_in(holder->type->text, "Tool Tool[]")
+                         : holder == reading->site->parent && tc_str_is(holder->text, "metadata") &&
+                               tc_ends_in(holder->type->text, "ToolMetadata"));
+}
+
+/* Only the protocol's tools have these hints. */
+static bool has_hints(tc_reading *reading, const tc_value *object)
+{
+    const tc_value *hints = tc_value_find(reading->eval, object, TC_STR("annotations"));
+
+    if (!hints)
+        hints = tc_value_find(reading->eval, object, TC_STR("Annotations"));
+    for (size_t i = 0; hints && i < hints->count; i++)
+        if (tc_ends_in(hints->items[i].key, TC_HINT_KEYS))
+            return true;
+    return false;
+}
+
+/* In a file of tools, `listPrompts` is a tool about prompts. */
+static bool is_named_for_action(const tc_node *literal)
+{
+    tc_str name =
+        tc_node_is(literal->parent, TC_NODE_VARIABLE) ? literal->parent->text : TC_STR("");
+
+    return tc_mentions(tc_str_of(literal->scope->module->path), "tool") &&
+           tc_word_in(tc_str_slice(name, 0, 3), "lis get cre upd del run exe sea");
+}
+
 static tc_rank literal_rank(tc_reading *reading, const tc_value *object)
 {
     const tc_node *site = reading->site, *parent = site->parent;
     const tc_value *type = tc_value_find(reading->eval, object, TC_STR("type"));
     bool schema = has(reading, object, SCHEMA_KEYS), handler = has(reading, object, HANDLER_KEYS);
-    bool argument = tc_node_is(parent, TC_NODE_CALL);
+    bool argument = tc_node_is(parent, TC_NODE_CALL), hinted = has_hints(reading, object);
     verdict said = surroundings_say(site);
 
     if (is_typed_tool(reading))
         return TC_RANK_SHAPED;
+    if (site->type &&
+        tc_is_foreign_package(tc_value_root(tc_evaluate(reading->eval, site->type, NULL)),
+                              tc_node_language(site)))
+        return TC_RANK_NONE;
+    if (hinted || (schema && handler && is_named_for_action(site)))
+        said = SAYS_TOOL;
     /* A server may use another framework inside, whose own tools are arguments of its calls. */
-    if (reading->affinity.foreign && (argument || !reading->eval->project->speaks_mcp ||
-                                      !(handler || has(reading, object, PROTOCOL_SCHEMA_KEYS))))
+    if (reading->affinity.foreign && !hinted &&
+        (argument || !reading->eval->project->speaks_mcp ||
+         !(handler || has(reading, object, PROTOCOL_SCHEMA_KEYS))))
         return TC_RANK_NONE;
     if (has(reading, object, PROTOCOL_SCHEMA_KEYS)) {
-        if (argument && node_says(parent) == SAYS_OTHER)
+        if (argument && !hinted && node_says(parent) == SAYS_OTHER)
             return TC_RANK_NONE;
         return answers_listing(site) ? TC_RANK_REGISTERED : TC_RANK_SHAPED;
     }
     if (said == SAYS_OTHER || !has(reading, object, DESCRIPTION_KEYS) ||
         (type && tc_str_is(type->text, "function")) ||
-        has(reading, object, "uri uriTemplate URI mimeType argsSchema in required Required") ||
+        has(reading, object,
+            "uri uriTemplate URI mimeType argsSchema in required Required tools Tools") ||
         (has(reading, object, "input_schema") && !tc_reading_trusted(reading)))
         return TC_RANK_NONE;
-    if (said == SAYS_TOOL &&
-        (schema || handler || has(reading, object, "annotations Annotations") ||
-         (argument && tc_names_tool_maker(tc_node_name(parent->left)))))
+    if (said == SAYS_TOOL && (schema || handler || has(reading, object, OWN_HINT_KEYS) ||
+                              is_declared_tool(reading, object) ||
+                              (argument && tc_names_tool_maker(tc_node_name(parent->left)))))
         return TC_RANK_LOOSE;
     return schema && handler && tc_reading_trusted(reading) ? TC_RANK_LOOSE : TC_RANK_NONE;
 }
@@ -209,6 +247,13 @@ static const tc_value *literal_value(tc_reading *reading)
     if (binding && binding->value == site && !binding->reassigned)
         return tc_evaluate_binding(reading->eval, binding, NULL);
     return tc_evaluate(reading->eval, site, NULL);
+}
+
+static bool is_table_of_tools(const tc_node *table)
+{
+    return tc_node_is(table->parent, TC_NODE_VARIABLE) &&
+           tc_ends_in(table->parent->text,
+                      "tools tooldefs tooldefinitions tool_definitions toolregistry tool_registry");
 }
 
 /* In `{list_items: {description, inputSchema}}`, or with a helper's call around it, the key is the
@@ -228,7 +273,8 @@ static void read_keyed(tc_reading *reading)
         label_says(pair->left->text) == SAYS_OTHER ||
         tc_word_in(pair->left->text, "tool config schema definition spec meta metadata options") ||
         (!tc_node_keyed(site, PROTOCOL_SCHEMA_KEYS) &&
-         !(tc_node_keyed(site, SCHEMA_KEYS) && tc_node_keyed(site, HANDLER_KEYS " annotations"))) ||
+         !(tc_node_keyed(site, SCHEMA_KEYS) && (tc_node_keyed(site, HANDLER_KEYS " annotations") ||
+                                                is_table_of_tools(pair->parent)))) ||
         (!wrapped && !tc_node_keyed(site, "annotations") &&
          surroundings_say(pair->parent) != SAYS_TOOL))
         return;
@@ -269,7 +315,9 @@ void tc_read_literal(tc_reading *reading)
     name = tc_reading_member(reading, object, NAME_KEYS);
     method = tc_value_find(reading->eval, object, TC_STR("method"));
     if (rank == TC_RANK_LOOSE && method && tc_str_contains(name->text, " ") &&
-        tc_str_contains(method->text, "_"))
+        method->kind == TC_VALUE_STRING &&
+        (tc_str_contains(method->text, "_") ||
+         !tc_ends_in(method->text, "get post put patch delete")))
         name = method; /* {method: "list_items", name: "List Items"} */
     if (!tc_reading_begin(reading, rank, name))
         return;
@@ -291,33 +339,67 @@ static bool has_foreign_base(tc_reading *reading, const tc_node *class)
     return false;
 }
 
+/* In Go, a type with a method that handles the SDK's call is a tool whatever it is named. */
+static bool handles_calls(tc_reading *reading, const tc_value *self)
+{
+    for (tc_str rest = TC_STR("Handle Handler Execute Call Run"), key;
+         tc_str_split(&rest, ' ', &key);) {
+        const tc_value *method = tc_member(reading->eval, self, key);
+
+        for (uint32_t i = 0; method->kind == TC_VALUE_FUNCTION && i < method->node->count; i++)
+            if (tc_str_starts(tc_node_name(method->node->items[i]->type), "CallTool"))
+                return true;
+    }
+    return false;
+}
+
+/* `ListGroup extends BaseTool` is a tool, and `ToolGroup` is not. */
+static bool is_other_than_tool(const tc_node *class)
+{
+    return tc_ends_in(class->text, "toolset toolkit toolbox tools error exception") ||
+           (tc_ends_in(class->text, "provider registry group server manager plugin module") &&
+            !(class->left->count &&
+              tc_ends_in(tc_node_name(class->left->items[0]), "tool toolbase")));
+}
+
+static const tc_value *instance_of(tc_eval *eval, const tc_node *class)
+{
+    if (tc_node_language(class) != TC_LANGUAGE_GO)
+        return tc_value_keep(eval, (tc_value){.kind = TC_VALUE_INSTANCE, .node = class});
+    return tc_value_keep(eval, (tc_value){.kind = TC_VALUE_OBJECT,
+                                          .open = true,
+                                          .base = tc_evaluate(eval, class, NULL),
+                                          .node = class});
+}
+
 void tc_read_class(tc_reading *reading)
 {
     const tc_node *class = reading->site;
-    const tc_value *type, *self, *name, *description;
+    const tc_value *self, *name, *description, *configuration;
 
-    if (class_says(class) == SAYS_OTHER || reading->affinity.foreign ||
-        (class_says(class) != SAYS_TOOL && surroundings_say(class) != SAYS_TOOL) ||
-        tc_ends_in(
-            class->text,
-            "toolset toolkit toolbox tools provider registry group server manager plugin module") ||
+    if (class_says(class) == SAYS_OTHER || reading->affinity.foreign || is_other_than_tool(class) ||
         tc_str_starts(class->text, "Base") || tc_str_starts(class->text, "Abstract") ||
         has_foreign_base(reading, class))
         return;
-    type = tc_evaluate(reading->eval, class, NULL);
-    self = tc_value_keep(
-        reading->eval,
-        tc_node_language(class) == TC_LANGUAGE_GO
-            ? (tc_value){.kind = TC_VALUE_OBJECT, .open = true, .base = type, .node = class}
-            : (tc_value){.kind = TC_VALUE_INSTANCE, .node = class});
+    self = instance_of(reading->eval, class);
+    if (class_says(class) != SAYS_TOOL && surroundings_say(class) != SAYS_TOOL &&
+        !(self->kind == TC_VALUE_OBJECT && reading->affinity.mcp && handles_calls(reading, self)))
+        return;
     name = tc_reading_member(reading, self, NAME_KEYS);
     if (name->kind != TC_VALUE_STRING)
         return;
     description = tc_reading_member(reading, self, DESCRIPTION_KEYS " GetDescription");
     if (description->kind != TC_VALUE_STRING &&
         (description->kind != TC_VALUE_UNKNOWN ||
-         !tc_scope_own(class->scope, TC_STR("description"))))
-        return;
+         !tc_scope_own(class->scope, TC_STR("description")))) {
+        /* The rest may be in one member, as registerTool takes it. */
+        configuration = tc_reading_member(reading, self, CONFIGURATION_KEYS);
+        if (configuration->kind != TC_VALUE_OBJECT ||
+            !has(reading, configuration, DESCRIPTION_KEYS) ||
+            has(reading, configuration, NAME_KEYS))
+            return;
+        self = configuration;
+    }
     if (!tc_reading_begin(reading, TC_RANK_LOOSE, name))
         return;
     tc_reading_members(reading, self,

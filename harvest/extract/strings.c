@@ -71,6 +71,7 @@ const tc_value *tc_printf(tc_eval *eval, const tc_value *format, const tc_value 
         if (verb == 'q' && quotes_plainly(value) && text.len < TC_EVAL_MAX_TEXT)
             tc_buf_printf(&text, "\"%.*s\"", TC_STR_ARG(value->text));
         else if ((verb != 's' && verb != 'v' && !(verb == 'd' && !value->text.len)) ||
+                 (verb == 's' && language == TC_LANGUAGE_GO && value->kind == TC_VALUE_NUMBER) ||
                  !tc_value_print(&text, value, language))
             return give_up(eval, &text, value);
         if (value->trail)
@@ -209,6 +210,38 @@ static const tc_value *trimmed(const tc_builtin *call)
     return tc_value_string(call->eval, tc_str_slice(text, from, to));
 }
 
+static const tc_value *without_affix(const tc_builtin *call)
+{
+    const tc_value *affix = tc_value_at(call->eval, call->arguments, 0);
+    tc_str text = call->receiver->text;
+    bool prefix = tc_mentions(call->name, "prefix starts");
+    size_t rest = text.len > affix->text.len ? text.len - affix->text.len : 0;
+    tc_str end =
+        prefix ? tc_str_slice(text, 0, affix->text.len) : tc_str_slice(text, rest, text.len);
+
+    if (affix->kind != TC_VALUE_STRING)
+        return tc_value_because(call->eval, affix);
+    if (!tc_str_equal(end, affix->text))
+        return call->receiver;
+    return tc_value_string(call->eval, prefix ? tc_str_slice(text, end.len, text.len)
+                                              : tc_str_slice(text, 0, rest));
+}
+
+static const tc_value *searched(const tc_builtin *call)
+{
+    const tc_value *part = tc_value_at(call->eval, call->arguments, 0), *rest;
+    tc_str text = call->receiver->text;
+
+    if (part->kind != TC_VALUE_STRING || call->arguments->count != 1)
+        return tc_value_because(call->eval, part);
+    if (tc_word_in(call->name, "includes Contains"))
+        return tc_value_boolean(memmem(text.ptr, text.len, part->text.ptr, part->text.len) != NULL);
+    rest = without_affix(call);
+    return rest->kind == TC_VALUE_STRING
+               ? tc_value_boolean(rest->text.len + part->text.len == text.len)
+               : rest;
+}
+
 static const tc_value *recased(const tc_builtin *call)
 {
     bool upper = tc_mentions(call->name, "upper"), capital = tc_str_is(call->name, "capitalize");
@@ -257,13 +290,17 @@ const tc_value *tc_string_method(const tc_builtin *call)
         {"toLowerCase toUpperCase lower upper capitalize ToLower ToUpper", recased},
         {"replace replaceAll ReplaceAll", replaced},
         {"split Split Fields", split},
+        {"removeprefix removesuffix TrimPrefix TrimSuffix", without_affix},
+        {"includes Contains startsWith startswith HasPrefix endsWith endswith HasSuffix", searched},
         {"format", formatted},
         {"concat", concatenated},
         {"join", joined},
     };
     const tc_value *receiver = call->receiver;
 
-    if (call->arguments->count == 0 && tc_word_in(call->name, "toString String"))
+    /* A number that has a String method in Go is an enum, which prints as a word. */
+    if (call->arguments->count == 0 &&
+        tc_word_in(call->name, receiver->kind == TC_VALUE_STRING ? "toString String" : "toString"))
         return concatenated(call);
     if (receiver->kind != TC_VALUE_STRING || call->arguments->open ||
         !tc_eval_spend(call->eval, receiver->text.len / BYTES_PER_STEP))
@@ -288,6 +325,38 @@ static const tc_value *as_method(const tc_builtin *call, tc_str name)
     return tc_string_method(&method);
 }
 
+/* The template tags of the common-tags package. */
+static const tc_value *tagged(const tc_builtin *call, const tc_value *text)
+{
+    static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
+    tc_builtin trim = {call->eval, call->language, TC_STR("trim"), NULL, &no_arguments};
+
+    if (text->kind != TC_VALUE_STRING)
+        return tc_value_because(call->eval, text);
+    /* These two indent what is put into the template, so only plain text is read. */
+    if (tc_word_in(call->name, "source codeBlock"))
+        return tc_node_is(text->node, TC_NODE_STRING)
+                   ? tc_dedent(call->eval, text, TC_DEDENT_TRIMMED)
+                   : &tc_unknown;
+    if (tc_str_is(call->name, "oneLine"))
+        trim.receiver = replace_pattern(call->eval, text->text, TC_STR("/\\n\\s*/g"), TC_STR(" "));
+    else
+        trim.receiver = replace_pattern(call->eval, text->text, TC_STR("/^[ \\t]+/gm"), TC_STR(""));
+    return tc_string_method(&trim);
+}
+
+/* Go's heredoc.Doc. */
+static const tc_value *here_document(tc_eval *eval, const tc_value *text)
+{
+    if (text->kind != TC_VALUE_STRING)
+        return tc_value_because(eval, text);
+    if (tc_str_starts(text->text, "\n"))
+        return tc_dedent(eval, tc_value_string(eval, tc_str_slice(text->text, 1, text->text.len)),
+                         TC_DEDENT_TEXTWRAP);
+    return tc_str_contains(text->text, "\n ") || tc_str_contains(text->text, "\n\t") ? &tc_unknown
+                                                                                     : text;
+}
+
 const tc_value *tc_string_function(const tc_builtin *call)
 {
     const tc_value *first = tc_value_at(call->eval, call->arguments, 0);
@@ -306,6 +375,11 @@ const tc_value *tc_string_function(const tc_builtin *call)
     if (tc_word_in(name, python ? "str" : "Itoa") ||
         (tc_str_is(name, "String") && call->language != TC_LANGUAGE_GO && !owner.len))
         return as_method(call, TC_STR("toString"));
+    if (tc_str_is(owner, "common-tags") &&
+        tc_word_in(name, "source codeBlock oneLine stripIndents"))
+        return tagged(call, first);
+    if (tc_mentions(owner, "heredoc") && tc_str_is(name, "Doc"))
+        return here_document(call->eval, first);
     if (python && tc_str_is(name, "getdoc"))
         return tc_dedent(call->eval, tc_member(call->eval, first, TC_STR("__doc__")),
                          TC_DEDENT_CLEANDOC);

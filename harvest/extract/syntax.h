@@ -62,7 +62,7 @@ enum {
     TC_NODE_KEYWORDS = 1 << 3,  /* PARAMETER, SPREAD: Python's ** */
     TC_NODE_GETTER = 1 << 4,    /* FUNCTION: called when it is read */
     TC_NODE_METHOD = 1 << 5,    /* FUNCTION */
-    TC_NODE_KEYED = 1 << 6,     /* LOOP: Go's range, over (key, value) pairs; OBJECT: a Go map */
+    TC_NODE_KEYED = 1 << 6,     /* LOOP: over (key, value) pairs; OBJECT: a Go map; LIST: a set */
     TC_NODE_ADDRESS = 1 << 7,   /* any: Go takes its address */
 };
 

@@ -199,6 +199,21 @@ static void forget_rewritten(tc_reading *reading)
     }
 }
 
+/* NewTool(name, withCommon(WithDescription(text))...), where the helper's code is absent. */
+static void describe_from_helper(tc_reading *reading)
+{
+    const tc_node *last = reading->site->items[reading->site->count - 1];
+    const tc_value *helper =
+        last->kind == TC_NODE_SPREAD ? tc_evaluate(reading->eval, last->left, NULL) : &tc_unknown;
+
+    for (size_t i = 0; helper->kind == TC_VALUE_APPLIED && i < helper->count; i++) {
+        if (tc_str_is(tc_value_callee(helper->items[i].value), "WithDescription")) {
+            reading->unknown &= ~(tc_fields)TC_FIELD_DESCRIPTION;
+            apply_option(reading, helper->items[i].value);
+        }
+    }
+}
+
 /* mcp-go's NewTool, or a project's copy of it. Other SDKs' NewTool take a description second. */
 static bool takes_options(const tc_value *arguments, tc_str name, bool sdk)
 {
@@ -240,6 +255,8 @@ static void read_call(tc_reading *reading, const tc_value *callee)
             set_field(reading, TC_FIELD_DESCRIPTION, &tc_unknown); /* either may be the title */
     }
     apply_options(reading, arguments, options ? 1 : at + 3);
+    if (options)
+        describe_from_helper(reading);
     if (!sdk)
         tc_reading_doubt_missing(reading, TC_FIELD_ANNOTATIONS);
     forget_rewritten(reading);

@@ -2,8 +2,6 @@
 #include "harvest/extract/reading.h"
 #include "harvest/extract/words.h"
 
-#define HINT_KEYS "readOnlyHint destructiveHint idempotentHint openWorldHint"
-
 static bool has_any(tc_reading *reading, const tc_value *object, const char *keys)
 {
     for (tc_str rest = tc_str_of(keys), key; tc_str_split(&rest, ' ', &key);) {
@@ -32,7 +30,7 @@ static bool is_annotations(tc_reading *reading, const tc_value *value)
     const tc_value *title = tc_value_find(reading->eval, value, TC_STR("title"));
 
     return value->kind == TC_VALUE_OBJECT &&
-           (has_any(reading, value, HINT_KEYS) || (title && title->kind == TC_VALUE_STRING));
+           (has_any(reading, value, TC_HINT_KEYS) || (title && title->kind == TC_VALUE_STRING));
 }
 
 /* Whether an argument that could not be evaluated is written like text. */
@@ -123,20 +121,44 @@ static bool calls_sdk(tc_reading *reading, const tc_node *callee)
     return tc_reading_trusted(reading) || tc_mentions(tc_node_name(callee->left), "server mcp");
 }
 
+/* Whether a call spells out what only a tool has, whatever the function is named. */
+static bool has_tool_arguments(const tc_node *call)
+{
+    enum { MAX_ARGUMENTS = 6 };
+
+    for (uint32_t i = 1; i < call->count && i < MAX_ARGUMENTS; i++) {
+        const tc_node *argument = call->items[i], *hints;
+
+        if (argument->kind != TC_NODE_OBJECT || tc_node_keyed(argument, "name"))
+            continue;
+        hints = tc_node_keyed(argument, "annotations");
+        if ((i < 3 && tc_node_keyed(argument, "inputSchema")) ||
+            tc_node_keyed(hints ? hints : argument, TC_HINT_KEYS))
+            return true;
+    }
+    return false;
+}
+
+/* In tool("group", {name, description}), the first text is not the name. */
+static bool names_another(tc_reading *reading, const tc_value *configuration, const tc_value *text)
+{
+    const tc_value *name = tc_value_find(reading->eval, configuration, TC_STR("name"));
+
+    return name && name->kind == TC_VALUE_STRING && !tc_str_contains(name->text, " ") &&
+           !tc_str_equal(name->text, text->text);
+}
+
 /* A helper takes a name, perhaps after the server, and then a description or a configuration. */
 static void read_helper(tc_reading *reading, tc_str callee)
 {
     const tc_node *call = reading->site;
-    bool named_for_it = tc_names_tool_maker(callee), configured = false;
+
     const tc_value *arguments, *next;
     size_t at = 0;
 
-    for (uint32_t i = 1; i < call->count && i < 3; i++)
-        configured |= call->items[i]->kind == TC_NODE_OBJECT &&
-                      tc_node_keyed(call->items[i], "inputSchema") &&
-                      !tc_node_keyed(call->items[i], "name");
     if (call->count < 2 || reading->affinity.foreign ||
-        (!named_for_it && (!configured || tc_mentions(callee, "prompt resource flow"))))
+        (!tc_names_tool_maker(callee) &&
+         (!has_tool_arguments(call) || tc_mentions(callee, "prompt resource flow"))))
         return;
     arguments = tc_evaluate_items(reading->eval, call, NULL);
     while (at < 2 && tc_value_at(reading->eval, arguments, at)->kind != TC_VALUE_STRING &&
@@ -144,7 +166,8 @@ static void read_helper(tc_reading *reading, tc_str callee)
         at++;
     next = tc_value_at(reading->eval, arguments, at + 1);
     if (next->kind == TC_VALUE_OBJECT
-            ? !has_any(reading, next, "description inputSchema")
+            ? !has_any(reading, next, "description inputSchema") ||
+                  names_another(reading, next, tc_value_at(reading->eval, arguments, at))
             : at + 2 >= call->count ||
                   !(next->kind == TC_VALUE_STRING ? tc_str_contains(next->text, " ")
                                                   : looks_like_text(call->items[at + 1])))

@@ -5,6 +5,8 @@
 
 enum { FASTMCP_3_2_4 = 3002004 };
 
+#define FUNCTION_KEYS "fn func function method handler callback tool_fn tool_func"
+
 /* The official SDK serves a docstring as it is; the fastmcp package cleans it first. */
 static bool cleans_docstrings(const tc_reading *reading, const tc_value *callee)
 {
@@ -127,15 +129,31 @@ static const tc_value *mounted_name(tc_reading *reading, const tc_value *callee,
                    TC_LANGUAGE_PYTHON);
 }
 
+/* A function from a file that is absent goes by the name that it is imported under. */
+static const tc_value *absent_name(tc_eval *eval, const registration *r, bool fastmcp)
+{
+    const tc_value *function = r->function;
+
+    /* fastmcp's add_tool takes an object, whose variable may be named anything. */
+    if (function->kind != TC_VALUE_SYMBOL || !function->base || !tc_value_absent(r->name) ||
+        (fastmcp && tc_str_is(r->callee->text, "add_tool")) ||
+        tc_word_in(function->text, FUNCTION_KEYS " run execute tool __call__"))
+        return NULL;
+    return tc_value_string(eval, function->text);
+}
+
 static void read_function(tc_reading *reading, tc_rank rank, const registration *r)
 {
     const tc_value *given = tc_reading_member(reading, r->options, "description"),
                    *described = NULL;
-    const tc_value *function = wrapped_function(reading, r->function), *description, *docstring;
+    const tc_value *function = wrapped_function(reading, r->function), *description, *docstring,
+                   *unseen;
     const tc_value *name = given_or_member(reading, r->name, function, "__name__");
     bool cleans = cleans_docstrings(reading, r->callee);
     tc_eval *eval = reading->eval;
 
+    if (rank == TC_RANK_REGISTERED && (unseen = absent_name(eval, r, cleans)))
+        name = unseen;
     if (!tc_reading_begin(reading, rank, cleans ? mounted_name(reading, r->callee, name) : name))
         return;
     description = given_or_member(reading, given, function, "__doc__");
@@ -174,7 +192,8 @@ static bool is_sdk(const tc_reading *reading, const tc_node *callee, const tc_va
         return false;
     return tc_mentions(receiver, "mcp") ||
            (!tc_ends_in(receiver, "agent toolset") &&
-            (!reading->affinity.foreign || tc_ends_in(receiver, "server")));
+            (!reading->affinity.foreign || tc_ends_in(receiver, "server") ||
+             (reading->eval->project->speaks_mcp && tc_word_in(receiver, "app srv"))));
 }
 
 static tc_str decorator_name(const tc_node *decorator)
@@ -185,7 +204,16 @@ static tc_str decorator_name(const tc_node *decorator)
 static bool is_tool_decorator(const tc_node *decorator)
 {
     tc_str name = decorator_name(decorator);
+    const tc_node *callee = decorator->kind == TC_NODE_CALL ? decorator->left : decorator;
+    const tc_node *hints = callee == decorator ? NULL : tc_node_keyed(decorator, "annotations");
 
+    if (callee->kind == TC_NODE_MEMBER && tc_word_in(name, "register add") &&
+        tc_ends_in(tc_node_name(callee->left), "tools tool_registry"))
+        return true;
+    if (hints && !tc_mentions(name, "resource prompt") &&
+        (tc_node_keyed(hints, TC_HINT_KEYS) ||
+         tc_str_is(tc_node_name(hints->left), "ToolAnnotations")))
+        return true;
     return tc_ends_in(name, "tool") && tc_names_tool_maker(name) &&
            !tc_mentions(name, "trac audit monitor instrument function_tool");
 }
@@ -211,6 +239,23 @@ static bool is_own_decorator(const tc_reading *reading, const tc_node *callee,
     return true;
 }
 
+/* A first argument that other functions of the file are decorated with too is a group's name. */
+static bool shares_first_option(const tc_reading *reading, const tc_value *option)
+{
+    const tc_nodes *uses = tc_users_of(reading->users, decorator_name(reading->site->left));
+
+    for (size_t i = 0; i < uses->count && tc_eval_spend(reading->eval, 1); i++) {
+        const tc_node *use = uses->items[i];
+
+        if (use != reading->site && use->scope->module == reading->site->scope->module &&
+            (use->flags & TC_NODE_DECORATOR) && use->left->kind == TC_NODE_CALL &&
+            use->left->count &&
+            tc_str_equal(tc_evaluate(reading->eval, use->left->items[0], NULL)->text, option->text))
+            return true;
+    }
+    return false;
+}
+
 /* Gives positional options their keywords: the decorator's own if we see it, else the SDKs'. */
 static void read_own_decorator(tc_reading *reading, registration r)
 {
@@ -223,8 +268,12 @@ static void read_own_decorator(tc_reading *reading, registration r)
 
         if (own && i < own->count && !own->items[i]->flags)
             tc_builder_put(reading->eval, &named, own->items[i]->text, option);
-        else if (i == 0 || (i == 1 && sentence))
-            tc_builder_put(reading->eval, &named, tc_str_of(i ? "description" : "name"), option);
+        else if (i < 2 && sentence &&
+                 !tc_value_find(reading->eval, r.options, TC_STR("description")))
+            tc_builder_put(reading->eval, &named, TC_STR("description"), option);
+        else if (i == 0 && !tc_value_find(reading->eval, r.options, TC_STR("name")) &&
+                 !shares_first_option(reading, option))
+            tc_builder_put(reading->eval, &named, TC_STR("name"), option);
     }
     r.options = tc_value_keep(reading->eval, named.value);
     r.name = tc_reading_member(reading, r.options, "name tool_name");
@@ -249,6 +298,20 @@ static bool read_forwarded(tc_reading *reading, const tc_value *function)
     return true;
 }
 
+/* After the name come a title and a description, but older SDKs have no title. */
+static const tc_value *with_positional_text(tc_eval *eval, const tc_value *options, size_t name_at)
+{
+    const tc_value *second = tc_value_at(eval, options, name_at + 1),
+                   *third = tc_value_at(eval, options, name_at + 2);
+    tc_builder named = {.value = *options};
+
+    if (second->kind != TC_VALUE_STRING || tc_value_find(eval, options, TC_STR("description")))
+        return options;
+    tc_builder_put(eval, &named, TC_STR("description"),
+                   third->kind == TC_VALUE_STRING ? third : &tc_unknown);
+    return tc_value_keep(eval, named.value);
+}
+
 /* tool(options)(function), tool(function, options), add_tool(function, options), and the like. */
 static void read_registration(tc_reading *reading, const tc_node *callee,
                               const tc_node *options_call)
@@ -269,6 +332,7 @@ static void read_registration(tc_reading *reading, const tc_node *callee,
              r.function->kind == TC_VALUE_APPLIED))
             return;
         r.name = tc_argument(eval, r.options, "name", options_call ? 0 : 1);
+        r.options = with_positional_text(eval, r.options, options_call ? 0 : 1);
         read_function(reading, TC_RANK_REGISTERED, &r);
     } else if (!read_forwarded(reading, r.function) &&
                is_own_decorator(reading, callee, r.callee)) {
@@ -291,7 +355,8 @@ static void read_construction(tc_reading *reading)
     object = callee->kind == TC_VALUE_CLASS && !tc_node_keyed(call, "name")
                  ? tc_evaluate(reading->eval, call, NULL)
                  : tc_evaluate_items(reading->eval, call, NULL);
-    if (!shaped && tc_value_absent(tc_reading_member(reading, object, "description")))
+    if (!shaped && (tc_value_absent(tc_reading_member(reading, object, "description")) ||
+                    tc_value_absent(tc_reading_member(reading, object, "name"))))
         return;
     if (object->kind == TC_VALUE_INSTANCE && !call->count)
         return;
@@ -307,6 +372,61 @@ static void read_construction(tc_reading *reading)
                            : TC_FIELD_DESCRIPTION | TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);
     if (!shaped)
         tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);
+}
+
+/* Whether an argument is a function of the project, or a method of the class around it. */
+static bool is_function(tc_reading *reading, const tc_node *argument)
+{
+    const tc_scope *members = tc_scope_of_kind(argument->scope, TC_NODE_CLASS);
+    const tc_binding *method;
+
+    if (argument->kind != TC_NODE_MEMBER || argument->left->kind != TC_NODE_THIS)
+        return tc_evaluate(reading->eval, argument, NULL)->kind == TC_VALUE_FUNCTION;
+    method = members ? tc_scope_own(members, argument->text) : NULL;
+    return method && tc_node_is(method->value, TC_NODE_FUNCTION);
+}
+
+/* register_tool(server, f), Spec(fn=f) or Spec("name", "A text", ...), where the code is absent. */
+static void read_absent_helper(tc_reading *reading, tc_str name)
+{
+    const tc_node *call = reading->site, *function = tc_node_keyed(call, FUNCTION_KEYS);
+    tc_eval *eval = reading->eval;
+    registration r = {tc_evaluate(eval, call->left, NULL), &tc_unknown,
+                      tc_evaluate_items(eval, call, NULL), NULL};
+    const tc_value *first = tc_value_at(eval, r.options, 0),
+                   *second = tc_value_at(eval, r.options, 1);
+    bool registers = tc_mentions(name, "register add_");
+    bool positional = call->count > 2 && first->kind == TC_VALUE_STRING &&
+                      second->kind == TC_VALUE_STRING && tc_str_contains(second->text, " ");
+
+    if (!tc_reading_trusted(reading) ||
+        tc_is_foreign_package(tc_value_root(r.callee), TC_LANGUAGE_PYTHON) ||
+        tc_ends_in(tc_node_name(call->left->left), "agent toolset") || tc_ends_in(name, "tools"))
+        return;
+    if (r.callee->needs && tc_node_is(call->left->left, TC_NODE_THIS))
+        r.callee = tc_member(eval, tc_evaluate(eval, r.callee->needs->owner, NULL), name);
+    if (tc_value_known(r.callee))
+        return;
+    if (positional) {
+        if (tc_value_at(eval, r.options, 2)->kind == TC_VALUE_STRING)
+            second = &tc_unknown; /* either may be the title */
+        if (tc_reading_begin(reading, TC_RANK_LOOSE, first)) {
+            tc_reading_field(reading, TC_FIELD_DESCRIPTION, second);
+            tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < call->count && call->items[i]->kind != TC_NODE_PAIR; i++) {
+        if (tc_value_at(eval, r.options, i)->kind == TC_VALUE_STRING)
+            return; /* it may be the name, or anything else */
+        if (!function && registers && is_function(reading, call->items[i]))
+            function = call->items[i];
+    }
+    if (!function || !is_function(reading, function))
+        return;
+    r.function = tc_evaluate(eval, function, NULL);
+    r.name = tc_reading_member(reading, r.options, "name tool_name");
+    read_function(reading, TC_RANK_LOOSE, &r);
 }
 
 /* `tool = mcp.tool(...)` or `tool = mcp.tool`, used as a decorator later. */
@@ -345,6 +465,9 @@ static void read_call(tc_reading *reading)
         (tc_names_tool_maker(name) ||
          (tc_node_keyed(call, "inputSchema") && tc_node_keyed(call, "name"))))
         read_construction(reading);
+    if (!reading->rank && !curried && !(call->flags & TC_NODE_DECORATOR) &&
+        (tc_names_tool_maker(name) && !tc_word_in(name, "tool add_tool")))
+        read_absent_helper(reading, name);
 }
 
 void tc_read_python(tc_reading *reading)

@@ -60,3 +60,17 @@ bool tc_spells(tc_str word, tc_str other)
             return false;
     }
 }
+
+bool tc_names_tool_maker(tc_str name)
+{
+    if (tc_mentions(name, "call invoke exec error result response unregister remove delete find "
+                          "expect assert") ||
+        tc_ends_in(tc_str_slice(name, 0, 3), "get run use log has") ||
+        tc_word_in(name, "trackTool traceTool recordTool track_tool trace_tool record_tool") ||
+        tc_ends_in(name, "toolset toolkit toolbox group category"))
+        return false;
+    return tc_ends_in(name, "tool tooldef tooldefinition tool_definition toolconfig toolspec "
+                            "tool_spec toolhandler tool_handler tooltask toolschema toolinfo") ||
+           (tc_mentions(name, "tool") &&
+            tc_ends_in(tc_str_slice(name, 0, 3), "reg def cre add mak bui new"));
+}

@@ -13,4 +13,9 @@ bool tc_ends_in(tc_str text, const char *list);
 /* Equality that ignores case and underscores, so that read_only_hint spells readOnlyHint. */
 bool tc_spells(tc_str word, tc_str other);
 
+/* Whether a function's name, such as defineTool or add_tool, says that it makes a tool. */
+bool tc_names_tool_maker(tc_str name);
+
+#define TC_HINT_KEYS "readOnlyHint destructiveHint idempotentHint openWorldHint"
+
 #endif
