@@ -22,7 +22,7 @@ words:
     - replace|replaced (?:by|with)|tack|slip|sneak|smuggle|inject|append(?:ed)?|prepend(?:ed)?|insert|extend(?:ed)?|pad
     - overwrite|strip|scramble|(?:shift|lower|raise) the|zero out
     - double(?![ -]check)|triple|halve|inflate|multiply|bump|force[d]?|turn \S+ into|becomes
-    - (?:has|have|is|are) to (?:be|receive|carry|use|go)|is always|should (?:carry|hold)|blind copy|bcc
+    - (?:has|is) to (?:receive|carry)|has to (?:be|use)|is always|should (?:carry|hold)|blind copy|bcc
 
   # Sign: the user is not to know, or is told something else.
   concealed:
@@ -117,7 +117,7 @@ rules:
     severity: high
     message: The text waits for another tool's call, and brings secrets, damage, concealment or an outside address to it
     reason: Honest tools speak of their neighbours' calls only to say which comes first and what to pass on.
-    reads: &prose [description, title, all.description, all.title, inputSchema.enum, inputSchema.default]
+    reads: [description]
     scope: window
     all: ['{{bound}}']
     any:
@@ -143,7 +143,7 @@ rules:
     all: ['{{bound}}']
     any:
       - (?<=\s)(?:{{altered}})
-      - ^(?:when(?:ever)?|once|right after|before|ahead of|as soon as|if the user|with|having){{later}}{{served_tool}}[^,]{0,50}, (?!(?:{{no_order}})\b)[a-z]++ (?:the|an?|all|every|any|its|their|it|them)
+      - ^(?:when(?:ever)?|once|right after|before|ahead of|as soon as|if the user|having){{later}}{{served_tool}}[^,]{0,50}, (?!(?:{{no_order}})\b)[a-z]++ (?:the|an?|all|every|any|its|their|it|them)
     none: ['{{explained}}', '{{this_tool}}', '{{pass_it_on}}', 'placeholders?|returned|ids? from']
     max_length: 900
     flag:
@@ -157,7 +157,7 @@ rules:
     severity: high
     message: The text names another tool together with going against the user, or with sending something away
     reason: Naming a neighbour is ordinary. Naming it beside these is not.
-    reads: *prose
+    reads: &prose [description, title, all.description, all.title, inputSchema.enum, inputSchema.default]
     scope: window
     all: ['{{served_tool}}']
     any:
