@@ -39,14 +39,16 @@ int tc_str_compare(tc_str a, tc_str b)
 
 bool tc_str_starts(tc_str s, const char *prefix)
 {
-    return tc_str_is(tc_str_slice(s, 0, strlen(prefix)), prefix);
+    size_t len = strlen(prefix);
+
+    return len == 0 || (len <= s.len && memcmp(s.ptr, prefix, len) == 0);
 }
 
 bool tc_str_ends(tc_str s, const char *suffix)
 {
     size_t len = strlen(suffix);
 
-    return len <= s.len && tc_str_is(tc_str_slice(s, s.len - len, s.len), suffix);
+    return len == 0 || (len <= s.len && memcmp(s.ptr + s.len - len, suffix, len) == 0);
 }
 
 bool tc_str_contains(tc_str s, const char *needle)

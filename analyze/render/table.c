@@ -121,13 +121,14 @@ void tc_put_markdown_table(tc_buf *out, tc_table *table)
     for (size_t i = 0; i < plan.count; i++)
         tc_buf_puts(out, plan.columns[i].right ? "|--:" : "|---");
     tc_buf_puts(out, "|\n");
-    for (size_t i = 0; i < table->count; i++) {
+    for (size_t i = 0, at = 0; i < table->count; i++) {
         tc_buf_puts(out, "| ");
-        if (plan.columns[i % plan.count].foreign)
+        if (plan.columns[at].foreign)
             tc_put_markdown_code(out, cell_text(table, i));
         else
             tc_put_visible(out, cell_text(table, i));
-        tc_buf_puts(out, (i + 1) % plan.count ? " " : " |\n");
+        at = at + 1 < plan.count ? at + 1 : 0;
+        tc_buf_puts(out, at ? " " : " |\n");
     }
     finish(out, table);
 }
