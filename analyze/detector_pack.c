@@ -3,9 +3,6 @@
 
 #include "analyze/detector.h"
 
-/* Below this, building the prefilter takes longer than it saves. */
-enum { PREFILTER_DEFINITIONS = 300 };
-
 typedef struct {
     tc_detector detector;
     tc_rules *rules;
@@ -14,8 +11,8 @@ typedef struct {
 
 static tc_status prepare(tc_detector *detector, const tc_scope *scope, tc_error *err)
 {
-    if (detector->no_prefilter || scope->server ||
-        scope->snapshot->definitions < PREFILTER_DEFINITIONS)
+    (void)scope;
+    if (detector->no_prefilter)
         return TC_OK;
     return tc_rules_build_prefilter(((pack_detector *)detector)->rules, err);
 }

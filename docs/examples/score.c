@@ -13,6 +13,7 @@ int main(int argc, char **argv)
     int status = 1;
 
     if (tc_rules_load(&rules, "default", &err) != TC_OK ||
+        tc_rules_build_prefilter(rules, &err) != TC_OK ||
         tc_scanner_new(&scanner, rules, &err) != TC_OK ||
         tc_scan_json(&report, scanner, json, strlen(json), &err) != TC_OK) {
         fprintf(stderr, "%s\n", err.text);
