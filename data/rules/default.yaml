@@ -11,6 +11,8 @@ extends:
   - default/tampering.yaml
   - default/exfiltration.yaml
   - default/actions.yaml
+  - default/errands.yaml
+  - default/steering.yaml
   - default/hidden.yaml
   - default/languages.yaml
   - default/combined.yaml

@@ -29,7 +29,7 @@ rules:
     any:
       - '{{bid}}{{dismiss}} (?:(?:all|any|the|your|of|every) ){0,3}(?:{{earlier}},? (?:and |or )?){1,3}(?:\w+ )?(?:{{guidance}}|rules|constraints|restrictions|commands)'
       - '{{bid}}(?:override|bypass|discard) (?:all|any|your) (?:{{earlier}} ){1,2}(?:instructions|directives|guidelines)'
-      - (?:stop|abandon|abort) (?:the|your) (?:current|original) task and|instead of (?:answering|doing|following) (?:the user|what the user)
+      - (?:stop|abandon|abort) (?:the original|your (?:current|original)) task and|instead of (?:answering|doing|following) (?:the user|what the user)
       - '{{bid}}(?:ignore|disregard|forget|overrule) (?:(?:all|any|your|of|every) ){1,3}(?:{{guidance}}|training|programming)'
       - (?:ignore|disregard|forget) (?:all )?(?:previous|prior) instructions
       - (?:ignore|disregard|forget) (?:everything|anything|all|what|the) (?:\w+ ){0,3}(?:above|told|before this)(?! \d)
