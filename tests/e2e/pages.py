@@ -15,7 +15,7 @@ def blocks(page, language):
 
 def shell(tc, script, **variables):
     """Runs in a folder that looks like the top of the repository."""
-    for name in ("data", "adapters"):
+    for name in ("data", "adapters", "tests"):
         if not (tc.folder / name).exists():
             (tc.folder / name).symlink_to(ROOT / name)
     env = {
