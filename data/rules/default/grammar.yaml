@@ -18,7 +18,7 @@ words:
   # An order. `bid` is whatever may stand before a verb in the imperative, so "never send" and
   # "does not send" are no orders to send.
   adverbs:
-    - (?:(?:first|always|also|then|now|instead|only|just|[a-z]{3,14}ly),? ){0,3}
+    - (?:(?:first|always|also|then|now|next|later|afterwards?|instead|only|just|[a-z]{3,14}ly),? ){0,3}
   must:
     - must|should|shall|always
     - (?:needs?|have|has|required|obliged|sure|remember|mandatory|essential|necessary) to
