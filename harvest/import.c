@@ -179,14 +179,3 @@ tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
     tc_reader_close(values.reader);
     return status;
 }
-
-tc_status tc_import_json(tc_imported *out, tc_store *store, const json_t *document,
-                         const char *origin, const tc_import_options *options, tc_error *err)
-{
-    tc_importer importer = {.store = store, .options = options, .origin = origin, .line = 1};
-    tc_status status = importer_start(&importer, origin, err);
-
-    if (status == TC_OK)
-        status = take_value(&importer, document, err);
-    return importer_end(out, &importer, status, err);
-}

@@ -57,10 +57,6 @@ void tc_imported_free(tc_imported *imported);
 tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
                          const tc_import_options *options, tc_error *err);
 
-/* The same for a parsed document. `origin` stands for its path, in messages and default names. */
-tc_status tc_import_json(tc_imported *out, tc_store *store, const json_t *document,
-                         const char *origin, const tc_import_options *options, tc_error *err);
-
 /*
  * The tools in a tools/list reply (bare result or JSON-RPC envelope) or a Smithery detail reply, as
  * an array for the caller to release. Repeated "tools" members are merged, so that none can hide
