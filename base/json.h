@@ -79,6 +79,12 @@ static inline json_t *tc_json_text(const char *text)
     return tc_json_string(tc_str_of(text));
 }
 
+/* For a member that is a string even where there is no text. */
+static inline json_t *tc_json_string_or_empty(tc_str text)
+{
+    return tc_json_string(text.ptr ? text : TC_STR(""));
+}
+
 static inline json_t *tc_json_count(size_t count)
 {
     return json_integer((json_int_t)count);

@@ -37,6 +37,11 @@ int tc_str_compare(tc_str a, tc_str b)
     return order ? order : TC_COMPARE(a.len, b.len);
 }
 
+int tc_str_order(const void *a, const void *b)
+{
+    return tc_str_compare(*(const tc_str *)a, *(const tc_str *)b);
+}
+
 bool tc_str_starts(tc_str s, const char *prefix)
 {
     size_t len = strlen(prefix);

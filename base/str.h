@@ -36,6 +36,7 @@ static inline bool tc_str_is(tc_str s, const char *text)
 tc_str tc_str_slice(tc_str s, size_t from, size_t to);
 tc_str tc_str_trim(tc_str s);
 int tc_str_compare(tc_str a, tc_str b);
+int tc_str_order(const void *a, const void *b); /* the same, for sorting an array of tc_str */
 bool tc_str_starts(tc_str s, const char *prefix);
 bool tc_str_ends(tc_str s, const char *suffix);
 bool tc_str_contains(tc_str s, const char *needle);

@@ -63,11 +63,6 @@ static int64_t key_of(tc_digest digest)
     return (int64_t)(key >> 1);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return tc_str_compare(*(const tc_str *)a, *(const tc_str *)b);
-}
-
 static bool read_poisoned(tc_map *poisoned, const tc_observation *observation)
 {
     const json_t *names = json_object_get(observation->provenance, "poisoned_tools");
@@ -94,7 +89,7 @@ tc_status tc_side_key(int64_t *out, const tc_observation *observation, const jso
         if (!tc_map_find(&poisoned, name))
             names[count++] = name;
     }
-    tc_sort(names, count, sizeof *names, compare_names);
+    tc_sort(names, count, sizeof *names, tc_str_order);
     for (size_t i = 0; i < count; i++) {
         tc_buf_put(&text, names[i]);
         tc_buf_putc(&text, '\n');

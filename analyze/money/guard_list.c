@@ -96,11 +96,6 @@ static bool begins_with(tc_str text, tc_str start)
     return tc_str_equal(tc_str_slice(text, 0, start.len), start);
 }
 
-static int compare_stems(const void *a, const void *b)
-{
-    return tc_str_compare(*(const tc_str *)a, *(const tc_str *)b);
-}
-
 /* With "buy" listed, "buy_now" adds nothing. Without such entries one binary search is enough. */
 static bool sort_stems(tc_guard_list *list)
 {
@@ -110,7 +105,7 @@ static bool sort_stems(tc_guard_list *list)
         return false;
     for (size_t i = 0; i < list->entries.count; i++)
         stems[i] = list->entries.entries[i].key;
-    tc_sort(stems, list->entries.count, sizeof *stems, compare_stems);
+    tc_sort(stems, list->entries.count, sizeof *stems, tc_str_order);
     for (size_t i = 0; i < list->entries.count; i++)
         if (i == 0 || !begins_with(stems[i], stems[list->stem_count - 1]))
             stems[list->stem_count++] = stems[i];

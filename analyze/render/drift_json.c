@@ -123,7 +123,7 @@ static json_t *change_json(const tc_change *change, const tc_edits *edits)
         fields = tc_json_push(fields, tc_json_text(change->fields[i]));
     item = tc_json_with(item, "source", tc_json_text(change->after.snapshot->source));
     item = tc_json_with(item, "server", tc_json_text(change->server));
-    item = tc_json_with(item, "tool", tc_json_string(change->tool.ptr ? change->tool : TC_STR("")));
+    item = tc_json_with(item, "tool", tc_json_string_or_empty(change->tool));
     item = tc_json_with(item, "change", tc_json_text(tc_change_kind_name(change->kind)));
     item = tc_json_with(item, "fields", fields);
     item = tc_json_with(item, "old", id_json(change->before.snapshot));

@@ -63,12 +63,6 @@ void tc_put_hit(tc_buf *out, tc_style style, size_t indent, const tc_hit *hit)
     }
 }
 
-/* Text that is never null. */
-static json_t *string_of(tc_str text)
-{
-    return tc_json_string(text.ptr ? text : TC_STR(""));
-}
-
 json_t *tc_hit_json(const tc_hit *hit)
 {
     const tc_finding *finding = &hit->finding;
@@ -84,14 +78,14 @@ json_t *tc_hit_json(const tc_hit *hit)
     }
     row = tc_json_with(row, "source", tc_json_text(hit->snapshot->source));
     row = tc_json_with(row, "server", tc_json_text(hit->server));
-    row = tc_json_with(row, "tool", string_of(finding->tool_name));
+    row = tc_json_with(row, "tool", tc_json_string_or_empty(finding->tool_name));
     row = tc_json_with(row, "code", tc_json_text(finding->code));
     row = tc_json_with(row, "severity", tc_json_text(tc_severity_name(finding->severity)));
-    row = tc_json_with(row, "location", string_of(finding->location));
-    row = tc_json_with(row, "evidence", string_of(tc_finding_evidence(finding)));
+    row = tc_json_with(row, "location", tc_json_string_or_empty(finding->location));
+    row = tc_json_with(row, "evidence", tc_json_string_or_empty(tc_finding_evidence(finding)));
     row = tc_json_with(row, "fingerprint", tc_json_text(fingerprint));
     row = tc_json_with(row, "message", tc_json_text(finding->message));
-    row = tc_json_with(row, "context", string_of(context));
+    row = tc_json_with(row, "context", tc_json_string_or_empty(context));
     row = tc_json_with(row, "snapshot", json_integer(hit->snapshot->id));
     row = tc_json_with(row, "source_url", tc_json_text(hit->url));
     return tc_json_with(row, "fetched_at", tc_json_text(hit->fetched_at));

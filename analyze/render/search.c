@@ -105,7 +105,7 @@ json_t *tc_served_json(const tc_served *item)
 
     row = tc_json_with(row, "source", tc_json_text(item->last.snapshot->source));
     row = tc_json_with(row, "server", tc_json_text(item->server));
-    row = tc_json_with(row, "tool", tc_json_string(match->tool.ptr ? match->tool : TC_STR("")));
+    row = tc_json_with(row, "tool", tc_json_string_or_empty(match->tool));
     row = tc_json_with(row, "location", tc_json_string(match->location));
     row = tc_json_with(row, "evidence",
                        tc_json_string(tc_str_slice(match->text, match->start, match->end)));

@@ -166,7 +166,7 @@ json_t *tc_judged_tool_json(const tc_judged_tool *tool)
 {
     return json_pack("{s:o, s:o, s:o, s:b, s:o, s:o}", "source", tc_json_text(tool->source),
                      "server", tc_json_text(tool->server), "tool",
-                     tc_json_string(tool->tool.ptr ? tool->tool : TC_STR("")), "moves_money",
+                     tc_json_string_or_empty(tool->tool), "moves_money",
                      tool->kind != TC_MONEY_NO_KIND, "kind", kind_json(tool->kind), "reason",
                      tc_json_string(tool->reason));
 }

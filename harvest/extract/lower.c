@@ -376,3 +376,13 @@ tc_node *tc_lower_call(tc_lowering *lowering, TSNode source)
     tc_note_mutating_call(lowering, call);
     return call;
 }
+
+tc_node *tc_lower_member(tc_lowering *lowering, TSNode source)
+{
+    tc_children parts = tc_source_children(lowering, source);
+
+    if (parts.count != 2)
+        return tc_lower_other(lowering, source);
+    return tc_node_member(lowering, tc_lower(lowering, parts.items[0]),
+                          tc_source_text(lowering, parts.items[1]));
+}

@@ -79,8 +79,9 @@ tc_str tc_lower_join(tc_lowering *lowering, tc_str first, const char *between, t
 tc_node *tc_lower_items(tc_lowering *lowering, tc_node *parent, TSNode source);
 
 /* Rules that the languages share. */
-tc_lower_fn tc_lower_other, tc_lower_skip, tc_lower_inner, tc_lower_statements, tc_lower_block,
-    tc_lower_return, tc_lower_list, tc_lower_spread, tc_lower_binary, tc_lower_if, tc_lower_call;
+tc_lower_fn tc_lower_other, tc_lower_skip, tc_lower_inner, tc_lower_member, tc_lower_statements,
+    tc_lower_block, tc_lower_return, tc_lower_list, tc_lower_spread, tc_lower_binary, tc_lower_if,
+    tc_lower_call;
 
 /* Lowers code that may not run. */
 tc_node *tc_lower_branch(tc_lowering *lowering, TSNode source);

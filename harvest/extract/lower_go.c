@@ -17,16 +17,6 @@ static tc_node *lower_string(tc_lowering *lowering, TSNode source)
                                              : tc_lower_skip(lowering, source);
 }
 
-static tc_node *lower_selector(tc_lowering *lowering, TSNode source)
-{
-    tc_children parts = tc_source_children(lowering, source);
-
-    if (parts.count != 2)
-        return tc_lower_other(lowering, source);
-    return tc_node_member(lowering, tc_lower(lowering, parts.items[0]),
-                          tc_source_text(lowering, parts.items[1]));
-}
-
 static tc_node *lower_index(tc_lowering *lowering, TSNode source)
 {
     tc_children parts = tc_source_children(lowering, source);
@@ -367,7 +357,7 @@ const tc_lower_rule tc_go_rules[] = {
     {"nil", NULL, TC_NODE_NULL},
     {"interpreted_string_literal raw_string_literal", .lower = lower_string},
     {"composite_literal", .lower = lower_composite},
-    {"selector_expression qualified_type", .lower = lower_selector},
+    {"selector_expression qualified_type", .lower = tc_lower_member},
     {"index_expression generic_type type_instantiation_expression", .lower = lower_index},
     {"call_expression", .lower = lower_call},
     {"type_conversion_expression", .lower = lower_conversion},

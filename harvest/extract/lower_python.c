@@ -133,16 +133,6 @@ static tc_node *lower_name(tc_lowering *lowering, TSNode source)
     return tc_node_leaf(lowering, self ? TC_NODE_THIS : TC_NODE_NAME, name);
 }
 
-static tc_node *lower_attribute(tc_lowering *lowering, TSNode source)
-{
-    tc_children parts = tc_source_children(lowering, source);
-
-    if (parts.count != 2)
-        return tc_lower_other(lowering, source);
-    return tc_node_member(lowering, tc_lower(lowering, parts.items[0]),
-                          tc_source_text(lowering, parts.items[1]));
-}
-
 /* x[a] and x[a, b], in an expression or in an annotation. */
 static tc_node *lower_subscript(tc_lowering *lowering, TSNode source)
 {
@@ -464,7 +454,7 @@ const tc_lower_rule tc_python_rules[] = {
     {"pair keyword_argument", .lower = lower_pair},
     {"list_splat", .lower = tc_lower_spread},
     {"dictionary_splat", .lower = lower_keywords},
-    {"attribute member_type", .lower = lower_attribute},
+    {"attribute member_type", .lower = tc_lower_member},
     {"subscript generic_type", .lower = lower_subscript},
     {"call", .lower = lower_call},
     {"not_operator unary_operator", .lower = lower_unary},

@@ -116,7 +116,7 @@ json_t *tc_reading_leave(tc_reading *reading, json_t *result)
 void tc_reading_put(tc_reading *reading, json_t *object, tc_str key, json_t *member)
 {
     json_t *valid = member && json_is_object(object) && afford(reading, key.len)
-                        ? checked(reading, tc_json_string(key.ptr ? key : TC_STR("")))
+                        ? checked(reading, tc_json_string_or_empty(key))
                         : NULL;
 
     key = tc_json_str(valid);
