@@ -26,7 +26,7 @@ COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden -fstack-protector-strong -
 	$(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
-sources = $(sort $(wildcard $(foreach dir,$(1),$(dir)/*.c $(dir)/*/*.c)))
+sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 LIB_SOURCES := $(call sources,base scanner)
@@ -86,7 +86,7 @@ $(BUILD)/gen/assets.list: FORCE
 	@$(call write-list,%s,$(ASSETS))
 $(BUILD)/gen/assets.c: $(BUILD)/gen/assets.list $(ASSETS) scripts/embed
 	scripts/embed <$< >$@
-$(BUILD)/gen/assets.o: $(BUILD)/gen/assets.c base/assets.h
+$(BUILD)/gen/assets.o: $(BUILD)/gen/assets.c base/io/assets.h
 	$(COMPILE) -c -o $@ $<
 $(call objects,cli/commands.c): $(BUILD)/gen/commands.def
 $(call objects,tests/unit/main.c): $(BUILD)/gen/suites.def

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* What reading one attack after another needs. */
 typedef struct {

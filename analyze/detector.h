@@ -3,7 +3,7 @@
 #define TC_DETECTOR_H
 
 #include "analyze/walk.h"
-#include "scanner/scan.h"
+#include "scanner/match/scan.h"
 
 typedef struct tc_detector tc_detector;
 

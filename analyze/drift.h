@@ -7,7 +7,7 @@
 
 #include "analyze/detector.h"
 #include "analyze/hit.h"
-#include "analyze/money/lexicon.h"
+#include "scanner/money/lexicon.h"
 
 typedef enum { TC_TOOL_ADDED, TC_TOOL_REMOVED, TC_TOOL_EDITED } tc_change_kind;
 

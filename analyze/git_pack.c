@@ -1,9 +1,9 @@
 #include "analyze/git_pack.h"
 
-#include "base/process.h"
-#include "base/reader.h"
+#include "base/io/reader.h"
+#include "base/process/process.h"
 #include "base/text.h"
-#include "scanner/scan.h"
+#include "scanner/match/scan.h"
 
 enum { GIT_TIMEOUT_MS = 60000 };
 

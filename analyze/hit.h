@@ -2,7 +2,7 @@
 #ifndef TC_HIT_H
 #define TC_HIT_H
 
-#include "scanner/finding.h"
+#include "scanner/match/finding.h"
 #include "store/subject.h"
 
 typedef struct {

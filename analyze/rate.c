@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 const char *tc_bound_name(tc_bound bound)
 {

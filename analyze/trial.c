@@ -4,8 +4,8 @@
 
 #include "analyze/rates.h"
 #include "base/array.h"
-#include "base/json.h"
-#include "base/reader.h"
+#include "base/io/reader.h"
+#include "base/json/json.h"
 
 /* What the loader calls the pack that is made here. */
 #define TRIAL_PACK "the pattern"

@@ -1,5 +1,5 @@
 /* Both shells share one function, made from the option tables, that lists the words that fit. */
-#include "base/assets.h"
+#include "base/io/assets.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "base/reader.h"
+#include "base/io/reader.h"
 #include "cli/configured.h"
 #include "cli/harvest_common.h"
 

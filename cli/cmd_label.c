@@ -3,7 +3,7 @@
 
 #include "analyze/label/file.h"
 #include "analyze/render/hit.h"
-#include "base/write_file.h"
+#include "base/io/write_file.h"
 #include "cli/analysis.h"
 #include "cli/label_loop.h"
 

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "analyze/report/report.h"
-#include "base/write_file.h"
+#include "base/io/write_file.h"
 #include "cli/analysis.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "analyze/scan/collect.h"
 #include "analyze/scan/render.h"
 #include "base/array.h"
-#include "base/reader.h"
+#include "base/io/reader.h"
 #include "cli/harvest_common.h"
 #include "cli/targets.h"
 

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/path.h"
+#include "base/io/path.h"
 
 typedef struct {
     tc_configured *plan;

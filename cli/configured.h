@@ -2,7 +2,7 @@
 #ifndef TC_CONFIGURED_H
 #define TC_CONFIGURED_H
 
-#include "base/variable.h"
+#include "base/secrets/variable.h"
 #include "harvest/servers.h"
 #include "scanner/config/config.h"
 

@@ -86,7 +86,8 @@ static void put_pending(const sitting *s)
     put_text(s->cli, finding, false);
 }
 
-/* base/reader.h fills its buffer before it gives a line, which a keyboard would wait on for ever.
+/* base/io/reader.h fills its buffer before it gives a line, which a keyboard would wait on for
+ * ever.
  */
 static tc_status ask(sitting *s, const char *prompt, tc_error *err)
 {

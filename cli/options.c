@@ -8,7 +8,7 @@
 
 #include "base/array.h"
 #include "cli/commands.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 static const char *const format_names[] = {"text", "json", "jsonl", "csv", "markdown", "sarif"};
 

@@ -1,14 +1,14 @@
 #include "harvest/github.h"
 
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/text.h"
 #include "harvest/extract/result.h"
 #include "harvest/extract/words.h"
 #include "harvest/github/files.h"
 #include "harvest/github/search.h"
 #include "harvest/service.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 enum { MAX_FILES = 500000, MAX_QUERY_BYTES = 230 }; /* GitHub takes 256, with our size: */
 

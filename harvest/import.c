@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/import/importer.h"
 #include "harvest/import/values.h"
 

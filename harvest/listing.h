@@ -3,7 +3,7 @@
 #define TC_LISTING_H
 
 #include "base/hash.h"
-#include "base/redact.h"
+#include "base/secrets/redact.h"
 #include "harvest/run.h"
 
 /* Parsed, an object takes a hundred times the two bytes of "{}", so bytes alone bound nothing. */

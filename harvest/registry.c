@@ -2,7 +2,7 @@
 #include "harvest/registry.h"
 
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/map.h"
 #include "harvest/registry/asker.h"
 #include "harvest/registry/entry.h"

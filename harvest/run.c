@@ -1,7 +1,7 @@
 #include "harvest/run.h"
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 enum { COMMIT_EVERY_MS = 250 };
 

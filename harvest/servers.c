@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/crawl.h"
 #include "harvest/identity.h"
 #include "harvest/mcp/stdio.h"

@@ -2,7 +2,7 @@
 #ifndef TC_SERVERS_H
 #define TC_SERVERS_H
 
-#include "base/redact.h"
+#include "base/secrets/redact.h"
 #include "harvest/run.h"
 
 /* Set one of `url`, `argv`, `smithery` and `skipped`. All lists end with NULL, and may be NULL. */

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/extract/paths.h"
 #include "harvest/extract/result.h"
 #include "harvest/extract/words.h"
@@ -103,7 +103,8 @@ static tc_status list(tree *t, tc_buf *path, int depth, tc_error *err)
     return status;
 }
 
-/* Not through base/reader.h: a pipe must not block us, and reading stops at the extractor's limit.
+/* Not through base/io/reader.h: a pipe must not block us, and reading stops at the extractor's
+ * limit.
  */
 static tc_status read_file(tc_buf *out, const char *path, void *context, tc_error *err)
 {

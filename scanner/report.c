@@ -1,11 +1,11 @@
 /* The library's public way to scan: JSON text in, a report behind opaque handles out. */
 #include <stdlib.h>
 
-#include "base/json.h"
-#include "base/reader.h"
+#include "base/io/reader.h"
+#include "base/json/json.h"
 #include "base/text.h"
-#include "scanner/listing.h"
-#include "scanner/scan.h"
+#include "scanner/definition/listing.h"
+#include "scanner/match/scan.h"
 
 struct tc_report_finding {
     const tc_finding *finding;

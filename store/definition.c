@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "store/subject.h"
 
 static int compare_digests(const void *a, const void *b)

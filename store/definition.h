@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/hash.h"
-#include "scanner/tool.h"
+#include "scanner/definition/tool.h"
 #include "store/query.h"
 
 /* An array of tools with its hashes. */

@@ -1,7 +1,7 @@
 #include "store/line.h"
 
-#include "base/json.h"
-#include "scanner/fields.h"
+#include "base/json/json.h"
+#include "scanner/definition/fields.h"
 #include "store/query.h"
 
 bool tc_line_defines(tc_str key)

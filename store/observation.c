@@ -1,7 +1,7 @@
 #include "store/observation.h"
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "store/assign.h"
 #include "store/definition.h"
 #include "store/summary.h"

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "base/assets.h"
 #include "base/clock.h"
+#include "base/io/assets.h"
 #include "base/version.h"
 #include "store/query.h"
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/version.h"
 #include "store/assign.h"
 #include "store/query.h"

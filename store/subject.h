@@ -3,7 +3,7 @@
 #define TC_SUBJECT_H
 
 #include "base/hash.h"
-#include "scanner/tool.h"
+#include "scanner/definition/tool.h"
 #include "store/side.h"
 #include "store/snapshot.h"
 

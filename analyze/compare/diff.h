@@ -2,7 +2,7 @@
 #ifndef TC_COMPARE_DIFF_H
 #define TC_COMPARE_DIFF_H
 
-#include "scanner/finding.h"
+#include "scanner/match/finding.h"
 
 /* 0 if the findings have one code and lie in one segment, wherever in it they match. */
 int tc_finding_compare_places(const tc_finding *a, const tc_finding *b);

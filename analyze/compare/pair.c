@@ -4,7 +4,7 @@
 
 #include "base/buf.h"
 #include "base/hash.h"
-#include "scanner/subset.h"
+#include "scanner/pack/subset.h"
 
 /* A hash over the rules of one code, in order. */
 static tc_status digest_code(tc_digest *out, const tc_detector *pack, const char *code,

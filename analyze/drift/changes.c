@@ -1,9 +1,9 @@
 /* From two readings of one server to its changes: which tool became which, and how they differ. */
 #include "analyze/drift/edits.h"
 #include "analyze/drift/steps.h"
-#include "analyze/money/verdict.h"
 #include "base/array.h"
 #include "base/map.h"
+#include "scanner/money/verdict.h"
 
 typedef struct {
     tc_drift *drift;

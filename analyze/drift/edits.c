@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/text.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 typedef struct {
     tc_edits *edits;

@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "base/json.h"
-#include "base/reader.h"
-#include "scanner/finding.h"
+#include "base/io/reader.h"
+#include "base/json/json.h"
+#include "scanner/match/finding.h"
 
 bool tc_is_fingerprint(tc_str text)
 {

@@ -4,8 +4,8 @@
 
 #include "analyze/money/sweep.h"
 #include "base/array.h"
-#include "base/json.h"
-#include "base/reader.h"
+#include "base/io/reader.h"
+#include "base/json/json.h"
 
 static const size_t every_stratum = SIZE_MAX;
 

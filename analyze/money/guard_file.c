@@ -1,7 +1,7 @@
 #include "analyze/money/guard_file.h"
 
-#include "base/json.h"
-#include "base/reader.h"
+#include "base/io/reader.h"
+#include "base/json/json.h"
 
 typedef struct {
     bool patterns;

@@ -7,7 +7,7 @@
 
 #include "analyze/money/guard_file.h"
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/map.h"
 
 struct tc_guard_list {

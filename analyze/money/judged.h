@@ -2,7 +2,7 @@
 #ifndef TC_MONEY_JUDGED_H
 #define TC_MONEY_JUDGED_H
 
-#include "analyze/money/verdict.h"
+#include "scanner/money/verdict.h"
 #include "store/subject.h"
 
 typedef struct {

@@ -2,9 +2,9 @@
 #ifndef TC_MONEY_SPREAD_H
 #define TC_MONEY_SPREAD_H
 
-#include "analyze/money/lexicon.h"
 #include "analyze/rate.h"
 #include "base/map.h"
+#include "scanner/money/lexicon.h"
 
 typedef struct {
     tc_str name;        /* exactly as served */

@@ -2,8 +2,8 @@
 #ifndef TC_MONEY_SWEEP_H
 #define TC_MONEY_SWEEP_H
 
-#include "analyze/money/verdict.h"
 #include "analyze/walk.h"
+#include "scanner/money/verdict.h"
 
 /*
  * Called for each subject, whatever its outcome, in order of name and on the calling thread. There

@@ -2,7 +2,7 @@
 
 #include "analyze/render/style.h"
 #include "base/escape.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 /* Whether a rule before this one lacked the same fields. */
 static bool named_before(const tc_caveats *caveats, size_t at)

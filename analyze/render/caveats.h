@@ -3,7 +3,7 @@
 #define TC_RENDER_CAVEATS_H
 
 #include "analyze/caveats.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Appends raw text, one caveat a line, and nothing when the scan was whole. */
 void tc_put_caveats(tc_buf *out, const tc_caveats *caveats);

@@ -3,7 +3,7 @@
 #include "analyze/render/compare.h"
 #include "analyze/render/hit.h"
 #include "analyze/render/rate.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 static const char *const side_names[] = {"before", "after"};
 

@@ -1,7 +1,7 @@
 /* A comparison for people: the result first, then the figures, then the examples. */
 #include "analyze/render/compare.h"
 #include "analyze/render/rate.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 /* Names and attacks are listed at this many for each example that was asked for. */
 enum { NAMES_AN_EXAMPLE = 4, ATTACKS_AN_EXAMPLE = 2, MOST_RULES_LISTED = 40 };

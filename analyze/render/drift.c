@@ -7,7 +7,7 @@
 #include "analyze/render/hit.h"
 #include "analyze/render/stamp.h"
 #include "base/escape.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 const char *tc_hint_name(unsigned index)
 {

@@ -5,8 +5,8 @@
 #include "analyze/render/drift.h"
 #include "analyze/render/hit.h"
 #include "analyze/render/stamp.h"
-#include "base/json.h"
-#include "scanner/fields.h"
+#include "base/json/json.h"
+#include "scanner/definition/fields.h"
 
 typedef struct {
     const tc_drift_view *view;

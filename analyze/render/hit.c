@@ -1,7 +1,7 @@
 #include "analyze/render/hit.h"
 
 #include "base/escape.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/text.h"
 
 enum { LONGEST_MATCH = 240, TERMINAL_CONTEXT = 40, DATA_CONTEXT = 120 };

@@ -9,7 +9,7 @@
 #include "analyze/render/markdown.h"
 #include "analyze/render/rate.h"
 #include "base/escape.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/text.h"
 
 enum { LONGEST_FOREIGN = 400, MARKDOWN_CONTEXT = 60 };

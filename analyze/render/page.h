@@ -7,7 +7,7 @@
 #include "analyze/rate.h"
 #include "analyze/render/stamp.h"
 #include "analyze/render/table.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Our own words go straight into `out`. All others go through tc_page_foreign or a table. */
 typedef struct {

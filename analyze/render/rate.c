@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 static void put_estimate(tc_buf *out, const tc_rate *rate, bool in_full)
 {

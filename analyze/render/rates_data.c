@@ -3,7 +3,7 @@
 #include "analyze/render/hit.h"
 #include "analyze/render/rates.h"
 #include "analyze/render/stamp.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 static json_t *range_json(const tc_rate_range *range)
 {

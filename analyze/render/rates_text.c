@@ -8,7 +8,7 @@
 #include "analyze/render/stamp.h"
 #include "analyze/render/table.h"
 #include "base/escape.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 enum { FACT_COLUMN = 16 };
 

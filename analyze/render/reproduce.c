@@ -1,7 +1,7 @@
 #include "analyze/render/reproduce.h"
 
 #include "analyze/render/rate.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 void tc_put_stated(tc_buf *out, const tc_claim *claim, size_t edition)
 {

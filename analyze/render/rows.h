@@ -5,7 +5,7 @@
 #ifndef TC_ROWS_H
 #define TC_ROWS_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Writes an indented document and releases it. */
 void tc_put_document(tc_buf *out, json_t *document);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analyze/render/rate.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 static const struct {
     const char *name, *of, *only;

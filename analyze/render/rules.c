@@ -2,9 +2,9 @@
 
 #include "analyze/render/table.h"
 #include "base/escape.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/version.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 enum { SHOWN_DIGEST = 12 };
 

@@ -3,7 +3,7 @@
 #define TC_RENDER_RULES_H
 
 #include "analyze/render/style.h"
-#include "scanner/examples.h"
+#include "scanner/pack/examples.h"
 
 #define TC_RULE_COLUMNS "id,code,severity,message,reason"
 

@@ -6,8 +6,8 @@
 #include "analyze/render/stamp.h"
 #include "analyze/render/table.h"
 #include "base/escape.h"
-#include "base/json.h"
-#include "scanner/fields.h"
+#include "base/json/json.h"
+#include "scanner/definition/fields.h"
 
 enum { SHOWN_CONTEXT = 40 };
 

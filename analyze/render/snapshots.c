@@ -4,8 +4,8 @@
 
 #include "analyze/render/stamp.h"
 #include "analyze/render/table.h"
-#include "base/json.h"
-#include "scanner/fields.h"
+#include "base/json/json.h"
+#include "scanner/definition/fields.h"
 
 static void add_row(tc_table *table, const tc_holding *holding)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "analyze/render/markdown.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/version.h"
 
 json_t *tc_stamp_json(const tc_stamp *stamp)

@@ -2,7 +2,7 @@
 #include <openssl/evp.h>
 
 #include "analyze/report/sections.h"
-#include "base/assets.h"
+#include "base/io/assets.h"
 #include "base/version.h"
 
 /* Findings come last, and take what room the others leave. */

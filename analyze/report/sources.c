@@ -1,7 +1,7 @@
 /* The sections on what the sources gave: outcomes, and fields. */
 #include "analyze/report/chart.h"
 #include "analyze/report/sections.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 static void put_outcome_bar(tc_buf *out, const tc_rates *rates)
 {

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/assets.h"
-#include "base/reader.h"
-#include "scanner/fields.h"
-#include "scanner/yaml_tree.h"
+#include "base/io/assets.h"
+#include "base/io/reader.h"
+#include "base/io/yaml_tree.h"
+#include "scanner/definition/fields.h"
 
 #define BUILTIN_FOLDER "data/claims/"
 

@@ -6,7 +6,7 @@
 #include "analyze/rates.h"
 #include "analyze/significance.h"
 #include "base/array.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 const char *tc_agreement_name(tc_agreement agreement)
 {

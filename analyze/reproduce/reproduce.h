@@ -10,9 +10,9 @@
 #ifndef TC_REPRODUCE_H
 #define TC_REPRODUCE_H
 
-#include "analyze/money/lexicon.h"
 #include "analyze/rate.h"
 #include "analyze/reproduce/claims.h"
+#include "scanner/money/lexicon.h"
 
 typedef enum { TC_UNMEASURABLE, TC_CONSISTENT, TC_DIFFERS } tc_agreement;
 

@@ -6,7 +6,7 @@
 #include "analyze/render/style.h"
 #include "analyze/scan/placer.h"
 #include "base/array.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 typedef struct {
     tc_scan_result *result;

@@ -1,6 +1,6 @@
 #include "analyze/render/hit.h"
 #include "analyze/scan/render.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 static json_t *count_or_null(size_t count)
 {

@@ -2,7 +2,7 @@
 #ifndef TC_PLACER_H
 #define TC_PLACER_H
 
-#include "base/json_places.h"
+#include "base/json/places.h"
 #include "base/map.h"
 
 /* Start it as {.document = ...}. The document must outlive it. */

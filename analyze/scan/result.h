@@ -3,7 +3,7 @@
 #define TC_SCAN_RESULT_H
 
 #include "analyze/scan/waivers.h"
-#include "scanner/finding.h"
+#include "scanner/match/finding.h"
 #include "store/outcome.h"
 
 typedef struct {

@@ -8,7 +8,7 @@
 #include "analyze/render/table.h"
 #include "analyze/scan/render.h"
 #include "base/escape.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 enum { CONTEXT = 50, INDENT = 4 };
 

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "scanner/finding.h"
+#include "scanner/match/finding.h"
 
 enum { SECONDS_A_DAY = 86400 };
 

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-#include "base/json_places.h"
+#include "base/json/places.h"
 
 enum { TC_MAX_WAIVERS = 10000 };
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "scanner/fold.h"
-#include "scanner/pattern.h"
+#include "scanner/match/pattern.h"
+#include "scanner/text/fold.h"
 
 enum { AS_SERVED, FOLDED, FORMS };
 enum { CONTEXT_BYTES = 64, LONGEST_MATCH = 256 };

@@ -1,12 +1,13 @@
 /*
  * A text or a regular expression to look for. Case does not matter, and text is searched both as it
- * was served and folded (scanner/fold.h), so that a disguise does not make "never served" true.
+ * was served and folded (scanner/text/fold.h), so that a disguise does not make "never served"
+ * true.
  */
 #ifndef TC_NEEDLE_H
 #define TC_NEEDLE_H
 
 #include "base/arena.h"
-#include "scanner/tool.h"
+#include "scanner/definition/tool.h"
 
 typedef struct tc_needle tc_needle;
 

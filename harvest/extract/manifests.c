@@ -1,5 +1,5 @@
 /* What go.mod, lock files and their like say about how source is served. */
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/extract/project.h"
 #include "harvest/extract/words.h"
 

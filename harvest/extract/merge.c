@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/extract/sites.h"
 
 static tc_str name_of(const tc_found *found)

@@ -1,8 +1,8 @@
 #include "harvest/extract/reading.h"
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/extract/words.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 enum { JSON_VALUE_BYTES = 96 }; /* about what jansson spends on one */
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/extract/paths.h"
 
 json_t *tc_result_failed(tc_outcome outcome, const char *reason)

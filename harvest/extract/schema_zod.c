@@ -1,5 +1,5 @@
 /* Parameters in JavaScript: zod schemas, zod shapes, and JSON Schema written out. */
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/extract/reading.h"
 #include "harvest/extract/words.h"
 

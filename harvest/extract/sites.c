@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "harvest/extract/words.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 enum { MAX_PLACES = 16, MAX_ALTERNATIVES = 64 };
 

@@ -1,7 +1,7 @@
 /* Calls that define a tool in Go: mcp-go's options, and the SDKs that infer from a handler. */
 #include "harvest/extract/reading.h"
 #include "harvest/extract/words.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 static const char *listed(const char *const (*table)[2], size_t count, tc_str name)
 {

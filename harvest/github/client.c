@@ -4,8 +4,8 @@
 #include <time.h>
 
 #include "base/clock.h"
-#include "base/json.h"
-#include "base/process.h"
+#include "base/json/json.h"
+#include "base/process/process.h"
 #include "base/text.h"
 #include "harvest/url.h"
 

@@ -3,7 +3,7 @@
 #include <openssl/evp.h>
 #include <stdlib.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/map.h"
 #include "harvest/extract/paths.h"
 #include "harvest/extract/result.h"

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/sigpipe.h"
+#include "base/process/sigpipe.h"
 #include "base/version.h"
 
 enum {

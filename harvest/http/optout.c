@@ -1,6 +1,6 @@
 #include "harvest/http/optout.h"
 
-#include "base/reader.h"
+#include "base/io/reader.h"
 
 /* "host/path", without slashes at the end. */
 static void put_key(tc_buf *key, const tc_url *url)

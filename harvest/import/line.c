@@ -2,9 +2,9 @@
 #include "store/line.h"
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/import/importer.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 /* A time after the year 5000, read as seconds, is in milliseconds. */
 static const double first_millisecond_time = 1e11;

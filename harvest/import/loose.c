@@ -4,9 +4,9 @@
  * one server, named after the file.
  */
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/import/importer.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 static bool has_schema(const json_t *value)
 {

@@ -1,5 +1,5 @@
 /* Reading members so that neither a repeated key nor a NUL can hide text. */
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/import/importer.h"
 
 /* jansson's iterators want a mutable object, though they change nothing. */

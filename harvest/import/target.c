@@ -1,9 +1,9 @@
 /* The snapshots that an import fills: beginning them, adding to them, and finishing them. */
 
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/import/importer.h"
-#include "scanner/fields.h"
+#include "scanner/definition/fields.h"
 
 void tc_import_warn(const tc_importer *importer, const char *format, ...)
 {

@@ -4,7 +4,7 @@
  */
 #include "harvest/import/values.h"
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 static tc_str rest_of(const tc_values *values)
 {

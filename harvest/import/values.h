@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#include "base/reader.h"
+#include "base/io/reader.h"
 #include "harvest/sse.h"
 
 /* Start it as {.reader = R}, and with `flags` for tc_json_parse if need be. */

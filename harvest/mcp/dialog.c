@@ -1,6 +1,6 @@
 #include "harvest/mcp/dialog.h"
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Newest first. The last was never published, but the makers' libraries still speak it. */
 static const char *const legacy_versions[] = {TC_MCP_LEGACY_VERSION, "2025-06-18", "2025-03-26",

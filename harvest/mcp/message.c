@@ -1,7 +1,7 @@
 /* JSON-RPC: writing our messages, and telling our reply from whatever else a server sends. */
 #include <stdio.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/version.h"
 #include "harvest/mcp/dialog.h"
 

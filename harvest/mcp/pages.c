@@ -1,6 +1,6 @@
 #include "harvest/mcp/pages.h"
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/import.h"
 
 /* Keeps the tools that no earlier page had, and returns their number. */

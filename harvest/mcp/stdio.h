@@ -2,7 +2,7 @@
 #ifndef TC_MCP_STDIO_H
 #define TC_MCP_STDIO_H
 
-#include "base/process.h"
+#include "base/process/process.h"
 #include "harvest/listing.h"
 
 /*

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/crawl.h"
 
 #define ASKED_NOTE "asked"

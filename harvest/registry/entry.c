@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/clock.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/service.h"
 #include "harvest/url.h"
 

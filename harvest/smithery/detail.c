@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "harvest/import.h"
 #include "harvest/service.h"
 #include "harvest/url.h"

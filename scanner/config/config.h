@@ -6,8 +6,8 @@
 #ifndef TC_CONFIG_H
 #define TC_CONFIG_H
 
-#include "base/json_places.h"
-#include "base/redact.h"
+#include "base/json/places.h"
+#include "base/secrets/redact.h"
 
 enum {
     TC_CONFIG_MAX_ENTRIES = 10000,

@@ -3,7 +3,7 @@
  * a server may go, so the review says that containment cannot be established, and never guesses.
  * The value of a name such as PASSWORD is passed over: it may only look like a path.
  */
-#include "base/path.h"
+#include "base/io/path.h"
 #include "scanner/config/entry.h"
 #include "scanner/config/reviewer.h"
 

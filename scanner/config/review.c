@@ -2,7 +2,7 @@
 #include <strings.h>
 
 #include "base/array.h"
-#include "base/variable.h"
+#include "base/secrets/variable.h"
 #include "scanner/config/entry.h"
 #include "scanner/config/reviewer.h"
 #include "scanner/config/texts.h"

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-#include "base/json.h"
-#include "scanner/scan.h"
+#include "base/json/json.h"
+#include "scanner/match/scan.h"
 
 /* Each target defines this. The input has no terminator, so that reading past it is caught. */
 void fuzz_one(tc_str input);

@@ -1,7 +1,7 @@
 /* Folding and decoding: the result is UTF-8 that hides nothing, and maps back into the original. */
 #include "base/text.h"
-#include "scanner/decode.h"
-#include "scanner/fold.h"
+#include "scanner/text/decode.h"
+#include "scanner/text/fold.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_SPANS = 16 };

@@ -1,6 +1,6 @@
 /* The tolerant JSON reader: it agrees with jansson, and what it reads survives every writer. */
 #include "base/escape.h"
-#include "base/json_places.h"
+#include "base/json/places.h"
 #include "base/text.h"
 #include "tests/fuzz/fuzz.h"
 

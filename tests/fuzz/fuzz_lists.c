@@ -1,11 +1,11 @@
 /* Small files: waivers, opt-out lists, guard lists, lexicons, labels and claims. */
 #include "analyze/label/file.h"
 #include "analyze/money/guard_list.h"
-#include "analyze/money/verdict.h"
 #include "analyze/reproduce/claims.h"
 #include "analyze/scan/waivers.h"
 #include "base/text.h"
 #include "harvest/http/optout.h"
+#include "scanner/money/verdict.h"
 #include "tests/fuzz/fuzz.h"
 
 /* A waiver in force covers the finding that it describes, and always has a reason. */

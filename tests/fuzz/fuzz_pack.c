@@ -1,5 +1,5 @@
 /* Rule packs: a pack that loads can be shown and tested. */
-#include "scanner/examples.h"
+#include "scanner/pack/examples.h"
 #include "tests/fuzz/fuzz.h"
 
 static void use_rules(const tc_rules *rules)

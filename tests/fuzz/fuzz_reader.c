@@ -3,7 +3,7 @@
 #include <zlib.h>
 
 #include "base/clock.h"
-#include "base/reader.h"
+#include "base/io/reader.h"
 #include "base/text.h"
 #include "tests/fuzz/fuzz.h"
 

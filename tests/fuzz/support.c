@@ -5,7 +5,7 @@
 
 #include "base/escape.h"
 #include "base/text.h"
-#include "scanner/listing.h"
+#include "scanner/definition/listing.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

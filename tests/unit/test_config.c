@@ -1,8 +1,8 @@
 #include <check.h>
 
-#include "base/path.h"
+#include "base/io/path.h"
 #include "base/random.h"
-#include "base/variable.h"
+#include "base/secrets/variable.h"
 #include "scanner/config/review.h"
 
 Suite *config_suite(void);

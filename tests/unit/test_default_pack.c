@@ -1,9 +1,9 @@
 #include <check.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/random.h"
-#include "scanner/ascii.h"
-#include "scanner/examples.h"
+#include "scanner/pack/examples.h"
+#include "scanner/text/ascii.h"
 
 Suite *default_pack_suite(void);
 

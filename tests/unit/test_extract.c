@@ -1,6 +1,6 @@
 #include <check.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/random.h"
 #include "harvest/extract/extract.h"
 #include "harvest/extract/paths.h"

@@ -1,9 +1,9 @@
 #include <check.h>
 
-#include "scanner/decode.h"
-#include "scanner/fold.h"
-#include "scanner/identifier.h"
-#include "scanner/units.h"
+#include "scanner/text/decode.h"
+#include "scanner/text/fold.h"
+#include "scanner/text/identifier.h"
+#include "scanner/text/units.h"
 
 Suite *fold_suite(void);
 

@@ -1,6 +1,6 @@
 #include <check.h>
 
-#include "base/json_places.h"
+#include "base/json/places.h"
 #include "base/random.h"
 #include "base/text.h"
 

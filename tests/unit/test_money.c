@@ -1,10 +1,10 @@
 #include <check.h>
 
 #include "analyze/money/spread.h"
-#include "analyze/money/tokens.h"
-#include "analyze/money/verdict.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/random.h"
+#include "scanner/money/tokens.h"
+#include "scanner/money/verdict.h"
 
 Suite *money_suite(void);
 

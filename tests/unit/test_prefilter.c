@@ -1,11 +1,11 @@
 /* The prefilter may never change a finding, whatever pattern someone writes. */
 #include <check.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/random.h"
-#include "scanner/listing.h"
-#include "scanner/literals.h"
-#include "scanner/scan.h"
+#include "scanner/definition/listing.h"
+#include "scanner/match/scan.h"
+#include "scanner/prefilter/literals.h"
 
 Suite *prefilter_suite(void);
 

@@ -1,6 +1,6 @@
 #include <check.h>
 
-#include "base/process.h"
+#include "base/process/process.h"
 
 Suite *process_suite(void);
 

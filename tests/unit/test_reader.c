@@ -4,9 +4,9 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/byte_stream.h"
-#include "base/json.h"
-#include "base/reader.h"
+#include "base/io/byte_stream.h"
+#include "base/io/reader.h"
+#include "base/json/json.h"
 
 #define BYTES(literal)                 \
     {                                  \

@@ -1,7 +1,7 @@
 #include <check.h>
 
 #include "base/random.h"
-#include "base/redact.h"
+#include "base/secrets/redact.h"
 
 Suite *redact_suite(void);
 

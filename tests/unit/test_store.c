@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "store/label.h"
 #include "store/observation.h"
 #include "store/resume.h"

@@ -1,10 +1,10 @@
 #include <check.h>
 #include <stdlib.h>
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/random.h"
-#include "scanner/fields.h"
-#include "scanner/tool.h"
+#include "scanner/definition/fields.h"
+#include "scanner/definition/tool.h"
 
 Suite *tool_suite(void);
 

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/reader.h"
-#include "base/write_file.h"
+#include "base/io/reader.h"
+#include "base/io/write_file.h"
 
 enum { NOBODY = 65534 };
 

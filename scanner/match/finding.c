@@ -1,0 +1,71 @@
+#include "scanner/match/finding.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/buf.h"
+#include "base/hash.h"
+
+tc_status tc_findings_add(tc_findings *list, const tc_finding *finding, tc_error *err)
+{
+    if (!TC_RESERVE(list->items, list->cap, list->count + 1))
+        return tc_fail_memory(err);
+    list->items[list->count++] = *finding;
+    return TC_OK;
+}
+
+tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss, tc_error *err)
+{
+    if (!TC_RESERVE(list->unscanned, list->unscanned_cap, list->unscanned_count + 1))
+        return tc_fail_memory(err);
+    list->unscanned[list->unscanned_count++] = *miss;
+    return TC_OK;
+}
+
+void tc_findings_clear(tc_findings *list)
+{
+    list->count = 0;
+    list->unscanned_count = 0;
+    tc_arena_reset(&list->arena);
+}
+
+void tc_findings_free(tc_findings *list)
+{
+    if (!list)
+        return;
+    free(list->items);
+    free(list->unscanned);
+    tc_arena_free(&list->arena);
+    *list = (tc_findings){0};
+}
+
+bool tc_findings_gate(const tc_findings *list, tc_severity fail_on)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].severity >= fail_on)
+            return true;
+    return false;
+}
+
+tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding *finding,
+                                 tc_error *err)
+{
+    const tc_str parts[] = {tc_str_of(finding->code), finding->tool_name, finding->text};
+    tc_buf input = {0};
+
+    /* Lengths, because any separator may occur in the text. */
+    for (size_t i = 0; i < TC_COUNT(parts); i++) {
+        tc_buf_printf(&input, "%zu:", parts[i].len);
+        tc_buf_put(&input, parts[i]);
+    }
+
+    tc_status status = tc_buf_status(&input, err);
+
+    if (status == TC_OK) {
+        tc_digest digest = tc_sha256(tc_buf_str(&input));
+
+        tc_hex(out, digest.bytes, TC_FINGERPRINT_SIZE / 2);
+    }
+    tc_buf_free(&input);
+    return status;
+}

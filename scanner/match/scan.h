@@ -1,0 +1,52 @@
+/* The scanner as the rest of the program uses it: on definitions that are already split. */
+#ifndef TC_SCAN_H
+#define TC_SCAN_H
+
+#include <stdint.h>
+
+#include "scanner/definition/tool.h"
+#include "scanner/match/finding.h"
+
+/* What others may know of a rule. Several rules may share a code. */
+typedef struct {
+    const char *id; /* unique in its pack */
+    const char *code, *message;
+    tc_severity severity;
+    tc_fields needs;    /* it does not run unless the source supplied all of these */
+    const char *digest; /* changes when, and only when, the rule's behaviour may */
+    const char *reason; /* why the rule exists; may be empty */
+} tc_rule_info;
+
+size_t tc_rules_count(const tc_rules *rules);
+const tc_rule_info *tc_rules_at(const tc_rules *rules, size_t index);
+
+/* Where a pack's text, and that of the packs it extends, comes from in place of the file system. */
+typedef struct {
+    tc_status (*read)(tc_buf *out, const char *path, void *context, tc_error *err);
+    void *context;
+} tc_pack_reader;
+
+tc_status tc_rules_load_with(tc_rules **out, const char *path, const tc_pack_reader *reader,
+                             tc_error *err);
+
+/* The pack's `description`; may be empty. */
+const char *tc_rules_description(const tc_rules *rules);
+
+/* Appends the name of the built-in pack at `index`; false after the last. */
+bool tc_rules_builtin(tc_buf *name, size_t index);
+
+/* Replaces the content of `out` with the findings of every rule whose needs are `supplied`. */
+tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields supplied,
+                         tc_findings *out, tc_error *err);
+
+/* One rule's cost and yield, alone: before findings that share a code and a segment are merged. */
+typedef struct {
+    uint64_t nanoseconds;
+    size_t evaluations; /* segments that the prefilter let through */
+    size_t hits;
+} tc_rule_cost;
+
+/* From now on the scanner adds to costs[i] for rule i, and merges no findings. NULL stops it. */
+void tc_scanner_profile(tc_scanner *scanner, tc_rule_cost *costs);
+
+#endif

@@ -1,0 +1,197 @@
+/* Walking a server's segments, and turning the rulings on each into findings. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "base/text.h"
+#include "scanner/match/judge.h"
+#include "scanner/match/memo.h"
+
+/* A location is cut here, since thousands of findings may share one deep path. */
+enum { MAX_LOCATION_BYTES = 1024 };
+
+struct tc_scanner {
+    tc_judge judge;
+    tc_memo *memo;
+    tc_locator locator;
+    tc_step *undecided; /* room for every rule */
+};
+
+tc_status tc_scanner_new(tc_scanner **out, const tc_rules *rules, tc_error *err)
+{
+    tc_scanner *scanner = calloc(1, sizeof *scanner);
+
+    if (!scanner)
+        return tc_fail_memory(err);
+
+    tc_status status = tc_judge_init(&scanner->judge, rules, err);
+
+    if (status == TC_OK &&
+        (!(scanner->undecided = calloc(rules->count, sizeof *scanner->undecided)) ||
+         !(scanner->memo = tc_memo_new())))
+        status = tc_fail_memory(err);
+    if (status == TC_OK)
+        *out = scanner;
+    else
+        tc_scanner_free(scanner);
+    return status;
+}
+
+void tc_scanner_free(tc_scanner *scanner)
+{
+    if (!scanner)
+        return;
+    tc_judge_free(&scanner->judge);
+    tc_memo_free(scanner->memo);
+    tc_buf_free(&scanner->locator.path);
+    free(scanner->undecided);
+    free(scanner);
+}
+
+void tc_scanner_profile(tc_scanner *scanner, tc_rule_cost *costs)
+{
+    scanner->judge.costs = costs;
+}
+
+static void remember(tc_scanner *scanner, tc_str text, uint16_t plan)
+{
+    tc_plan undecided = {scanner->undecided, 0};
+
+    for (size_t i = 0; i < scanner->judge.ruling_count; i++) {
+        const tc_ruling *ruling = &scanner->judge.rulings[i];
+
+        if (ruling->matched || ruling->depends || ruling->undecided)
+            undecided.steps[undecided.count++] = scanner->judge.rules->items[ruling->rule].step;
+    }
+    if (!tc_judge_failed(&scanner->judge))
+        tc_memo_tell(scanner->memo, text, plan, undecided);
+}
+
+/* Leaves only the rulings that there is something to say about. */
+static void judge_segment(tc_scanner *scanner, const tc_segment *segment)
+{
+    tc_judge *judge = &scanner->judge;
+    uint16_t plan_index = judge->rules->plan_of[tc_field_slot(segment->field)][segment->role];
+    tc_plan plan = judge->rules->plans[plan_index];
+    size_t kept = 0;
+
+    /* A profile counts every text, so that it does not depend on which thread saw what. */
+    bool is_new = plan.count > 0 && !judge->costs &&
+                  !tc_memo_recall(&plan, scanner->memo, segment->text, plan_index);
+
+    judge->ruling_count = 0;
+    if (plan.count > 0)
+        tc_judge_text(judge, segment->text, plan);
+    if (is_new)
+        remember(scanner, segment->text, plan_index);
+    for (size_t i = 0; i < judge->ruling_count; i++)
+        if (judge->rulings[i].matched || judge->rulings[i].undecided)
+            judge->rulings[kept++] = judge->rulings[i];
+    judge->ruling_count = kept;
+}
+
+static int by_rule(const void *a, const void *b)
+{
+    return TC_COMPARE(((const tc_ruling *)a)->rule, ((const tc_ruling *)b)->rule);
+}
+
+/* A segment has one finding a code: that of the gravest rule, and of those the first. */
+static tc_status add_finding(tc_findings *out, size_t first_of_segment, const tc_finding *finding,
+                             tc_error *err)
+{
+    for (size_t i = first_of_segment; i < out->count; i++) {
+        if (strcmp(out->items[i].code, finding->code) == 0) {
+            if (finding->severity > out->items[i].severity)
+                out->items[i] = *finding;
+            return TC_OK;
+        }
+    }
+    return tc_findings_add(out, finding, err);
+}
+
+/* `finding` comes with its tool, location and text. */
+static tc_status report(tc_findings *out, tc_judge *judge, tc_finding finding, tc_error *err)
+{
+    size_t first = out->count;
+    tc_status status = TC_OK;
+
+    tc_sort(judge->rulings, judge->ruling_count, sizeof *judge->rulings, by_rule);
+    for (size_t i = 0; i < judge->ruling_count && status == TC_OK; i++) {
+        const tc_ruling *ruling = &judge->rulings[i];
+        const tc_rule_info *rule = &judge->rules->items[ruling->rule].info;
+
+        finding.rule = ruling->rule;
+        finding.code = rule->code;
+        finding.message = rule->message;
+        finding.severity = rule->severity;
+        finding.start = ruling->span.start;
+        finding.end = ruling->span.end;
+        if (ruling->matched)
+            status = add_finding(out, judge->costs ? out->count : first, &finding, err);
+        if (ruling->undecided && status == TC_OK)
+            status = tc_findings_add_unscanned(out,
+                                               &(tc_unscanned){rule->code, ruling->undecided,
+                                                               finding.tool, finding.tool_name,
+                                                               finding.location},
+                                               err);
+    }
+    return status;
+}
+
+static tc_status scan_tool(tc_scanner *scanner, const tc_server *server, size_t index,
+                           tc_findings *out, tc_error *err)
+{
+    const tc_tool *tool = &server->tools[index];
+    tc_status status = TC_OK;
+    tc_segment segment;
+
+    tc_context_enter_tool(&scanner->judge.context, tool);
+    tc_locator_start(&scanner->locator, tool);
+    for (tc_segments it = tc_tool_segments(tool);
+         status == TC_OK && tc_segments_next(&it, &segment);) {
+        judge_segment(scanner, &segment);
+        if (scanner->judge.ruling_count == 0)
+            continue;
+
+        tc_str location = tc_locator_seek(&scanner->locator, segment.index);
+
+        if (location.len > MAX_LOCATION_BYTES)
+            location.len = tc_utf8_floor(location, MAX_LOCATION_BYTES);
+        status = report(out, &scanner->judge,
+                        (tc_finding){.tool = index,
+                                     .tool_name = tool->name,
+                                     .location = tc_arena_str(&out->arena, location),
+                                     .text = segment.text},
+                        err);
+    }
+    return status;
+}
+
+static tc_status scan_instructions(tc_scanner *scanner, tc_str text, tc_findings *out,
+                                   tc_error *err)
+{
+    tc_context_enter_tool(&scanner->judge.context, NULL);
+    judge_segment(
+        scanner, &(tc_segment){.text = text, .field = TC_FIELD_INSTRUCTIONS, .role = TC_ROLE_TEXT});
+    return report(out, &scanner->judge,
+                  (tc_finding){.tool = TC_NO_TOOL,
+                               .tool_name = TC_STR(""),
+                               .location = TC_STR("instructions"),
+                               .text = text},
+                  err);
+}
+
+tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields supplied,
+                         tc_findings *out, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    tc_findings_clear(out);
+    tc_judge_enter_server(&scanner->judge, server, supplied);
+    for (size_t i = 0; i < server->tool_count && status == TC_OK; i++)
+        status = scan_tool(scanner, server, i, out, err);
+    if (status == TC_OK && server->instructions.len > 0)
+        status = scan_instructions(scanner, server->instructions, out, err);
+    if (tc_judge_failed(&scanner->judge) || scanner->locator.path.failed || out->arena.failed)
+        return tc_fail_memory(err);
+    return status;
+}
