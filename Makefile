@@ -30,7 +30,7 @@ sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 LIB_SOURCES := $(call sources,base scanner)
-APP_SOURCES := $(call sources,store harvest analyze)
+APP_SOURCES := $(call sources,store net harvest analyze)
 CLI_SOURCES := $(call sources,cli)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)

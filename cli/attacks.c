@@ -1,6 +1,6 @@
 #include "cli/attacks.h"
 
-#include "harvest/import.h"
+#include "harvest/import/import.h"
 
 static void warn(const char *message, void *context)
 {

@@ -1,5 +1,5 @@
 #include "cli/harvest_common.h"
-#include "harvest/github.h"
+#include "harvest/sources/github/github.h"
 
 typedef struct {
     tc_harvest_options harvest;

@@ -1,5 +1,5 @@
 #include "cli/harvest_common.h"
-#include "harvest/registry.h"
+#include "harvest/sources/registry/registry.h"
 
 typedef struct {
     tc_harvest_options harvest;

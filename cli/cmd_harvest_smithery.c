@@ -1,5 +1,5 @@
 #include "cli/harvest_common.h"
-#include "harvest/smithery.h"
+#include "harvest/sources/smithery/smithery.h"
 
 static const tc_harvest_options defaults = TC_HARVEST_INIT;
 

@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "cli/harvest_common.h"
-#include "harvest/source.h"
+#include "harvest/sources/folder/folder.h"
 
 static const cli_option options[] = {
     {"name", CLI_TEXT, offsetof(tc_source_options, repository), "NAME",

@@ -1,5 +1,5 @@
 #include "cli/harvest_common.h"
-#include "harvest/servers.h"
+#include "harvest/sources/servers/servers.h"
 
 typedef struct {
     tc_harvest_options harvest;

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "cli/harvest_common.h"
-#include "harvest/servers.h"
-#include "harvest/url.h"
+#include "harvest/sources/servers/servers.h"
+#include "net/url.h"
 
 typedef struct {
     tc_harvest_options harvest;

@@ -3,7 +3,7 @@
 #include "analyze/render/snapshots.h"
 #include "base/version.h"
 #include "cli/cli.h"
-#include "harvest/import.h"
+#include "harvest/import/import.h"
 
 enum { MAX_WARNINGS_SHOWN = 20 }; /* for one file */
 

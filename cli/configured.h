@@ -3,7 +3,7 @@
 #define TC_CONFIGURED_H
 
 #include "base/secrets/variable.h"
-#include "harvest/servers.h"
+#include "harvest/sources/servers/servers.h"
 #include "scanner/config/config.h"
 
 typedef struct {

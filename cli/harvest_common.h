@@ -3,7 +3,7 @@
 #define CLI_HARVEST_COMMON_H
 
 #include "cli/cli.h"
-#include "harvest/servers.h"
+#include "harvest/sources/servers/servers.h"
 
 /* For CLI_INCLUDE, each at the offset of a tc_harvest_options that starts as TC_HARVEST_INIT. */
 extern const cli_option cli_network_options[]; /* --rate, --timeout, --contact and the like */

@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "harvest/extract/paths.h"
-#include "harvest/import.h"
-#include "harvest/servers.h"
-#include "harvest/source.h"
+#include "harvest/import/import.h"
+#include "harvest/sources/folder/folder.h"
+#include "harvest/sources/servers/servers.h"
 
 static const char smithery_prefix[] = "smithery:";
 

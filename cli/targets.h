@@ -2,7 +2,7 @@
 #ifndef TC_TARGETS_H
 #define TC_TARGETS_H
 
-#include "harvest/options.h"
+#include "harvest/sources/options.h"
 #include "scanner/config/config.h"
 #include "store/snapshot.h"
 

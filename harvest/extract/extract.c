@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "harvest/extract/sites.h"
-#include "harvest/extract/words.h"
+#include "harvest/extract/core/sites.h"
+#include "harvest/extract/core/words.h"
 
 void tc_source_file_clear(tc_source_file *file)
 {

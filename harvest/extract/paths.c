@@ -1,6 +1,6 @@
 #include "harvest/extract/paths.h"
 
-#include "harvest/extract/words.h"
+#include "harvest/extract/core/words.h"
 
 static tc_str extension_of(tc_str name)
 {

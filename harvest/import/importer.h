@@ -11,7 +11,7 @@
 
 #include "base/buf.h"
 #include "base/map.h"
-#include "harvest/import.h"
+#include "harvest/import/import.h"
 #include "store/observation.h"
 
 /* Limits on one file. */

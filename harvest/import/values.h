@@ -8,7 +8,7 @@
 #include <jansson.h>
 
 #include "base/io/reader.h"
-#include "harvest/sse.h"
+#include "net/sse.h"
 
 /* Start it as {.reader = R}, and with `flags` for tc_json_parse if need be. */
 typedef struct {

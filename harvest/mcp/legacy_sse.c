@@ -4,7 +4,7 @@
  */
 #include "base/clock.h"
 #include "harvest/mcp/session.h"
-#include "harvest/url.h"
+#include "net/url.h"
 
 static tc_status on_posted(const tc_reply *reply, void *context, tc_error *err);
 

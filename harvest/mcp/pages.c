@@ -1,7 +1,7 @@
 #include "harvest/mcp/pages.h"
 
 #include "base/json/json.h"
-#include "harvest/import.h"
+#include "harvest/import/import.h"
 
 /* Keeps the tools that no earlier page had, and returns their number. */
 static size_t keep_new_tools(tc_pages *pages, tc_listing *listing, const json_t *tools)

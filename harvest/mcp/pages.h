@@ -3,7 +3,7 @@
 #define TC_PAGES_H
 
 #include "base/map.h"
-#include "harvest/listing.h"
+#include "harvest/mcp/listing.h"
 
 enum { TC_MAX_TOOL_PAGES = 1000, TC_MAX_STALE_TOOL_PAGES = 10, TC_MAX_TOOLS = 50000 };
 

@@ -2,7 +2,7 @@
 #ifndef TC_REMOTE_H
 #define TC_REMOTE_H
 
-#include "harvest/listing.h"
+#include "harvest/mcp/listing.h"
 
 /* Everything must outlive the session. */
 typedef struct {

@@ -7,7 +7,7 @@
 
 #include "harvest/mcp/dialog.h"
 #include "harvest/mcp/remote.h"
-#include "harvest/sse.h"
+#include "net/sse.h"
 
 struct tc_session {
     tc_session_plan plan;

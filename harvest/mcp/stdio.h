@@ -3,7 +3,7 @@
 #define TC_MCP_STDIO_H
 
 #include "base/process/process.h"
-#include "harvest/listing.h"
+#include "harvest/mcp/listing.h"
 
 /*
  * Blocks until the listing has its outcome and the server's processes are gone. `timeout` is in

@@ -1,5 +1,5 @@
 /* Import: a refused file stores nothing, and an accepted one exports to a file that rebuilds it. */
-#include "harvest/import.h"
+#include "harvest/import/import.h"
 #include "store/line.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -4,7 +4,7 @@
 #include "analyze/reproduce/claims.h"
 #include "analyze/scan/waivers.h"
 #include "base/text.h"
-#include "harvest/http/optout.h"
+#include "net/http/optout.h"
 #include "scanner/money/verdict.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,7 +1,7 @@
 /* What others answer, one message a line: an MCP server, the registry, an external scanner. */
 #include "analyze/external/report.h"
 #include "harvest/mcp/dialog.h"
-#include "harvest/registry/entry.h"
+#include "harvest/sources/registry/entry.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Whatever a server says, we send one line of JSON with one of four harmless methods. */

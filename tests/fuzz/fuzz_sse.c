@@ -1,5 +1,5 @@
 /* Server-sent events: where the network cuts the stream makes no difference. */
-#include "harvest/sse.h"
+#include "net/sse.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { LIMIT = 256 };

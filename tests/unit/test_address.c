@@ -2,8 +2,8 @@
 #include <arpa/inet.h>
 #include <check.h>
 
-#include "harvest/http/address.h"
-#include "harvest/url.h"
+#include "net/http/address.h"
+#include "net/url.h"
 
 Suite *address_suite(void);
 

@@ -1,10 +1,10 @@
 #include <check.h>
 #include <unistd.h>
 
-#include "harvest/http.h"
-#include "harvest/http/lookup.h"
-#include "harvest/http/optout.h"
-#include "harvest/http/proxy.h"
+#include "net/http/http.h"
+#include "net/http/lookup.h"
+#include "net/http/optout.h"
+#include "net/http/proxy.h"
 
 Suite *http_suite(void);
 

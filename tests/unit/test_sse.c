@@ -1,6 +1,6 @@
 #include <check.h>
 
-#include "harvest/sse.h"
+#include "net/sse.h"
 
 Suite *sse_suite(void);
 

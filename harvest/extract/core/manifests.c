@@ -1,0 +1,92 @@
+/* What go.mod, lock files and their like say about how source is served. */
+#include "base/json/json.h"
+#include "harvest/extract/core/project.h"
+#include "harvest/extract/core/words.h"
+
+bool tc_is_manifest(const char *path)
+{
+    return !tc_path_set_aside(path) && tc_word_in(tc_path_name(tc_str_of(path)),
+                                                  "go.mod package.json pyproject.toml uv.lock "
+                                                  "poetry.lock requirements.txt .python-version");
+}
+
+static long version_at(tc_str text)
+{
+    enum { PART_LIMIT = 1000 };
+    long version = 0;
+    size_t at = 0;
+
+    for (int place = 0; place < 3; place++) {
+        long part = 0;
+
+        for (; at < text.len && text.ptr[at] >= '0' && text.ptr[at] <= '9'; at++)
+            part = (part * 10 + text.ptr[at] - '0') % PART_LIMIT;
+        at += at < text.len && text.ptr[at] == '.';
+        version = version * PART_LIMIT + part;
+    }
+    return version;
+}
+
+/* The version that follows a marker, as a lower bound; the highest bound wins. */
+static void raise_to(long *version, tc_str text, const char *marker)
+{
+    const char *found = memmem(text.ptr, text.len, marker, strlen(marker));
+    long bound;
+
+    if (!found)
+        return;
+    bound = version_at(tc_str_slice(text, (size_t)(found - text.ptr) + strlen(marker), text.len));
+    if (bound > *version)
+        *version = bound;
+}
+
+static void read_go_module(tc_project *project, size_t file, tc_str text)
+{
+    for (tc_str line; tc_str_split(&text, '\n', &line);) {
+        tc_map_entry *entry;
+
+        if (!tc_str_starts(line, "module "))
+            continue;
+        line = tc_str_trim(tc_str_slice(line, strlen("module "), line.len));
+        if ((entry = tc_map_put(&project->go_modules, line, NULL)))
+            entry->value = file;
+        else
+            project->out_of_memory = true;
+    }
+}
+
+static void read_package(tc_project *project, size_t file, tc_str text)
+{
+    enum { MAX_BYTES = 256 << 10 };
+    json_t *package = NULL;
+    tc_map_entry *entry;
+    tc_error ignored;
+    tc_str name;
+
+    if (text.len > MAX_BYTES || tc_json_parse(&package, text, 0, NULL, &ignored) != TC_OK)
+        return;
+    name = tc_json_get_str(package, "name");
+    if (name.len && (entry = tc_map_put(&project->packages, name, NULL)))
+        entry->value = file;
+    else if (name.len)
+        project->out_of_memory = true;
+    json_decref(package);
+}
+
+void tc_project_read_manifest(tc_project *project, size_t file, tc_str text)
+{
+    tc_str name = tc_path_name(tc_str_of(project->files[file].path));
+
+    if (!tc_str_ends(name, ".lock") && tc_mentions(text, "mcp modelcontextprotocol"))
+        project->speaks_mcp = true;
+    if (tc_str_is(name, "go.mod"))
+        read_go_module(project, file, text);
+    if (tc_str_is(name, "package.json"))
+        read_package(project, file, text);
+    if (tc_str_is(name, ".python-version"))
+        raise_to(&project->pins.python, text, "");
+    raise_to(&project->pins.python, text, "requires-python = \">=");
+    raise_to(&project->pins.fastmcp, text, "\nname = \"fastmcp\"\nversion = \"");
+    raise_to(&project->pins.fastmcp, text, "fastmcp==");
+    raise_to(&project->pins.fastmcp, text, "fastmcp>=");
+}

@@ -1,0 +1,187 @@
+#include "harvest/extract/core/sites.h"
+
+#include "base/array.h"
+#include "harvest/extract/core/words.h"
+#include "scanner/definition/fields.h"
+
+enum { MAX_PLACES = 16, MAX_ALTERNATIVES = 64 };
+
+typedef struct {
+    tc_founds *founds;
+    tc_eval *eval;
+    const tc_users *users;
+    tc_affinity affinity;
+    const tc_node *site;
+    const tc_node *places[MAX_PLACES]; /* of the assumptions that the name needed */
+    size_t place_count;
+    bool unresolved, cut_short;
+} search;
+
+static size_t hold_back(size_t *budget, size_t share)
+{
+    size_t held = *budget > share ? *budget - share : 0;
+
+    *budget -= held;
+    return held;
+}
+
+/* One reading may use only part of the file's budget, so that it cannot starve the other sites. */
+static tc_reading read_site(search *s)
+{
+    tc_reading reading = {
+        .eval = s->eval, .site = s->site, .affinity = s->affinity, .users = s->users};
+    tc_eval *eval = s->eval;
+    size_t steps_held = hold_back(&eval->steps_left, TC_EVAL_SITE_STEPS);
+    size_t bytes_held = hold_back(&eval->bytes_left, TC_EVAL_SITE_BYTES);
+    eval->exhausted = false;
+    if (tc_node_language(s->site) == TC_LANGUAGE_PYTHON)
+        tc_read_python(&reading);
+    else if (tc_node_language(s->site) == TC_LANGUAGE_GO)
+        tc_read_go(&reading);
+    else
+        tc_read_javascript(&reading);
+    if (eval->steps_left == 0) {
+        /* What was read as the budget ran out may be missing parts, and say nothing of it. */
+        s->cut_short = true;
+        if (reading.definition)
+            reading.rank = TC_RANK_LOOSE; /* so that it replaces no other finding */
+        for (tc_fields field = TC_FIELD_TITLE; field <= TC_FIELD_META; field <<= 1)
+            json_object_del(reading.definition, tc_field_name(field));
+        tc_reading_doubt_missing(&reading, TC_FIELDS_OF_TOOL);
+    }
+    eval->bytes_left += bytes_held;
+    eval->steps_left = eval->bytes_left < TC_EVAL_SPARE_BYTES ? 0 : eval->steps_left + steps_held;
+    return reading;
+}
+
+/* A field that depends on how the site is reached is known if it comes out the same every way. */
+typedef struct {
+    search *s;
+    json_t *definition; /* of the first way */
+    tc_fields unknown;  /* in some way, or different between two */
+    size_t ways;
+} agreement;
+
+static void weigh_way(const tc_node *place, void *context)
+{
+    agreement *a = context;
+    tc_reading reading;
+
+    if (a->ways > MAX_ALTERNATIVES || (place && tc_path_set_aside(place->scope->module->path) &&
+                                       !tc_path_set_aside(a->s->site->scope->module->path)))
+        return;
+    reading = read_site(a->s);
+    if (!reading.needs || !tc_contexts_each(a->s->eval, a->s->users, reading.needs, weigh_way, a)) {
+        if (a->ways++ == 0)
+            a->definition = json_incref(reading.definition);
+        a->unknown |= reading.definition ? reading.unknown : TC_FIELDS_ALL;
+        for (tc_fields field = TC_FIELD_NAME; field <= TC_FIELD_META; field <<= 1) {
+            json_t *first = json_object_get(a->definition, tc_field_name(field));
+            json_t *now = json_object_get(reading.definition, tc_field_name(field));
+
+            if (first != now && !json_equal(first, now))
+                a->unknown |= field;
+        }
+    }
+    json_decref(reading.definition);
+}
+
+static void settle_fields(search *s, tc_reading *reading)
+{
+    agreement a = {.s = s};
+
+    tc_contexts_each(s->eval, s->users, reading->needs, weigh_way, &a);
+    for (tc_fields field = TC_FIELD_NAME;
+         a.ways && a.ways <= MAX_ALTERNATIVES && field <= TC_FIELD_META; field <<= 1) {
+        const char *key = tc_field_name(field);
+
+        if (!(reading->unknown & field) || ((a.unknown & field) && a.ways > 1))
+            continue;
+        json_object_del(reading->definition, key);
+        tc_reading_set(reading, field, json_incref(json_object_get(a.definition, key)));
+        reading->unknown &= ~field | a.unknown;
+    }
+    json_decref(a.definition);
+}
+
+static void record(search *s, const tc_reading *reading)
+{
+    tc_founds *founds = s->founds;
+    tc_found found = {.unknown = reading->unknown, .rank = reading->rank, .site = s->site};
+    size_t steps = 0;
+
+    /* It belongs where its name was written: the last of our places that the trail leads back to.
+     */
+    for (const tc_trail *step = reading->name->trail; step; step = step->next) {
+        if (steps < TC_FOUND_TRAIL && (steps == 0 || found.trail[steps - 1] != step->node))
+            found.trail[steps++] = step->node;
+        for (size_t i = 0; i < s->place_count; i++)
+            if (s->places[i] == step->node)
+                found.place = step->node;
+    }
+    if (!found.place)
+        found.place = s->place_count ? s->places[s->place_count - 1] : s->site;
+    if (!TC_RESERVE(founds->items, founds->cap, founds->count + 1)) {
+        s->eval->project->out_of_memory = true;
+        return;
+    }
+    found.definition = json_incref(reading->definition);
+    found.order = founds->count;
+    founds->items[founds->count++] = found;
+}
+
+static void search_site(const tc_node *place, void *context)
+{
+    search *s = context;
+    size_t place_count = s->place_count;
+    tc_reading reading = read_site(s);
+
+    if (place && place_count < MAX_PLACES)
+        s->places[s->place_count++] = place;
+    if (reading.definition) {
+        if (reading.needs)
+            settle_fields(s, &reading);
+        record(s, &reading);
+    } else if (reading.rank &&
+               (!reading.name->needs ||
+                !tc_contexts_each(s->eval, s->users, reading.name->needs, search_site, s))) {
+        s->unresolved |= reading.rank > TC_RANK_LOOSE;
+    }
+    json_decref(reading.definition);
+    s->place_count = place_count;
+}
+
+/* server.addTool({...}) is one site, though both the call and the literal are read. */
+static bool is_argument_of(const tc_node *literal, const tc_node *call)
+{
+    return literal->kind == TC_NODE_OBJECT && literal->parent == call;
+}
+
+void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_users *users, const tc_module *module)
+{
+    tc_source_file *file = &eval->project->files[module->file];
+    search s = {founds, eval, users, tc_affinity_of(module), .cut_short = module->too_deep};
+    const tc_node *counted = NULL;
+    size_t found_before = founds->count;
+
+    tc_arena_reset(&eval->arena);
+    eval->generation++;
+    eval->steps_left = TC_EVAL_FILE_STEPS;
+    eval->bytes_left = TC_EVAL_FILE_BYTES;
+    for (size_t i = 0; i < module->notable.count && eval->steps_left; i++) {
+        s.site = module->notable.items[i];
+        s.unresolved = false;
+        search_site(NULL, &s);
+        if (s.unresolved && !(counted && is_argument_of(s.site, counted))) {
+            file->unresolved++;
+            counted = s.site;
+        }
+    }
+    /* A file that serves tools from elsewhere is not one that has none. */
+    for (size_t i = 0;
+         i < module->notable.count && !file->unresolved && founds->count == found_before; i++)
+        file->unresolved += tc_lists_unknown_tools(eval, module->notable.items[i]);
+    /* The grammars lag behind the languages, so errors count only where they could hide a tool. */
+    file->syntax_errors = module->has_errors && tc_mentions(module->text, "tool inputSchema");
+    file->cut_short = s.cut_short || eval->steps_left == 0;
+}
