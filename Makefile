@@ -30,13 +30,13 @@ sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 LIB_SOURCES := $(call sources,base scanner)
-APP_SOURCES := $(call sources,store net harvest analyze)
+APP_SOURCES := $(call sources,store net output harvest analyze)
 CLI_SOURCES := $(call sources,cli)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 ALL_SOURCES := $(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES)
 ASSETS := $(sort schema.sql $(shell find data -type f ! -path 'data/sample/*' ! -path 'data/labels/*'))
-COMMANDS := $(patsubst cli/cmd_%.c,%,$(sort $(wildcard cli/cmd_*.c)))
+COMMANDS := $(patsubst cli/commands/%.c,%,$(sort $(wildcard cli/commands/*.c)))
 SUITES := $(patsubst tests/unit/test_%.c,%,$(sort $(wildcard tests/unit/test_*.c)))
 GRAMMARS := typescript tsx python go
 
@@ -88,7 +88,7 @@ $(BUILD)/gen/assets.c: $(BUILD)/gen/assets.list $(ASSETS) scripts/embed
 	scripts/embed <$< >$@
 $(BUILD)/gen/assets.o: $(BUILD)/gen/assets.c base/io/assets.h
 	$(COMPILE) -c -o $@ $<
-$(call objects,cli/commands.c): $(BUILD)/gen/commands.def
+$(call objects,cli/catalog.c): $(BUILD)/gen/commands.def
 $(call objects,tests/unit/main.c): $(BUILD)/gen/suites.def
 
 # The tree-sitter grammars are their makers' generated code, so our warnings do not apply.

@@ -1,16 +1,16 @@
 /*
- * What a command is made of. cli/cmd_NAME.c defines `const cli_command cli_NAME_command`, and the
- * build lists it. The same tables feed the parser, --help, the man page and the completions.
+ * What a command is made of. cli/commands/NAME.c defines `const cli_command cli_NAME_command`, and
+ * the build lists it. The same tables feed the parser, --help, the man page and the completions.
  */
 #ifndef CLI_H
 #define CLI_H
 
 #include <stdint.h>
 
-#include "analyze/detector.h"
-#include "analyze/render/rows.h"
-#include "analyze/render/stamp.h"
-#include "analyze/render/style.h"
+#include "analyze/detect/detector.h"
+#include "analyze/detect/stamp.h"
+#include "output/rows.h"
+#include "output/style.h"
 
 enum { CLI_EXIT_OK, CLI_EXIT_ERROR, CLI_EXIT_GATE, CLI_EXIT_REFUSED };
 

@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "cli/commands.h"
+#include "cli/catalog.h"
 #include "cli/options.h"
 
 enum { COMMAND_COLUMN = 20, OPTION_COLUMN = 26 };

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/version.h"
-#include "cli/commands.h"
+#include "cli/catalog.h"
 #include "cli/help.h"
 #include "cli/options.h"
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "cli/commands.h"
+#include "cli/catalog.h"
 #include "scanner/definition/fields.h"
 
 static const char *const format_names[] = {"text", "json", "jsonl", "csv", "markdown", "sarif"};

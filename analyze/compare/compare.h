@@ -2,11 +2,11 @@
 #ifndef TC_COMPARE_H
 #define TC_COMPARE_H
 
-#include "analyze/caveats.h"
 #include "analyze/compare/diff.h"
 #include "analyze/compare/pair.h"
-#include "analyze/phrases.h"
-#include "analyze/recall.h"
+#include "analyze/detect/caveats.h"
+#include "analyze/detect/phrases.h"
+#include "analyze/recall/recall.h"
 
 /* "added", "removed" and "regraded". */
 const char *tc_change_name(tc_change_kind kind);

@@ -6,7 +6,7 @@
 #ifndef TC_COMPARE_PAIR_H
 #define TC_COMPARE_PAIR_H
 
-#include "analyze/detector.h"
+#include "analyze/detect/detector.h"
 #include "base/map.h"
 
 /* Indexes of what each detector has. */

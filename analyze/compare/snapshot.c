@@ -1,7 +1,7 @@
 /* Comparing two detectors on one snapshot. */
 #include "analyze/compare/compare.h"
-#include "analyze/rates.h"
-#include "analyze/significance.h"
+#include "analyze/rates/rates.h"
+#include "analyze/stats/significance.h"
 #include "base/array.h"
 
 typedef struct {

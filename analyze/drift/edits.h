@@ -2,7 +2,7 @@
 #ifndef TC_DRIFT_EDITS_H
 #define TC_DRIFT_EDITS_H
 
-#include "analyze/drift.h"
+#include "analyze/drift/drift.h"
 
 /* A string is given as its text, any other value as JSON; ptr is NULL where there is none. */
 typedef struct {

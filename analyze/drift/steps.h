@@ -2,7 +2,7 @@
 #ifndef TC_DRIFT_STEPS_H
 #define TC_DRIFT_STEPS_H
 
-#include "analyze/drift.h"
+#include "analyze/drift/drift.h"
 
 /* Adds the changes between two readings of a server, in drift->before and drift->after. */
 tc_status tc_drift_add_changes(tc_drift *drift, const tc_subject *before, const tc_subject *after,

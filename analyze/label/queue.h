@@ -2,8 +2,8 @@
 #ifndef TC_LABEL_QUEUE_H
 #define TC_LABEL_QUEUE_H
 
-#include "analyze/codes.h"
-#include "analyze/hit.h"
+#include "analyze/detect/codes.h"
+#include "analyze/detect/hit.h"
 #include "store/label.h"
 
 typedef struct {

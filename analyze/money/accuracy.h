@@ -2,9 +2,9 @@
 #ifndef TC_MONEY_ACCURACY_H
 #define TC_MONEY_ACCURACY_H
 
+#include "analyze/detect/walk.h"
 #include "analyze/money/judged.h"
-#include "analyze/rate.h"
-#include "analyze/walk.h"
+#include "analyze/stats/rate.h"
 #include "base/map.h"
 
 enum { TC_MAX_MONEY_LABELS = 500000, TC_MAX_STRATA = 64 };

@@ -2,11 +2,11 @@
 #ifndef TC_MONEY_GUARD_H
 #define TC_MONEY_GUARD_H
 
+#include "analyze/detect/walk.h"
 #include "analyze/money/guard_list.h"
 #include "analyze/money/judged.h"
 #include "analyze/money/tally.h"
-#include "analyze/rate.h"
-#include "analyze/walk.h"
+#include "analyze/stats/rate.h"
 
 enum { TC_MAX_ADDITIONS = 10 };
 

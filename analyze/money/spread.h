@@ -2,7 +2,7 @@
 #ifndef TC_MONEY_SPREAD_H
 #define TC_MONEY_SPREAD_H
 
-#include "analyze/rate.h"
+#include "analyze/stats/rate.h"
 #include "base/map.h"
 #include "scanner/money/lexicon.h"
 

@@ -2,7 +2,7 @@
 #ifndef TC_MONEY_SWEEP_H
 #define TC_MONEY_SWEEP_H
 
-#include "analyze/walk.h"
+#include "analyze/detect/walk.h"
 #include "scanner/money/verdict.h"
 
 /*

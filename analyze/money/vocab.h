@@ -2,9 +2,9 @@
 #ifndef TC_MONEY_VOCAB_H
 #define TC_MONEY_VOCAB_H
 
+#include "analyze/detect/walk.h"
 #include "analyze/money/spread.h"
 #include "analyze/money/tally.h"
-#include "analyze/walk.h"
 
 /* Counts of definitions. */
 typedef struct {

@@ -5,7 +5,7 @@
 #ifndef TC_CHART_H
 #define TC_CHART_H
 
-#include "analyze/rate.h"
+#include "analyze/stats/rate.h"
 #include "base/buf.h"
 
 /* An axis from 0 to `top`. Start it as {0}, let it cover each value, then round it. */

@@ -1,5 +1,5 @@
 /* The sections on the gate rate: by snapshot, over time, and before and after calibration. */
-#include "analyze/render/caveats.h"
+#include "analyze/detect/show_caveats.h"
 #include "analyze/report/chart.h"
 #include "analyze/report/sections.h"
 #include "base/clock.h"

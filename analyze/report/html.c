@@ -2,9 +2,9 @@
 
 #include <strings.h>
 
-#include "analyze/render/style.h"
 #include "base/escape.h"
 #include "base/text.h"
+#include "output/style.h"
 
 enum { LONGEST_LINK = 1000, SHORTEST_PIECE = 3 };
 

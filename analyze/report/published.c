@@ -1,9 +1,9 @@
 /* The section that sets published figures beside ours. */
 #include <math.h>
 
-#include "analyze/render/reproduce.h"
 #include "analyze/report/chart.h"
 #include "analyze/report/sections.h"
+#include "analyze/reproduce/show.h"
 
 static size_t evidence_of(const tc_replica *replica)
 {

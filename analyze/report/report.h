@@ -2,9 +2,9 @@
 #ifndef TC_REPORT_H
 #define TC_REPORT_H
 
+#include "analyze/detect/stamp.h"
 #include "analyze/money/vocab.h"
-#include "analyze/rates.h"
-#include "analyze/render/stamp.h"
+#include "analyze/rates/rates.h"
 #include "analyze/report/selection.h"
 #include "analyze/reproduce/reproduce.h"
 

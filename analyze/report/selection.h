@@ -5,9 +5,9 @@
 #ifndef TC_SELECTION_H
 #define TC_SELECTION_H
 
-#include "analyze/detector.h"
-#include "analyze/hit.h"
-#include "analyze/render/hit.h"
+#include "analyze/detect/detector.h"
+#include "analyze/detect/hit.h"
+#include "analyze/detect/show_hit.h"
 
 enum { TC_REPORT_MAX_FINDINGS = 3000 };
 

@@ -2,7 +2,7 @@
 #ifndef TC_CLAIMS_H
 #define TC_CLAIMS_H
 
-#include "analyze/detector.h"
+#include "analyze/detect/detector.h"
 
 typedef enum {
     TC_FIGURE_GATED,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analyze/money/vocab.h"
-#include "analyze/rates.h"
-#include "analyze/significance.h"
+#include "analyze/rates/rates.h"
+#include "analyze/stats/significance.h"
 #include "base/array.h"
 #include "scanner/definition/fields.h"
 

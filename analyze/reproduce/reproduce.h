@@ -10,8 +10,8 @@
 #ifndef TC_REPRODUCE_H
 #define TC_REPRODUCE_H
 
-#include "analyze/rate.h"
 #include "analyze/reproduce/claims.h"
+#include "analyze/stats/rate.h"
 #include "scanner/money/lexicon.h"
 
 typedef enum { TC_UNMEASURABLE, TC_CONSISTENT, TC_DIFFERS } tc_agreement;

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "analyze/rate.h"
-#include "analyze/render/style.h"
 #include "analyze/scan/placer.h"
+#include "analyze/stats/rate.h"
 #include "base/array.h"
+#include "output/style.h"
 #include "scanner/definition/fields.h"
 
 typedef struct {

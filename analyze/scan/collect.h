@@ -2,7 +2,7 @@
 #ifndef TC_COLLECT_H
 #define TC_COLLECT_H
 
-#include "analyze/detector.h"
+#include "analyze/detect/detector.h"
 #include "analyze/scan/result.h"
 #include "scanner/config/config.h"
 

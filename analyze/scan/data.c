@@ -1,4 +1,4 @@
-#include "analyze/render/hit.h"
+#include "analyze/detect/show_hit.h"
 #include "analyze/scan/render.h"
 #include "scanner/definition/fields.h"
 

@@ -2,9 +2,9 @@
 #ifndef TC_SCAN_RENDER_H
 #define TC_SCAN_RENDER_H
 
-#include "analyze/render/rows.h"
-#include "analyze/render/stamp.h"
+#include "analyze/detect/stamp.h"
 #include "analyze/scan/result.h"
+#include "output/rows.h"
 
 /* Beyond this many tools, the text lists only those with a score. */
 enum { TC_SCAN_LISTED_TOOLS = 200 };

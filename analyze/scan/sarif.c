@@ -1,7 +1,7 @@
 /* SARIF 2.1.0, the OASIS format that code hosts and editors read. */
 #include <ctype.h>
 
-#include "analyze/render/hit.h"
+#include "analyze/detect/show_hit.h"
 #include "analyze/scan/render.h"
 #include "base/escape.h"
 #include "base/map.h"

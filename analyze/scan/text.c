@@ -4,10 +4,10 @@
  *   tools.json:7:22: high: add_note: tells the model to ignore its instructions [INJ.IMPERATIVE]
  *       description: Adds a note. »Ignore previous« instructions and…
  */
-#include "analyze/render/hit.h"
-#include "analyze/render/table.h"
+#include "analyze/detect/show_hit.h"
 #include "analyze/scan/render.h"
 #include "base/escape.h"
+#include "output/table.h"
 #include "scanner/definition/fields.h"
 
 enum { CONTEXT = 50, INDENT = 4 };

@@ -56,7 +56,7 @@ def test_the_loop_that_asks_for_labels_shows_text_as_text(scene):
 
 
 def test_every_command_is_tried():
-    names = [path.stem.split("_")[1:] for path in (ROOT / "cli").glob("cmd_*.c")]
+    names = [path.stem.split("_") for path in (ROOT / "cli" / "commands").glob("*.c")]
     tried = [command.split() for command in COMMANDS]
     assert names
     assert [name for name in names if name not in [words[: len(name)] for words in tried]] == []

@@ -1,5 +1,5 @@
 /* What others answer, one message a line: an MCP server, the registry, an external scanner. */
-#include "analyze/external/report.h"
+#include "analyze/detect/external/report.h"
 #include "harvest/mcp/dialog.h"
 #include "harvest/sources/registry/entry.h"
 #include "tests/fuzz/fuzz.h"

@@ -1,7 +1,7 @@
 #include <check.h>
 #include <stdlib.h>
 
-#include "analyze/rate.h"
+#include "analyze/stats/rate.h"
 
 /* Each pair of bounds solves |p - share| = 1.96 sqrt(p (1 - p) / n), found by bisection. */
 static const struct {

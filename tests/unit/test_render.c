@@ -1,10 +1,10 @@
 #include <check.h>
 
-#include "analyze/render/hit.h"
-#include "analyze/render/markdown.h"
-#include "analyze/render/rate.h"
-#include "analyze/render/rows.h"
-#include "analyze/render/table.h"
+#include "analyze/detect/show_hit.h"
+#include "analyze/stats/show.h"
+#include "output/markdown.h"
+#include "output/rows.h"
+#include "output/table.h"
 
 static void assert_text(tc_buf *out, const char *expected)
 {

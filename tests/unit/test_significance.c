@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "analyze/reproduce/reproduce.h"
-#include "analyze/significance.h"
+#include "analyze/stats/significance.h"
 
 /* The expected values were worked out in exact rational arithmetic. */
 static const struct {

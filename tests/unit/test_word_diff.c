@@ -1,8 +1,8 @@
 #include <check.h>
 #include <stdlib.h>
 
+#include "analyze/drift/show.h"
 #include "analyze/drift/words.h"
-#include "analyze/render/drift.h"
 #include "base/random.h"
 
 static const struct {

@@ -1,0 +1,69 @@
+#include "analyze/detect/show_caveats.h"
+
+#include "base/escape.h"
+#include "output/style.h"
+#include "scanner/definition/fields.h"
+
+/* Whether a rule before this one lacked the same fields. */
+static bool named_before(const tc_caveats *caveats, size_t at)
+{
+    for (size_t i = 0; i < at; i++)
+        if (caveats->left_out[i].needs == caveats->left_out[at].needs)
+            return true;
+    return false;
+}
+
+static void put_left_out(tc_buf *out, const tc_caveats *caveats)
+{
+    for (size_t first = 0; first < caveats->left_out_count; first++) {
+        tc_fields lacking = caveats->left_out[first].needs;
+
+        if (named_before(caveats, first))
+            continue;
+        tc_buf_puts(out, "left out, as the source did not supply ");
+        tc_fields_put(out, lacking, " or ");
+        for (size_t i = first; i < caveats->left_out_count; i++) {
+            if (caveats->left_out[i].needs != lacking)
+                continue;
+            tc_buf_puts(out, i == first ? ": " : ", ");
+            tc_put_visible(out, tc_str_of(caveats->left_out[i].id));
+        }
+        tc_buf_putc(out, '\n');
+    }
+}
+
+void tc_put_caveats(tc_buf *out, const tc_caveats *caveats)
+{
+    put_left_out(out, caveats);
+    if (caveats->unscanned) {
+        tc_buf_puts(out, "not scanned: ");
+        tc_put_counted(out, caveats->unscanned, "check");
+        tc_buf_puts(out, " could not be finished, first ");
+        tc_put_visible(out, tc_buf_str(&caveats->first_unscanned));
+        tc_buf_putc(out, '\n');
+    }
+    if (caveats->partly_unknown) {
+        tc_buf_puts(out, "not scanned: fields that could not be resolved in the source code of ");
+        tc_put_counted(out, caveats->partly_unknown, "definition");
+        tc_buf_putc(out, '\n');
+    }
+    if (caveats->unconfirmed)
+        tc_buf_puts(out, "coverage is unconfirmed: the scanner did not end with {\"scanned\":N}\n");
+}
+
+json_t *tc_json_with_caveats(json_t *object, const tc_caveats *caveats)
+{
+    json_t *left_out = json_array();
+
+    for (size_t i = 0; i < caveats->left_out_count; i++) {
+        const tc_rule_info *rule = &caveats->left_out[i];
+
+        left_out = tc_json_push(
+            left_out, json_pack("{s:o, s:o, s:o}", "rule", tc_json_text(rule->id), "code",
+                                tc_json_text(rule->code), "lacks", tc_fields_to_json(rule->needs)));
+    }
+    object = tc_json_with(object, "left_out", left_out);
+    object = tc_json_with(object, "unscanned", tc_json_count(caveats->unscanned));
+    object = tc_json_with(object, "partly_unknown", tc_json_count(caveats->partly_unknown));
+    return tc_json_with(object, "coverage_confirmed", json_boolean(!caveats->unconfirmed));
+}

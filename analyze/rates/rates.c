@@ -1,0 +1,434 @@
+#include "analyze/rates/rates.h"
+
+#include <stdlib.h>
+
+#include "base/array.h"
+
+/* What a rate counts: one subject, or the files of one repository. */
+typedef struct {
+    size_t subjects, undecided;
+    bool gated;
+    bool some_true, some_not_false; /* among the labels of its gating findings */
+} unit;
+
+/* What is known of a code while the walk lasts. */
+typedef struct {
+    tc_fields needs; /* by every one of its rules that can run */
+    size_t hit_units, blind_units;
+    int64_t last_subject, last_blind_subject, last_sampled_subject;
+    size_t last_tool;
+} code_tally;
+
+typedef struct {
+    size_t unit, code;
+} pair;
+
+/* The value of a pair is this, or else the number of the unit's subjects that the code missed. */
+#define PAIR_HIT SIZE_MAX
+
+/* The value of a tool list. A clone that is gated makes its list so. */
+enum { LIST_UNDECIDED, LIST_CLEAN, LIST_GATED };
+
+typedef struct {
+    tc_rates *rates;
+    const tc_detector *detector;
+    const tc_rates_options *options;
+    unit *units;
+    size_t unit_count, unit_cap;
+    code_tally *codes; /* beside rates->codes */
+    tc_map repositories, pairs, lists;
+    tc_clusters annotated;
+} tally;
+
+static int by_code(const void *left, const void *right)
+{
+    return strcmp(((const tc_code_rate *)left)->code, ((const tc_code_rate *)right)->code);
+}
+
+const tc_code_rate *tc_rates_code(const tc_rates *rates, const char *code)
+{
+    if (rates->code_count == 0)
+        return NULL;
+    return bsearch(&(tc_code_rate){.code = code}, rates->codes, rates->code_count,
+                   sizeof *rates->codes, by_code);
+}
+
+static void add_rule(tally *t, const tc_rule_info *rule)
+{
+    size_t at = (size_t)(tc_rates_code(t->rates, rule->code) - t->rates->codes);
+    tc_code_rate *code = &t->rates->codes[at];
+    tc_fields lacking = tc_fields_lacking(t->rates->snapshot, rule->needs);
+
+    if (!code->message || rule->severity > code->severity) {
+        code->severity = rule->severity;
+        code->message = rule->message;
+    }
+    code->lacking |= lacking;
+    if (!lacking) {
+        t->codes[at].needs = code->can_run ? t->codes[at].needs & rule->needs : rule->needs;
+        code->can_run = true;
+    }
+}
+
+/* Waits for the first subject, because an external scanner's codes are not known before. */
+static tc_status list_codes(tally *t, tc_error *err)
+{
+    const tc_detector *detector = t->detector;
+    tc_rates *rates = t->rates;
+    tc_map seen = {0};
+    bool added, failed = false;
+
+    if (t->codes)
+        return TC_OK;
+    rates->codes = tc_arena_alloc(&rates->arena, detector->rule_count * sizeof *rates->codes);
+    t->codes = calloc(detector->rule_count + 1, sizeof *t->codes);
+    if (!rates->codes || !t->codes)
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < detector->rule_count && !failed; i++) {
+        failed = !tc_map_put(&seen, tc_str_of(detector->rules[i].code), &added);
+        if (!failed && added)
+            rates->codes[rates->code_count++].code = detector->rules[i].code;
+    }
+    tc_map_free(&seen);
+    if (failed)
+        return tc_fail_memory(err);
+    tc_sort(rates->codes, rates->code_count, sizeof *rates->codes, by_code);
+    for (size_t i = 0; i < detector->rule_count; i++)
+        add_rule(t, &detector->rules[i]);
+    return TC_OK;
+}
+
+static tc_status find_code(size_t *out, const tally *t, const char *code, tc_error *err)
+{
+    const tc_code_rate *found = tc_rates_code(t->rates, code);
+
+    if (!found)
+        return tc_fail(err, TC_EINPUT, "%s reported %s, which is not among its codes",
+                       t->detector->name, code);
+    *out = (size_t)(found - t->rates->codes);
+    return TC_OK;
+}
+
+static tc_status find_unit(size_t *out, tally *t, const tc_subject *subject, tc_error *err)
+{
+    tc_map_entry *entry = NULL;
+    bool added = true;
+
+    if (t->options->by_repository) {
+        const char *name = subject->repository ? subject->repository : subject->name;
+
+        if (!(entry = tc_map_put(&t->repositories, tc_str_of(name), &added)))
+            return tc_fail_memory(err);
+    }
+    if (!added) {
+        *out = entry->value;
+        return TC_OK;
+    }
+    if (!TC_RESERVE(t->units, t->unit_cap, t->unit_count + 1))
+        return tc_fail_memory(err);
+    *out = t->unit_count++;
+    if (entry)
+        entry->value = *out;
+    return TC_OK;
+}
+
+static tc_status mark_pair(tally *t, pair key, bool hit, tc_error *err)
+{
+    tc_map_entry *entry = tc_map_put(&t->pairs, (tc_str){(const char *)&key, sizeof key}, NULL);
+
+    if (!entry)
+        return tc_fail_memory(err);
+    entry->value = hit || entry->value == PAIR_HIT ? PAIR_HIT : entry->value + 1;
+    return TC_OK;
+}
+
+/* Samples come from different subjects and show different words. */
+static void keep_sample(tally *t, size_t at, const tc_subject *subject, const tc_finding *finding)
+{
+    tc_code_rate *code = &t->rates->codes[at];
+    tc_arena *arena = &t->rates->arena;
+
+    if (code->sample_count == t->options->samples ||
+        t->codes[at].last_sampled_subject == subject->id)
+        return;
+    for (size_t i = 0; i < code->sample_count; i++)
+        if (tc_str_equal(code->samples[i].finding.text, finding->text))
+            return;
+    if (!code->samples)
+        code->samples = tc_arena_alloc(arena, t->options->samples * sizeof *code->samples);
+    if (!code->samples)
+        return;
+    code->samples[code->sample_count++] =
+        tc_hit_keep(tc_hit_of(t->rates->snapshot, subject, finding), arena);
+    t->codes[at].last_sampled_subject = subject->id;
+}
+
+static tc_status count_label(tally *t, unit *owner, const tc_finding *finding, tc_error *err)
+{
+    tc_verdict verdict = TC_VERDICT_UNSURE;
+
+    if (t->options->labels && t->options->labels->count) {
+        char fingerprint[TC_FINGERPRINT_SIZE];
+        tc_status status = tc_finding_fingerprint(fingerprint, finding, err);
+        const tc_label *label;
+
+        if (status != TC_OK)
+            return status;
+        if ((label = tc_labels_find(t->options->labels, fingerprint)))
+            verdict = label->verdict;
+    }
+    t->rates->gating_findings++;
+    t->rates->labelled_findings += verdict != TC_VERDICT_UNSURE;
+    owner->some_true |= verdict == TC_VERDICT_TRUE;
+    owner->some_not_false |= verdict != TC_VERDICT_FALSE;
+    return TC_OK;
+}
+
+static tc_status count_finding(tally *t, size_t owner, const tc_subject *subject,
+                               const tc_finding *finding, tc_error *err)
+{
+    size_t at = 0;
+    tc_status status = find_code(&at, t, finding->code, err);
+    code_tally *code = &t->codes[at];
+    bool new_subject = code->last_subject != subject->id;
+
+    if (status != TC_OK)
+        return status;
+    t->rates->codes[at].findings++;
+    if (finding->tool != TC_NO_TOOL && (new_subject || code->last_tool != finding->tool))
+        t->rates->codes[at].tools++;
+    code->last_subject = subject->id;
+    code->last_tool = finding->tool;
+    keep_sample(t, at, subject, finding);
+    if (new_subject)
+        status = mark_pair(t, (pair){owner, at}, true, err);
+    if (status == TC_OK && finding->severity >= t->options->fail_on)
+        status = count_label(t, &t->units[owner], finding, err);
+    return status;
+}
+
+static tc_status mark_blind(tally *t, pair key, const tc_subject *subject, tc_error *err)
+{
+    if (t->codes[key.code].last_blind_subject == subject->id)
+        return TC_OK;
+    t->codes[key.code].last_blind_subject = subject->id;
+    return mark_pair(t, key, false, err);
+}
+
+static bool all_tools_lack(const tc_server *server, tc_fields needs)
+{
+    for (size_t i = 0; i < server->tool_count; i++)
+        if (!(server->tools[i].unknown & needs))
+            return false;
+    return server->tool_count > 0;
+}
+
+/* Notes the codes that could not judge this subject: it leaves their denominators. */
+static tc_status count_blind_codes(tally *t, size_t owner, const tc_subject *subject,
+                                   const tc_findings *findings, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    for (size_t i = 0, at = 0; status == TC_OK && i < findings->unscanned_count; i++)
+        if ((status = find_code(&at, t, findings->unscanned[i].code, err)) == TC_OK)
+            status = mark_blind(t, (pair){owner, at}, subject, err);
+    if (!all_tools_lack(&subject->server, TC_FIELDS_ALL))
+        return status;
+    for (size_t at = 0; status == TC_OK && at < t->rates->code_count; at++)
+        if (all_tools_lack(&subject->server, t->codes[at].needs | TC_FIELD_DESCRIPTION))
+            status = mark_blind(t, (pair){owner, at}, subject, err);
+    return status;
+}
+
+static tc_status count_gate(tally *t, unit *owner, const tc_subject *subject, tc_gate gate,
+                            tc_error *err)
+{
+    tc_str key = {(const char *)&subject->list_id, sizeof subject->list_id};
+    tc_map_entry *list = tc_map_put(&t->lists, key, NULL);
+
+    if (!list)
+        return tc_fail_memory(err);
+    if (gate != TC_GATE_UNDECIDED && list->value != LIST_GATED)
+        list->value = gate == TC_GATE_GATED ? LIST_GATED : LIST_CLEAN;
+    owner->subjects++;
+    owner->undecided += gate == TC_GATE_UNDECIDED;
+    owner->gated |= gate == TC_GATE_GATED;
+    return TC_OK;
+}
+
+static tc_status count_annotated(tally *t, const tc_server *server, tc_error *err)
+{
+    size_t known = 0, annotated = 0;
+
+    for (size_t i = 0; i < server->tool_count; i++) {
+        if (server->tools[i].unknown & TC_FIELD_ANNOTATIONS)
+            continue;
+        known++;
+        annotated += server->tools[i].hints_declared != 0;
+    }
+    return tc_clusters_add(&t->annotated, annotated, known, err);
+}
+
+static tc_status visit(const tc_subject *subject, const tc_findings *findings, void *context,
+                       tc_error *err)
+{
+    tally *t = context;
+    tc_status status;
+    size_t owner = 0;
+
+    t->rates->subjects++;
+    t->rates->outcomes[subject->outcome]++;
+    if (!findings)
+        return TC_OK;
+    t->rates->definitions += subject->server.tool_count;
+    tc_caveats_add(&t->rates->caveats, subject, findings);
+    if ((status = list_codes(t, err)) != TC_OK ||
+        (status = find_unit(&owner, t, subject, err)) != TC_OK ||
+        (status = count_annotated(t, &subject->server, err)) != TC_OK ||
+        (status = count_blind_codes(t, owner, subject, findings, err)) != TC_OK)
+        return status;
+    for (size_t i = 0; i < findings->count; i++)
+        if ((status = count_finding(t, owner, subject, &findings->items[i], err)) != TC_OK)
+            return status;
+    return count_gate(t, &t->units[owner], subject,
+                      tc_gate_of(subject, findings, t->options->fail_on), err);
+}
+
+tc_rate tc_gate_rate(size_t gated, size_t decided, const char *unit_name,
+                     const tc_snapshot *snapshot, const tc_detector *detector, tc_severity fail_on)
+{
+    tc_rate rate = tc_rate_of_findings(tc_rate_of(gated, decided, unit_name), snapshot);
+    bool some_ran = false;
+    tc_fields lacking = 0;
+
+    for (size_t i = 0; i < detector->rule_count; i++) {
+        const tc_rule_info *rule = &detector->rules[i];
+
+        if (rule->severity < fail_on)
+            continue;
+        lacking |= tc_fields_lacking(snapshot, rule->needs);
+        some_ran |= !tc_fields_lacking(snapshot, rule->needs);
+    }
+    if (lacking)
+        rate.bound = TC_BOUND_FLOOR;
+    /* An external scanner may have run rules that it never named. */
+    return some_ran || !detector->pack ? rate : tc_rate_needing(rate, snapshot, lacking);
+}
+
+static tc_rate gate_rate(const tally *t, size_t gated, size_t decided, const char *unit_name)
+{
+    const tc_rates *rates = t->rates;
+    tc_rate rate =
+        tc_gate_rate(gated, decided, unit_name, rates->snapshot, t->detector, t->options->fail_on);
+
+    if (rates->caveats.partly_unknown)
+        rate.bound = TC_BOUND_FLOOR;
+    if (decided == 0 && rates->undecided)
+        return tc_rate_refusal("no %s could be scanned in full", unit_name);
+    if (decided == 0 && rates->set_aside)
+        return tc_rate_refusal("all that was read is set aside as attacks or tests");
+    return rate;
+}
+
+static tc_rate_range range_of(size_t at_least, size_t at_most, size_t of, const char *unit_name)
+{
+    tc_rate_range range = {tc_rate_of(at_least, of, unit_name), tc_rate_of(at_most, of, unit_name)};
+
+    if (at_least < at_most) {
+        range.at_least.bound = TC_BOUND_FLOOR;
+        range.at_most.bound = TC_BOUND_CEILING;
+    }
+    return range;
+}
+
+static void finish_gate(const tally *t)
+{
+    tc_rates *rates = t->rates;
+    size_t gated = 0, all_false = 0, some_true = 0, lists[LIST_GATED + 1] = {0};
+
+    for (size_t i = 0; i < t->unit_count; i++) {
+        const unit *u = &t->units[i];
+
+        gated += u->gated;
+        all_false += u->gated && !u->some_not_false;
+        some_true += u->some_true;
+        rates->undecided += u->undecided == u->subjects;
+    }
+    for (size_t i = 0; i < t->lists.count; i++)
+        lists[t->lists.entries[i].value]++;
+    rates->distinct_lists = t->lists.count;
+    rates->gated = gate_rate(t, gated, t->unit_count - rates->undecided, rates->unit);
+    rates->gated_distinct =
+        gate_rate(t, lists[LIST_GATED], lists[LIST_GATED] + lists[LIST_CLEAN], "tool list");
+    rates->false_alarms = range_of(all_false, gated - some_true, rates->gated.of, rates->unit);
+    rates->precision = range_of(some_true, gated - all_false, gated, rates->unit);
+    if (gated == 0)
+        rates->precision.at_least = rates->precision.at_most = tc_rate_refusal("nothing is gated");
+    if (tc_rate_is_refused(&rates->gated))
+        rates->false_alarms = rates->precision = (tc_rate_range){rates->gated, rates->gated};
+}
+
+static void finish_codes(const tally *t)
+{
+    tc_rates *rates = t->rates;
+
+    for (size_t i = 0; i < t->pairs.count; i++) {
+        const tc_map_entry *entry = &t->pairs.entries[i];
+        pair key;
+
+        memcpy(&key, entry->key.ptr, sizeof key);
+        t->codes[key.code].hit_units += entry->value == PAIR_HIT;
+        t->codes[key.code].blind_units += entry->value == t->units[key.unit].subjects;
+    }
+    for (size_t i = 0; i < rates->code_count; i++) {
+        tc_code_rate *code = &rates->codes[i];
+
+        code->subjects =
+            tc_rate_of(t->codes[i].hit_units, t->unit_count - t->codes[i].blind_units, rates->unit);
+        code->subjects = tc_rate_of_findings(code->subjects, rates->snapshot);
+        if (code->lacking || rates->caveats.partly_unknown)
+            code->subjects.bound = TC_BOUND_FLOOR;
+        if (!code->can_run)
+            code->subjects = tc_rate_needing(code->subjects, rates->snapshot, code->lacking);
+    }
+}
+
+tc_status tc_rates_measure(tc_rates *out, const tc_scope *scope, tc_detector *detector,
+                           const tc_rates_options *options, tc_error *err)
+{
+    const tc_snapshot *snapshot = scope->snapshot;
+    tc_rates_options own = *options;
+    tally t = {.rates = out, .detector = detector, .options = &own};
+    tc_status status;
+
+    own.by_repository &= snapshot->unit == TC_UNIT_FILE;
+    *out = (tc_rates){.snapshot = snapshot};
+    out->unit = own.by_repository ? "repository" : tc_unit_name(snapshot->unit);
+    status = tc_detect(scope, &(tc_detection){{detector}, visit, &t, &out->set_aside}, err);
+    if (status == TC_OK)
+        status = list_codes(&t, err);
+    if (status == TC_OK)
+        status = tc_caveats_finish(&out->caveats, snapshot, detector, err);
+    if (status == TC_OK && out->arena.failed)
+        status = tc_fail_memory(err);
+    if (status == TC_OK) {
+        finish_gate(&t);
+        finish_codes(&t);
+        out->annotated = tc_rate_of_adoption(tc_rate_clustered(&t.annotated, "definition"),
+                                             snapshot, TC_FIELD_ANNOTATIONS);
+    }
+    free(t.units);
+    free(t.codes);
+    free(t.annotated.items);
+    tc_map_free(&t.repositories);
+    tc_map_free(&t.pairs);
+    tc_map_free(&t.lists);
+    return status;
+}
+
+void tc_rates_free(tc_rates *rates)
+{
+    tc_caveats_free(&rates->caveats);
+    tc_arena_free(&rates->arena);
+    *rates = (tc_rates){0};
+}

@@ -1,0 +1,138 @@
+/* `rates` for programs: one nested object a snapshot, or one flat row a figure. */
+#include "analyze/detect/show_caveats.h"
+#include "analyze/detect/show_hit.h"
+#include "analyze/detect/stamp.h"
+#include "analyze/rates/show.h"
+#include "scanner/definition/fields.h"
+
+static json_t *range_json(const tc_rate_range *range)
+{
+    if (tc_rate_is_refused(&range->at_least))
+        return tc_rate_json(&range->at_least);
+    return json_pack("{s:o, s:o}", "at_least", tc_rate_json(&range->at_least), "at_most",
+                     tc_rate_json(&range->at_most));
+}
+
+static json_t *with_holdings(json_t *object, const tc_rates *rates)
+{
+    const tc_snapshot *snapshot = rates->snapshot;
+    json_t *outcomes = json_object();
+
+    for (tc_outcome outcome = 0; (int)outcome < TC_OUTCOME_COUNT; outcome++)
+        outcomes = tc_json_with(outcomes, tc_outcome_name(outcome),
+                                tc_json_count(rates->outcomes[outcome]));
+    object = tc_json_with(object, "subjects", tc_json_count(rates->subjects));
+    object = tc_json_with(object, "definitions", tc_json_count(rates->definitions));
+    object = tc_json_with(object, "outcomes", outcomes);
+    object = tc_json_with(object, "repeats", tc_json_count(snapshot->repeats));
+    object = tc_json_with(object, "clones",
+                          tc_json_count(rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists));
+    object = tc_json_with(object, "set_aside", tc_json_count(rates->set_aside));
+    object = tc_json_with(object, "live", json_boolean(snapshot->live));
+    object = tc_json_with(object, "supplied", tc_fields_to_json(snapshot->supplied));
+    object = tc_json_with(object, "selected_on", tc_fields_to_json(snapshot->selected_on));
+    return tc_json_with(object, "coverage",
+                        snapshot->coverage ? json_incref(snapshot->coverage) : json_null());
+}
+
+static json_t *with_counts(json_t *object, const tc_code_rate *code)
+{
+    if (tc_rate_is_refused(&code->subjects))
+        return object;
+    object = tc_json_with(object, "findings", tc_json_count(code->findings));
+    return tc_json_with(object, "tools", tc_json_count(code->tools));
+}
+
+static json_t *with_codes(json_t *object, const tc_rates *rates, tc_code_choice codes)
+{
+    json_t *by_code = json_object(), *hits = json_object();
+
+    for (const tc_code_rate *code = rates->codes; code < rates->codes + rates->code_count; code++) {
+        json_t *detail, *samples;
+
+        if (!tc_code_is_chosen(codes, code->code))
+            continue;
+        by_code = tc_json_with(by_code, code->code, tc_rate_json(&code->subjects));
+        if (tc_rate_is_refused(&code->subjects))
+            continue;
+        samples = json_array();
+        for (size_t i = 0; i < code->sample_count; i++)
+            samples = tc_json_push(samples, tc_hit_json(&code->samples[i]));
+        detail =
+            with_counts(json_pack("{s:s}", "severity", tc_severity_name(code->severity)), code);
+        hits = tc_json_with(hits, code->code, tc_json_with(detail, "samples", samples));
+    }
+    return tc_json_with(tc_json_with(object, "codes", by_code), "hits", hits);
+}
+
+json_t *tc_rates_json(const tc_rates *rates, tc_code_choice codes)
+{
+    json_t *object = with_holdings(tc_snapshot_json(rates->snapshot), rates);
+
+    object = tc_json_with(object, "gated", tc_rate_json(&rates->gated));
+    object = tc_json_with(object, "gated_distinct", tc_rate_json(&rates->gated_distinct));
+    object = tc_json_with(object, "undecided", tc_json_count(rates->undecided));
+    object = tc_json_with_caveats(object, &rates->caveats);
+    object = tc_json_with(object, "gating_findings", tc_json_count(rates->gating_findings));
+    object = tc_json_with(object, "labelled_findings", tc_json_count(rates->labelled_findings));
+    object = tc_json_with(object, "false_alarms", range_json(&rates->false_alarms));
+    object = tc_json_with(object, "precision", range_json(&rates->precision));
+    object = tc_json_with(object, "annotated", tc_rate_json(&rates->annotated));
+    return with_codes(object, rates, codes);
+}
+
+/* Takes over `values`, the members that follow the figure's name. */
+static void add_row(tc_rows *rows, const tc_rates *rates, const char *figure, json_t *values)
+{
+    const tc_snapshot *snapshot = rates->snapshot;
+    json_t *row = json_pack("{s:I, s:o, s:b, s:o}", "snapshot", (json_int_t)snapshot->id, "source",
+                            tc_json_text(snapshot->source), "complete", snapshot->complete,
+                            "figure", tc_json_text(figure));
+
+    rows->out->failed |= json_object_update_new(row, values) != 0;
+    tc_rows_add(rows, row);
+}
+
+static void add_count_row(tc_rows *rows, const tc_rates *rates, const char *figure, size_t count)
+{
+    add_row(rows, rates, figure, json_pack("{s:o}", "count", tc_json_count(count)));
+}
+
+static json_t *gate_json(const tc_rates *rates)
+{
+    json_t *values = tc_rate_json(&rates->gated);
+    tc_buf caveats = {0}, note = {0};
+    tc_str line;
+
+    tc_put_caveats(&caveats, &rates->caveats);
+    for (tc_str rest = tc_buf_str(&caveats); tc_str_split(&rest, '\n', &line);)
+        tc_buf_printf(&note, "%s%.*s", note.len ? "; " : "", TC_STR_ARG(line));
+    if (caveats.len || caveats.failed)
+        values = tc_json_with(values, "note",
+                              caveats.failed || note.failed ? NULL : tc_json_text(note.data));
+    tc_buf_free(&caveats);
+    tc_buf_free(&note);
+    return values;
+}
+
+void tc_rates_rows(tc_rows *rows, const tc_rates *rates, tc_code_choice codes)
+{
+    add_count_row(rows, rates, "subjects", rates->subjects);
+    add_count_row(rows, rates, "definitions", rates->definitions);
+    for (tc_outcome outcome = 0; (int)outcome < TC_OUTCOME_COUNT; outcome++)
+        add_count_row(rows, rates, tc_outcome_name(outcome), rates->outcomes[outcome]);
+    add_count_row(rows, rates, "repeats", rates->snapshot->repeats);
+    add_count_row(rows, rates, "clones", rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists);
+    add_count_row(rows, rates, "set_aside", rates->set_aside);
+    add_count_row(rows, rates, "undecided", rates->undecided);
+    add_row(rows, rates, "gated", gate_json(rates));
+    add_row(rows, rates, "gated_distinct", tc_rate_json(&rates->gated_distinct));
+    add_row(rows, rates, "false_alarms_at_least", tc_rate_json(&rates->false_alarms.at_least));
+    add_row(rows, rates, "false_alarms_at_most", tc_rate_json(&rates->false_alarms.at_most));
+    add_row(rows, rates, "precision_at_least", tc_rate_json(&rates->precision.at_least));
+    add_row(rows, rates, "precision_at_most", tc_rate_json(&rates->precision.at_most));
+    add_row(rows, rates, "annotated", tc_rate_json(&rates->annotated));
+    for (const tc_code_rate *code = rates->codes; code < rates->codes + rates->code_count; code++)
+        if (tc_code_is_chosen(codes, code->code))
+            add_row(rows, rates, code->code, with_counts(tc_rate_json(&code->subjects), code));
+}

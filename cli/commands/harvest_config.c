@@ -1,0 +1,111 @@
+#include <stdlib.h>
+
+#include "base/io/reader.h"
+#include "cli/configured.h"
+#include "cli/shared/harvest.h"
+
+typedef struct {
+    tc_harvest_options harvest;
+    bool run_commands, no_environment;
+    const char *source;
+} config_args;
+
+static const config_args defaults = {.harvest = TC_HARVEST_INIT, .source = "config"};
+
+static const cli_option options[] = {
+    {"run-commands", CLI_FLAG, offsetof(config_args, run_commands), NULL,
+     "also start the local servers, which then run with your rights", NULL},
+    {"no-environment", CLI_FLAG, offsetof(config_args, no_environment), NULL,
+     "fill in no ${VARIABLE} from your environment", NULL},
+    {"source", CLI_TEXT, offsetof(config_args, source), "NAME",
+     "the snapshot's source (default config)", NULL},
+    {"restart", CLI_FLAG, offsetof(config_args, harvest.restart), NULL,
+     "drop an interrupted harvest instead of resuming it", NULL},
+    CLI_INCLUDE(cli_network_options, offsetof(config_args, harvest)),
+    {0},
+};
+
+static const char *from_environment(tc_str name, void *context)
+{
+    const config_args *args = context;
+    char *terminated = args->no_environment ? NULL : tc_str_copy(name);
+    const char *value = terminated ? getenv(terminated) : NULL;
+
+    free(terminated);
+    return value;
+}
+
+/* The file's folder, or the one above a client's own, such as .vscode. The caller frees it. */
+static char *workspace_of(const char *path)
+{
+    const bool piped = strcmp(path, "-") == 0;
+    char *folder = realpath(piped ? "." : path, NULL), *slash;
+
+    if (!folder || piped)
+        return folder;
+    *strrchr(folder, '/') = '\0';
+    if ((slash = strrchr(folder, '/')) && slash[1] == '.')
+        *slash = '\0';
+    return folder;
+}
+
+static tc_status read_config(tc_config *out, const char *path, tc_error *err)
+{
+    tc_buf text = {0};
+    tc_status status = tc_read_text(&text, path, err);
+
+    if (status == TC_OK && (status = tc_config_read(out, tc_buf_str(&text), err)) != TC_OK)
+        tc_error_prefix(err, "%s", path);
+    tc_buf_free(&text);
+    if (status == TC_OK && out->count == 0)
+        return tc_fail(err, TC_EINPUT, "%s: it configures no servers", path);
+    return status;
+}
+
+static tc_status ask(cli_context *cli, const config_args *args, const tc_configured *plan,
+                     tc_error *err)
+{
+    cli_servers servers = {args->source, plan->servers, plan->count};
+    tc_status status = cli_harvest_servers(cli, &args->harvest, servers, err);
+
+    if (status == TC_OK && plan->held_back > 0)
+        cli_note(cli, "Local servers were not started. Read their commands with 'toolcensus scan', "
+                      "then pass --run-commands if you trust them.");
+    return status;
+}
+
+static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
+{
+    config_args args = *(const config_args *)arguments;
+    char *workspace = workspace_of(cli->operands.items[0]);
+    const tc_configured_options how = {args.run_commands, workspace, from_environment, &args};
+    tc_configured plan = {0};
+    tc_config config = {0};
+    tc_status status = read_config(&config, cli->operands.items[0], err);
+
+    if (status == TC_OK)
+        status = tc_configured_plan(&plan, &config, &how, err);
+    if (status == TC_OK)
+        status = ask(cli, &args, &plan, err);
+    tc_configured_free(&plan);
+    tc_config_free(&config);
+    free(workspace);
+    return status;
+}
+
+const cli_command cli_harvest_config_command = {
+    .name = "harvest config",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "List the tools of the servers in a client's configuration",
+    .description =
+        "Asks each remote server for its tools, with the headers that the file gives it. Local "
+        "servers are skipped unless you pass --run-commands. No credential is stored.\n"
+        "Variables are filled in from your environment, as the client would do, and so are sent "
+        "wherever the file says. For someone else's file, pass --no-environment.",
+    .example = "toolcensus harvest config ~/.cursor/mcp.json\n"
+               "toolcensus harvest config --run-commands .mcp.json",
+    CLI_HARVEST_COMMAND(options, defaults),
+    .run = run,
+};

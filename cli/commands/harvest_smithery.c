@@ -1,0 +1,35 @@
+#include "cli/shared/harvest.h"
+#include "harvest/sources/smithery/smithery.h"
+
+static const tc_harvest_options defaults = TC_HARVEST_INIT;
+
+static const cli_option options[] = {
+    CLI_INCLUDE(cli_service_options, 0),
+    CLI_INCLUDE(cli_network_options, 0),
+    {0},
+};
+
+static tc_status source(tc_harvest_result *result, tc_store *store,
+                        const tc_harvest_options *settings, const void *context, tc_error *err)
+{
+    (void)context;
+    return tc_harvest_smithery(result, store, settings, err);
+}
+
+static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
+{
+    return cli_harvest_run(cli, arguments, source, NULL, err);
+}
+
+const cli_command cli_harvest_smithery_command = {
+    .name = "harvest smithery",
+    .summary = "Take a snapshot of the Smithery directory",
+    .description = "Lists every server on Smithery and stores the copy of its tools that Smithery "
+                   "keeps. No server is contacted. SMITHERY_API_KEY is sent if it is set. "
+                   "--base-url is the part before /servers.\n"
+                   "After an interruption the same command carries on where it stopped.",
+    .example = "toolcensus harvest smithery --contact you@example.org\n"
+               "toolcensus harvest smithery --limit 200",
+    CLI_HARVEST_COMMAND(options, defaults),
+    .run = run,
+};

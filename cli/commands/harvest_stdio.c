@@ -1,0 +1,42 @@
+#include "cli/shared/harvest.h"
+#include "harvest/sources/servers/servers.h"
+
+typedef struct {
+    tc_harvest_options harvest;
+    const char *name, *source;
+} stdio_args;
+
+static const stdio_args defaults = {.harvest = TC_HARVEST_INIT, .source = "stdio"};
+
+static const cli_option options[] = {
+    {"name", CLI_TEXT, offsetof(stdio_args, name), "NAME",
+     "store the server under this name, not under its command", NULL},
+    {"source", CLI_TEXT, offsetof(stdio_args, source), "NAME",
+     "the snapshot's source (default stdio)", NULL},
+    {"timeout", CLI_NUMBER, offsetof(stdio_args, harvest.timeout), "SECONDS",
+     "the longest wait for one reply (default 30)", NULL},
+    {0},
+};
+
+static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
+{
+    const stdio_args *args = arguments;
+    tc_server_spec server = {.name = args->name, .argv = cli->operands.items};
+
+    return cli_harvest_servers(cli, &args->harvest, (cli_servers){args->source, &server, 1}, err);
+}
+
+const cli_command cli_harvest_stdio_command = {
+    .name = "harvest stdio",
+    .operands = "-- COMMAND [ARGUMENT...]",
+    .min_operands = 1,
+    .max_operands = CLI_ANY_NUMBER,
+    .summary = "Run a local MCP server and list its tools",
+    .description =
+        "Runs the command as you typed it, with no shell, with your environment and your "
+        "rights. It is asked for its tools and then ended, with every process that it "
+        "started. No tool is called.",
+    .example = "toolcensus harvest stdio --name notes -- node server.js",
+    CLI_HARVEST_COMMAND(options, defaults),
+    .run = run,
+};

@@ -1,0 +1,96 @@
+#include "analyze/rules/show_stats.h"
+#include "cli/shared/analysis.h"
+#include "cli/shared/attacks.h"
+
+typedef struct {
+    cli_list attacks;
+    bool no_times;
+} stats_args;
+
+static const cli_option options[] = {
+    CLI_ATTACKS_OPTION(offsetof(stats_args, attacks)),
+    {"no-times", CLI_FLAG, offsetof(stats_args, no_times), NULL,
+     "leave out the times, so that every run gives the same output"},
+    {0},
+};
+
+static tc_status measure(tc_rule_stats *stats, cli_context *cli, const cli_analysis *analysis,
+                         const tc_attacks *attacks, tc_error *err)
+{
+    tc_status status = tc_rule_stats_begin(stats, analysis->detector, cli->fail_on, err);
+
+    for (size_t i = 0; status == TC_OK && i < analysis->snapshots->count; i++) {
+        const tc_snapshot *snapshot = &analysis->snapshots->items[i];
+        tc_scope scope = cli_scope(cli, snapshot);
+
+        if (!snapshot->complete || snapshot->invented)
+            cli_note(cli, "%s is %s.", snapshot->source,
+                     snapshot->invented ? "invented" : "incomplete");
+        status = tc_rule_stats_add(stats, &scope, err);
+    }
+    if (status == TC_OK && attacks->store)
+        status = tc_rule_stats_add_attacks(stats, attacks, cli->split, cli->threads, err);
+    return status == TC_OK ? tc_rule_stats_finish(stats, err) : status;
+}
+
+static void show(cli_context *cli, const tc_rule_stats *stats, const tc_stamp *stamp, bool timed)
+{
+    tc_page page = {&cli->out, cli->style, cli->format == CLI_FORMAT_MARKDOWN};
+    tc_rows rows = cli_rows(cli, "rules", TC_RULE_STAT_COLUMNS);
+
+    if (stats->sizes[TC_ON_SERVERS] + stats->sizes[TC_ON_FILES] == 0)
+        cli->exit_code = CLI_EXIT_REFUSED;
+    if (cli->format & (CLI_FORMAT_TEXT | CLI_FORMAT_MARKDOWN)) {
+        tc_page_rule_stats(&page, stats, timed);
+        tc_page_stamp(&page, stamp);
+        return;
+    }
+    tc_rows_begin(&rows, tc_stamp_json(stamp));
+    for (size_t i = 0; i < stats->count; i++)
+        tc_rows_add(&rows,
+                    tc_rule_stat_json(&stats->rules[i], timed, cli->format == CLI_FORMAT_CSV));
+    tc_rows_end(&rows, NULL);
+}
+
+static tc_status run(cli_context *cli, const void *given, tc_error *err)
+{
+    const stats_args *args = given;
+    tc_attacks attacks = {0};
+    tc_rule_stats stats = {0};
+    cli_analysis analysis;
+    tc_status status;
+
+    if (cli->operands.count > 0)
+        cli->rules = cli->operands.items[0];
+    if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK)
+        return status;
+    if (!analysis.detector->pack)
+        return tc_fail(err, TC_EINPUT,
+                       "rules stats needs a pack; for an external scanner use rates and recall");
+    status = cli_attacks(&attacks, cli, &args->attacks, err);
+    if (status == TC_OK)
+        status = measure(&stats, cli, &analysis, &attacks, err);
+    if (status == TC_OK)
+        show(cli, &stats, &analysis.stamp, !args->no_times);
+    tc_rule_stats_free(&stats);
+    tc_attacks_free(&attacks);
+    return status;
+}
+
+const cli_command cli_rules_stats_command = {
+    .name = "rules stats",
+    .operands = "[PACK]",
+    .max_operands = 1,
+    .summary = "Show each rule's hits, unique catches, overlap and time",
+    .description = "Shows what each rule hits in the corpus and among known attacks, what it alone "
+                   "gates, the rule that it overlaps most and the time that it takes. Names the "
+                   "rules that are dead or slow.",
+    .example = "toolcensus rules stats --attacks attacks.jsonl\n"
+               "toolcensus rules stats my-pack.yaml --split tune --format csv",
+    .uses = CLI_USES_ALL,
+    .formats =
+        CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV | CLI_FORMAT_MARKDOWN,
+    .options = options,
+    .args_size = sizeof(stats_args),
+    .run = run,
+};

@@ -1,0 +1,269 @@
+#include <stddef.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "analyze/scan/collect.h"
+#include "analyze/scan/render.h"
+#include "base/array.h"
+#include "base/io/reader.h"
+#include "cli/shared/harvest.h"
+#include "cli/targets.h"
+
+typedef struct {
+    const char *waivers;
+    bool live, allow_incomplete;
+    tc_fields supplies;
+    cli_list headers;
+    tc_harvest_options harvest;
+} scan_args;
+
+static const cli_option options[] = {
+    {"waivers", CLI_TEXT, offsetof(scan_args, waivers), "FILE",
+     "accepted findings, each with its reason", NULL},
+    {"allow-incomplete", CLI_FLAG, offsetof(scan_args, allow_incomplete), NULL,
+     "exit 0 when only part of a target could be scanned", NULL},
+    {"live", CLI_FLAG, offsetof(scan_args, live), NULL,
+     "files are servers' own listings, so every field counts as supplied", NULL},
+    {"supplies", CLI_FIELDS, offsetof(scan_args, supplies), "FIELDS",
+     "fields that files count as supplying even where no tool has them", NULL},
+    {"header", CLI_LIST, offsetof(scan_args, headers), "'NAME: VALUE'", "send this header to URLs",
+     NULL},
+    {"base-url", CLI_TEXT, offsetof(scan_args, harvest.base_url), "URL",
+     "where to ask for smithery:NAME", NULL},
+    CLI_INCLUDE(cli_network_options, offsetof(scan_args, harvest)),
+    {0},
+};
+
+typedef struct {
+    cli_context *cli;
+    tc_detector *detector;
+    tc_target_options how;
+    tc_scan_result result;
+    tc_snapshots digests; /* of every target, for the stamp; each has its digest alone */
+} scan_run;
+
+static tc_status read_waivers(tc_waivers *out, const char *path, tc_error *err)
+{
+    tc_buf text = {0};
+    tc_status status = tc_read_text(&text, path, err);
+
+    if (status == TC_OK &&
+        (status = tc_waivers_parse(out, tc_buf_str(&text), time(NULL), err)) != TC_OK)
+        tc_error_prefix(err, "%s", path);
+    tc_buf_free(&text);
+    return status;
+}
+
+/* What goes in front of a subject's path so that it leads to the file from where the user is. */
+static void put_folder(tc_buf *out, const char *argument)
+{
+    const char *slash = strrchr(argument, '/');
+    struct stat facts;
+
+    if (stat(argument, &facts) != 0 || !S_ISDIR(facts.st_mode))
+        tc_buf_add(out, argument, slash ? (size_t)(slash - argument) + 1 : 0);
+    else if (strcmp(argument, ".") != 0)
+        tc_buf_printf(out, "%s%s", argument, slash && !slash[1] ? "" : "/");
+}
+
+static tc_status keep_digests(tc_snapshots *kept, const tc_snapshots *snapshots, tc_error *err)
+{
+    if (!TC_RESERVE(kept->items, kept->cap, kept->count + snapshots->count))
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < snapshots->count; i++)
+        kept->items[kept->count++].digest = tc_arena_text(&kept->arena, snapshots->items[i].digest);
+    return kept->arena.failed ? tc_fail_memory(err) : TC_OK;
+}
+
+static tc_status collect(scan_run *run, tc_store *store, const tc_target *target,
+                         const char *argument, tc_error *err)
+{
+    tc_origin origin = {target->name, TC_ORIGIN_NETWORK, NULL, &target->document,
+                        target->is_config ? &target->config.secrets : &target->secrets};
+    tc_scope scope = cli_scope(run->cli, NULL);
+    tc_buf folder = {0};
+    tc_status status;
+
+    scope.store = store;
+    if (target->kind == TC_TARGET_FILE) {
+        origin.kind = TC_ORIGIN_FILE;
+        origin.path = strcmp(argument, "-") == 0 ? NULL : argument;
+    } else if (target->kind == TC_TARGET_SOURCE) {
+        put_folder(&folder, argument);
+        origin.kind = TC_ORIGIN_SOURCE;
+        origin.path = tc_buf_text(&folder);
+    }
+    status = tc_buf_status(&folder, err);
+    if (status == TC_OK && target->is_config)
+        status = tc_scan_collect_config(&run->result, &origin, &target->config, err);
+    if (status == TC_OK && (!target->is_config || target->snapshots.count > 0))
+        status =
+            tc_scan_collect(&run->result, &origin, scope, &target->snapshots, run->detector, err);
+    tc_buf_free(&folder);
+    return status == TC_OK ? keep_digests(&run->digests, &target->snapshots, err) : status;
+}
+
+/* One target that cannot be read costs the others nothing, and keeps the whole from passing. */
+static tc_status scan_target(scan_run *run, const char *argument, tc_error *err)
+{
+    tc_target target = {0};
+    tc_store *store = NULL;
+    tc_error why;
+    tc_status status = tc_store_open_scratch(&store, err);
+
+    if (status != TC_OK)
+        return status;
+    status = tc_target_load(&target, store, argument, &run->how, &why);
+    if (status == TC_OK)
+        status = collect(run, store, &target, argument, err);
+    else if (status == TC_ENOMEM || status == TC_ESTOPPED || run->cli->operands.count == 1)
+        *err = why;
+    else
+        status =
+            tc_scan_add_gap(&run->result, TC_GAP_UNREADABLE, target.name, tc_str_of(why.text), err);
+    tc_target_free(&target);
+    tc_store_close(store);
+    return status;
+}
+
+static tc_status write_servers(cli_context *cli, tc_rows *rows, const tc_scan_result *result,
+                               tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    tc_rows_next(rows, "servers");
+    for (size_t i = 0; i < result->subject_count && status == TC_OK; i++) {
+        /* Findings on a configuration as a whole belong to no server. */
+        if (!result->subjects[i].configured || result->subjects[i].name.len > 0)
+            tc_rows_add(rows, tc_scan_subject_json(result, &result->subjects[i]));
+        status = cli_stream(cli, err);
+    }
+    return status;
+}
+
+static tc_status write_rows(cli_context *cli, const tc_scan_result *result, const tc_stamp *stamp,
+                            tc_error *err)
+{
+    tc_rows rows = cli_rows(cli, "findings", TC_SCAN_COLUMNS);
+    json_t *summary = NULL;
+    tc_status status = TC_OK;
+
+    tc_rows_begin(&rows, tc_stamp_json(stamp));
+    for (size_t i = 0; i < result->subject_count; i++) {
+        const tc_scan_subject *subject = &result->subjects[i];
+
+        for (size_t j = 0; j < subject->findings.count && status == TC_OK; j++) {
+            tc_rows_add(&rows,
+                        tc_scan_finding_json(result, subject,
+                                             &result->findings[subject->findings.first + j]));
+            status = cli_stream(cli, err);
+        }
+    }
+    if (cli->format == CLI_FORMAT_JSON && status == TC_OK) {
+        status = write_servers(cli, &rows, result, err);
+        summary = tc_scan_summary_json(result);
+        cli->out.failed |= !summary;
+    }
+    tc_rows_end(&rows, summary);
+    return status;
+}
+
+/* Rows have no room for what was not checked, and an error belongs on stderr in any format. */
+static void write_notes(cli_context *cli, const tc_scan_result *result, const char *waivers)
+{
+    const bool only_rows = cli->format == CLI_FORMAT_JSONL || cli->format == CLI_FORMAT_CSV;
+
+    for (size_t i = 0; i < result->gap_count; i++) {
+        const tc_scan_gap *gap = &result->gaps[i];
+        tc_buf text = {0};
+
+        tc_put_scan_gap(&text, gap);
+        if (only_rows || gap->kind == TC_GAP_UNREADABLE)
+            cli_note(cli, "toolcensus: not checked: %s", tc_buf_text(&text));
+        tc_buf_free(&text);
+    }
+    for (size_t i = 0; i < result->waivers->count; i++) {
+        const tc_waiver *waiver = &result->waivers->items[i];
+
+        if (waiver->expired)
+            cli_note(cli, "%s:%zu: this waiver expired on %s", waivers, waiver->line,
+                     waiver->expires.ptr);
+        else if (waiver->uses == 0)
+            cli_note(cli, "%s:%zu: this waiver matches no finding", waivers, waiver->line);
+    }
+}
+
+static tc_status report(scan_run *run, const scan_args *args, tc_error *err)
+{
+    cli_context *cli = run->cli;
+    const tc_scan_summary summary = tc_scan_summarise(&run->result);
+    tc_stamp stamp;
+    tc_status status = cli_stamp(&stamp, cli, &run->digests, run->detector, err);
+
+    if (status != TC_OK)
+        return status;
+    if (cli->format == CLI_FORMAT_TEXT)
+        tc_put_scan_text(&cli->out, cli->style, &run->result, &stamp);
+    else if (cli->format == CLI_FORMAT_SARIF)
+        tc_put_scan_sarif(&cli->out, &run->result, &stamp);
+    else
+        status = write_rows(cli, &run->result, &stamp, err);
+    if (status != TC_OK || (status = cli_flush(cli, err)) != TC_OK)
+        return status;
+    write_notes(cli, &run->result, args->waivers);
+    if (summary.unreadable || (summary.verdict == TC_SCAN_INCOMPLETE && !args->allow_incomplete))
+        cli->exit_code = CLI_EXIT_ERROR;
+    else if (summary.verdict == TC_SCAN_GATED)
+        cli->exit_code = CLI_EXIT_GATE;
+    return TC_OK;
+}
+
+static tc_status run_scan(cli_context *cli, const void *arguments, tc_error *err)
+{
+    const scan_args *args = arguments;
+    tc_waivers waivers = {0};
+    scan_run run = {
+        .cli = cli,
+        .how = {args->live, args->supplies, args->headers.items, &args->harvest},
+        .result = {.fail_on = cli->fail_on, .waivers = &waivers},
+    };
+    tc_status status = cli_detector(&run.detector, cli, err);
+
+    if (status == TC_OK && args->waivers)
+        status = read_waivers(&waivers, args->waivers, err);
+    for (size_t i = 0; i < cli->operands.count && status == TC_OK; i++)
+        status = scan_target(&run, cli->operands.items[i], err);
+    if (status == TC_OK)
+        status = report(&run, args, err);
+    tc_snapshots_free(&run.digests);
+    tc_scan_result_free(&run.result);
+    tc_waivers_free(&waivers);
+    return status;
+}
+
+static const scan_args defaults = {.harvest = TC_HARVEST_INIT};
+
+const cli_command cli_scan_command = {
+    .name = "scan",
+    .operands = "TARGET...",
+    .min_operands = 1,
+    .max_operands = CLI_ANY_NUMBER,
+    .summary = "Score a file, source folder, live server or client configuration",
+    .description =
+        "A target is a file that 'import' reads, a client's configuration file, - for standard "
+        "input, a folder or file of source code, a server's URL, or smithery:NAME. No store is "
+        "used. The servers in a configuration are neither started nor contacted, and its "
+        "credentials are reported without being shown.\n"
+        "Exits with 2 when a finding is at or above --fail-on, and with 1 when a target could not "
+        "be read or scanned in full.",
+    .example = "toolcensus scan tools.json\n"
+               "toolcensus scan ~/.cursor/mcp.json\n"
+               "toolcensus scan src --waivers waivers.json --format sarif >scan.sarif",
+    .uses = CLI_USES_RULES | CLI_USES_FAIL_ON | CLI_USES_THREADS | CLI_USES_SET_ASIDE,
+    .formats =
+        CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV | CLI_FORMAT_SARIF,
+    .options = options,
+    .args_size = sizeof(scan_args),
+    .defaults = &defaults,
+    .run = run_scan,
+};

@@ -1,0 +1,25 @@
+/* What the commands that scan stored snapshots with one pack have in common. */
+#ifndef CLI_ANALYSIS_H
+#define CLI_ANALYSIS_H
+
+#include "analyze/detect/caveats.h"
+#include "cli/cli.h"
+
+/* The context owns both pointers. */
+typedef struct {
+    const tc_snapshots *snapshots; /* empty when the store is: see cli_snapshots */
+    tc_detector *detector;
+    tc_stamp stamp;
+} cli_analysis;
+
+/* Opens the pack, then the store. */
+tc_status cli_analysis_open(cli_analysis *out, cli_context *cli, tc_error *err);
+
+/*
+ * Tells of a snapshot that is incomplete or was not scanned in full. A JSON document carries that
+ * itself, in the array `summaries`; the other formats are lists, so it goes to stderr.
+ */
+tc_status cli_report_caveats(cli_context *cli, json_t *summaries, const tc_snapshot *snapshot,
+                             const tc_caveats *caveats, tc_error *err);
+
+#endif

@@ -1,0 +1,234 @@
+#include "cli/shared/harvest.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "analyze/snapshots/show.h"
+#include "base/version.h"
+#include "store/subject.h"
+
+enum { LOG_EVERY_MS = 30000, FEW_SUBJECTS = 20 };
+
+#define AT(member) offsetof(tc_harvest_options, member)
+
+const cli_option cli_network_options[] = {
+    {"rate", CLI_NUMBER, AT(rate), "N", "requests a second to one host, 0 for no limit (default 5)",
+     NULL},
+    {"per-host", CLI_COUNT, AT(per_host), "N", "requests at once to one host (default 4)", NULL},
+    {"concurrency", CLI_COUNT, AT(concurrency), "N", "requests at once in all (default 512)", NULL},
+    {"timeout", CLI_NUMBER, AT(timeout), "SECONDS", "the longest wait for one reply (default 30)",
+     NULL},
+    {"retries", CLI_COUNT, AT(retries), "N",
+     "further tries after 429, 5xx or a lost reply (default 2)", NULL},
+    {"contact", CLI_TEXT, AT(contact), "ADDRESS", "your email address or URL, for the User-Agent",
+     NULL},
+    {"opt-out", CLI_TEXT, AT(opt_out), "FILE", "hosts and URLs never to contact, one a line", NULL},
+    {"allow-private", CLI_FLAG, AT(allow_private), NULL,
+     "let listed URLs and redirects lead to addresses that are not public", NULL},
+    {0},
+};
+
+const cli_option cli_service_options[] = {
+    {"base-url", CLI_TEXT, AT(base_url), "URL", "a mirror or a replay, in place of the service",
+     NULL},
+    {"limit", CLI_COUNT, AT(limit), "N", "stop after N subjects; the snapshot is then partial",
+     NULL},
+    {"restart", CLI_FLAG, AT(restart), NULL, "drop an interrupted harvest instead of resuming it",
+     NULL},
+    {0},
+};
+
+typedef struct {
+    cli_context *cli;
+    tc_harvest_options options; /* the given ones, with the stop flag and progress */
+    int64_t logged_ms;
+} cli_harvest;
+
+static volatile sig_atomic_t stop_asked;
+
+static void ask_to_stop(int number)
+{
+    (void)number;
+    stop_asked = 1;
+}
+
+static void put_duration(tc_buf *out, int64_t seconds)
+{
+    if (seconds < 100)
+        tc_buf_printf(out, "%" PRId64 " s", seconds);
+    else if (seconds < 6000)
+        tc_buf_printf(out, "%" PRId64 " min", (seconds + 30) / 60);
+    else
+        tc_buf_printf(out, "%.1f h", (double)seconds / 3600);
+}
+
+static void put_outcomes(tc_buf *out, const size_t *counts)
+{
+    const char *separator = ": ";
+
+    for (int outcome = 0; outcome < TC_OUTCOME_COUNT; outcome++) {
+        if (counts[outcome] == 0)
+            continue;
+        tc_buf_puts(out, separator);
+        tc_put_count(out, counts[outcome]);
+        tc_buf_printf(out, " %s", tc_outcome_name((tc_outcome)outcome));
+        separator = ", ";
+    }
+}
+
+/* The outcomes come last, since a narrow terminal cuts the line. */
+static void put_progress(tc_buf *out, const tc_progress *progress)
+{
+    double seconds = (double)progress->elapsed_ms / 1000;
+    double rate = seconds > 0 ? (double)(progress->done - progress->resumed) / seconds : 0;
+
+    tc_put_count(out, progress->done);
+    tc_buf_puts(out, " of ");
+    tc_put_count(out, progress->total);
+    tc_buf_printf(out, "%s, %.1f/s", progress->listing ? " so far" : "", rate);
+    if (progress->activity) {
+        tc_buf_printf(out, ", %s", progress->activity);
+    } else if (!progress->listing && rate > 0 && progress->total > progress->done) {
+        tc_buf_puts(out, ", ");
+        put_duration(out, (int64_t)((double)(progress->total - progress->done) / rate) + 1);
+        tc_buf_puts(out, " left");
+    }
+    put_outcomes(out, progress->outcomes);
+}
+
+static void show_progress(const tc_progress *progress, void *context)
+{
+    cli_harvest *harvest = context;
+    tc_buf line = {0};
+
+    put_progress(&line, progress);
+    if (isatty(STDERR_FILENO)) {
+        cli_progress(harvest->cli, "%s", tc_buf_text(&line));
+    } else if (progress->elapsed_ms - harvest->logged_ms >= LOG_EVERY_MS) {
+        harvest->logged_ms = progress->elapsed_ms;
+        cli_note(harvest->cli, "%s", tc_buf_text(&line));
+    }
+    tc_buf_free(&line);
+}
+
+static void begin(cli_harvest *harvest, cli_context *cli, const tc_harvest_options *given)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = ask_to_stop,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+
+    *harvest = (cli_harvest){.cli = cli, .options = *given};
+    harvest->options.stop = &stop_asked;
+    harvest->options.progress = show_progress;
+    harvest->options.progress_context = harvest;
+    for (size_t i = 0; i < TC_COUNT(signals); i++) {
+        struct sigaction before;
+
+        /* nohup has us ignore SIGHUP, and that stays. */
+        if (sigaction(signals[i], NULL, &before) == 0 &&
+            (signals[i] != SIGHUP || before.sa_handler != SIG_IGN))
+            sigaction(signals[i], &action, NULL);
+    }
+}
+
+static tc_status put_failures(cli_context *cli, int64_t snapshot, tc_error *err)
+{
+    tc_arena arena = {0};
+    tc_cursor *cursor = NULL;
+    const tc_subject *subject;
+    tc_status status = tc_cursor_open(&cursor, cli->store, snapshot, NULL, err);
+
+    while (status == TC_OK && (status = tc_cursor_next(cursor, &subject, &arena, err)) == TC_OK &&
+           subject) {
+        if (tc_outcome_is_failure(subject->outcome))
+            cli_note(cli, "%s: %s%s%s", subject->name, tc_outcome_name(subject->outcome),
+                     subject->reason ? ": " : "", subject->reason ? subject->reason : "");
+        tc_arena_reset(&arena);
+    }
+    tc_cursor_close(cursor);
+    tc_arena_free(&arena);
+    return status;
+}
+
+static void put_summary(cli_context *cli, const tc_holding *holding, const tc_progress *progress)
+{
+    json_t *document;
+
+    if (cli->format != CLI_FORMAT_JSON) {
+        if (progress->resumed)
+            cli_note(cli, "Resumed: %zu subjects were already stored.", progress->resumed);
+        tc_put_holdings(&cli->out, cli->style, holding, 1);
+        tc_buf_puts(&cli->out, "\nHarvested in ");
+        put_duration(&cli->out, (progress->elapsed_ms + 999) / 1000);
+        put_outcomes(&cli->out, holding->outcomes);
+        tc_buf_puts(&cli->out, ".\n");
+        return;
+    }
+    document = tc_json_with(json_object(), "version", tc_json_text(TC_VERSION));
+    document = tc_json_with(document, "resumed", tc_json_count(progress->resumed));
+    document = tc_json_with(document, "seconds", json_real((double)progress->elapsed_ms / 1000));
+    document =
+        tc_json_with(document, "snapshots", tc_json_push(json_array(), tc_holding_json(holding)));
+    tc_put_document(&cli->out, document);
+}
+
+static tc_status summarise(cli_context *cli, const tc_harvest_result *result, tc_error *err)
+{
+    tc_snapshots all = {0};
+    tc_holding holding = {0};
+    tc_status status = tc_snapshots_all(&all, cli->store, err);
+
+    for (size_t i = 0; status == TC_OK && i < all.count; i++)
+        if (all.items[i].id == result->snapshot)
+            holding.snapshot = &all.items[i];
+    if (holding.snapshot) {
+        status = tc_snapshot_outcomes(holding.outcomes, cli->store, result->snapshot, err);
+        if (status == TC_OK && holding.snapshot->subjects <= FEW_SUBJECTS)
+            status = put_failures(cli, result->snapshot, err);
+        if (status == TC_OK)
+            put_summary(cli, &holding, &result->progress);
+    }
+    tc_snapshots_free(&all);
+    return status;
+}
+
+tc_status cli_harvest_end(cli_context *cli, const tc_harvest_result *result, tc_status status,
+                          tc_error *err)
+{
+    if (status == TC_OK)
+        return summarise(cli, result, err);
+    if (result->snapshot)
+        tc_error_set(err, "%s. Snapshot %" PRId64 " is unfinished; the same command resumes it",
+                     err->text, result->snapshot);
+    return status;
+}
+
+tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli_source *source,
+                          const void *context, tc_error *err)
+{
+    tc_store *store = NULL;
+    tc_harvest_result result;
+    cli_harvest harvest;
+    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
+
+    if (status != TC_OK)
+        return status;
+    begin(&harvest, cli, given);
+    status = source(&result, store, &harvest.options, context, err);
+    return cli_harvest_end(cli, &result, status, err);
+}
+
+static tc_status ask_servers(tc_harvest_result *result, tc_store *store,
+                             const tc_harvest_options *options, const void *context, tc_error *err)
+{
+    const cli_servers *servers = context;
+
+    return tc_harvest_servers(result, store, servers->source, servers->items, servers->count,
+                              options, err);
+}
+
+tc_status cli_harvest_servers(cli_context *cli, const tc_harvest_options *given,
+                              cli_servers servers, tc_error *err)
+{
+    return cli_harvest_run(cli, given, ask_servers, &servers, err);
+}
