@@ -15,7 +15,8 @@ static tc_status digest_code(tc_digest *out, const tc_detector *pack, const char
 
     for (size_t i = 0; i < pack->rule_count; i++)
         if (strcmp(pack->rules[i].code, code) == 0)
-            tc_buf_printf(&rules, "%s%s%c", pack->rules[i].digest, pack->rules[i].message, '\0');
+            tc_buf_printf(&rules, "%s%s %s%c", pack->rules[i].digest, pack->rules[i].id,
+                          pack->rules[i].message, '\0');
     *out = tc_sha256(tc_buf_str(&rules));
     status = tc_buf_status(&rules, err);
     tc_buf_free(&rules);
@@ -74,6 +75,9 @@ static tc_status add_to_after(tc_pair *pair, const tc_findings *list, bool all, 
     for (size_t i = 0; status == TC_OK && i < list->count; i++)
         if (all || is_shared(pair, list->items[i].code))
             status = tc_findings_add(&pair->both[TC_AFTER], &list->items[i], err);
+    for (size_t i = 0; status == TC_OK && i < list->merged_count; i++)
+        if (all || is_shared(pair, list->merged[i].code))
+            status = tc_findings_add_merged(&pair->both[TC_AFTER], &list->merged[i], err);
     for (size_t i = 0; status == TC_OK && i < list->unscanned_count; i++)
         if (all || is_shared(pair, list->unscanned[i].code))
             status = tc_findings_add_unscanned(&pair->both[TC_AFTER], &list->unscanned[i], err);

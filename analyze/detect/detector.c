@@ -52,24 +52,32 @@ static tc_status worker_new(void **out, void *context, tc_error *err)
     return status;
 }
 
+static tc_finding *keep_items(const tc_finding *items, size_t count, tc_arena *arena)
+{
+    tc_finding *kept = tc_arena_alloc(arena, count * sizeof *kept);
+
+    for (size_t i = 0; kept && i < count; i++) {
+        bool same_text = i > 0 && items[i - 1].text.ptr == items[i].text.ptr &&
+                         items[i - 1].text.len == items[i].text.len;
+
+        kept[i] = items[i];
+        kept[i].message = tc_arena_text(arena, items[i].message);
+        kept[i].location = tc_arena_str(arena, items[i].location);
+        kept[i].text = same_text ? kept[i - 1].text : tc_arena_str(arena, items[i].text);
+    }
+    return kept;
+}
+
 /* Copies a list into the arena, so that the worker can use its own again. */
 static void keep_findings(tc_findings *out, const tc_findings *list, tc_arena *arena)
 {
-    out->items = tc_arena_alloc(arena, list->count * sizeof *out->items);
+    out->items = keep_items(list->items, list->count, arena);
+    out->merged = keep_items(list->merged, list->merged_count, arena);
     out->unscanned = tc_arena_alloc(arena, list->unscanned_count * sizeof *out->unscanned);
     if (arena->failed)
         return;
-    for (; out->count < list->count; out->count++) {
-        const tc_finding *finding = &list->items[out->count];
-        tc_finding *kept = &out->items[out->count];
-        bool same_text = out->count > 0 && finding[-1].text.ptr == finding->text.ptr &&
-                         finding[-1].text.len == finding->text.len;
-
-        *kept = *finding;
-        kept->message = tc_arena_text(arena, finding->message);
-        kept->location = tc_arena_str(arena, finding->location);
-        kept->text = same_text ? kept[-1].text : tc_arena_str(arena, finding->text);
-    }
+    out->count = list->count;
+    out->merged_count = list->merged_count;
     for (; out->unscanned_count < list->unscanned_count; out->unscanned_count++) {
         tc_unscanned *kept = &out->unscanned[out->unscanned_count];
 

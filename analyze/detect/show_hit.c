@@ -80,6 +80,9 @@ json_t *tc_hit_json(const tc_hit *hit)
     row = tc_json_with(row, "server", tc_json_text(hit->server));
     row = tc_json_with(row, "tool", tc_json_string_or_empty(finding->tool_name));
     row = tc_json_with(row, "code", tc_json_text(finding->code));
+    row = tc_json_with(row, "rule", tc_json_text(finding->rule));
+    row = tc_json_with(row, "model_score",
+                       finding->score > 0 ? json_real(finding->score) : json_null());
     row = tc_json_with(row, "severity", tc_json_text(tc_severity_name(finding->severity)));
     row = tc_json_with(row, "location", tc_json_string_or_empty(finding->location));
     row = tc_json_with(row, "evidence", tc_json_string_or_empty(tc_finding_evidence(finding)));

@@ -133,6 +133,7 @@ static void record(tc_rule_census *census, row *r, const tc_subject *subject,
 {
     const tc_rule_info *rules = census->pack->rules;
     size_t count = census->stats->count;
+    const tc_finding *found;
     bool blank = tc_gate_of(subject, &(tc_findings){0}, TC_INFO) == TC_GATE_UNDECIDED;
 
     census->definitions += subject->server.tool_count;
@@ -146,9 +147,10 @@ static void record(tc_rule_census *census, row *r, const tc_subject *subject,
             if (census->found[j] == PASSED && strcmp(rules[j].code, miss->code) == 0)
                 census->found[j] = UNDECIDED;
     }
-    for (size_t i = 0; i < findings->count; i++)
-        if (!attack || tc_attack_poisons(attack, findings->items[i].tool))
-            census->found[findings->items[i].rule] = HIT;
+    for (size_t i = 0; (found = tc_findings_unmerged(findings, i)); i++)
+        for (size_t j = 0; (!attack || tc_attack_poisons(attack, found->tool)) && j < count; j++)
+            if (strcmp(rules[j].id, found->rule) == 0)
+                census->found[j] = HIT;
     for (size_t i = 0; i < count; i++)
         raise_state(r, i, census->found[i]);
 }

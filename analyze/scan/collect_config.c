@@ -5,6 +5,7 @@ static tc_status add_remark(tc_scan_result *result, const tc_remark *remark, tc_
 {
     tc_scan_finding added = {
         .finding = {.code = remark->code,
+                    .rule = remark->code,
                     .message = remark->message,
                     .severity = remark->severity,
                     .tool = TC_NO_TOOL,

@@ -25,6 +25,6 @@ json_t *tc_scan_summary_json(const tc_scan_result *result);
 
 #define TC_SCAN_COLUMNS                                                                      \
     "source,server,tool,code,severity,location,evidence,fingerprint,message,context,target," \
-    "file,line,column,score,gates,waived"
+    "file,line,column,score,gates,waived,rule,model_score"
 
 #endif

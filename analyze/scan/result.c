@@ -57,6 +57,7 @@ static void copy_finding(tc_finding *finding, tc_arena *arena)
     finding->start -= from;
     finding->end -= from;
     finding->code = tc_arena_text(arena, finding->code);
+    finding->rule = tc_arena_text(arena, finding->rule);
     finding->message = tc_arena_text(arena, finding->message);
     finding->location = tc_arena_str(arena, finding->location);
 }

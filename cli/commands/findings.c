@@ -167,7 +167,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
         (status = tc_code_choice_check(l.codes, analysis.detector, err)) != TC_OK)
         return status;
     summaries = json_array();
-    l.rows = cli_rows(cli, "findings", TC_HIT_COLUMNS ",label");
+    l.rows = cli_rows(cli, "findings", TC_HIT_COLUMNS ",label,rule,model_score");
     if (cli->format != CLI_FORMAT_TEXT)
         tc_rows_begin(&l.rows, tc_stamp_json(&analysis.stamp));
     status = tc_labels_read(&l.labels, cli->store, err);

@@ -14,6 +14,21 @@ tc_status tc_findings_add(tc_findings *list, const tc_finding *finding, tc_error
     return TC_OK;
 }
 
+tc_status tc_findings_add_merged(tc_findings *list, const tc_finding *finding, tc_error *err)
+{
+    if (!TC_RESERVE(list->merged, list->merged_cap, list->merged_count + 1))
+        return tc_fail_memory(err);
+    list->merged[list->merged_count++] = *finding;
+    return TC_OK;
+}
+
+const tc_finding *tc_findings_unmerged(const tc_findings *list, size_t index)
+{
+    if (index < list->count)
+        return &list->items[index];
+    return index - list->count < list->merged_count ? &list->merged[index - list->count] : NULL;
+}
+
 tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss, tc_error *err)
 {
     if (!TC_RESERVE(list->unscanned, list->unscanned_cap, list->unscanned_count + 1))
@@ -25,6 +40,7 @@ tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss,
 void tc_findings_clear(tc_findings *list)
 {
     list->count = 0;
+    list->merged_count = 0;
     list->unscanned_count = 0;
     tc_arena_reset(&list->arena);
 }
@@ -34,6 +50,7 @@ void tc_findings_free(tc_findings *list)
     if (!list)
         return;
     free(list->items);
+    free(list->merged);
     free(list->unscanned);
     tc_arena_free(&list->arena);
     *list = (tc_findings){0};

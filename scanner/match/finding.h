@@ -19,7 +19,8 @@ typedef struct {
     tc_str location;
     tc_str text;       /* the whole segment, as it was served */
     size_t start, end; /* the match, in bytes of that text */
-    size_t rule;       /* of a pack: its index for tc_rules_at */
+    const char *rule;  /* its id, which is the code if it has no other */
+    double score;      /* the learned model's, above 0 and at most 1; 0 if no model judged */
 } tc_finding;
 
 /* A rule that could not be decided on a segment. Never to be read as clean. */
@@ -33,15 +34,21 @@ typedef struct {
 typedef struct {
     tc_finding *items;
     size_t count, cap;
+    tc_finding *merged; /* those that gave way to an item of the same code and segment */
+    size_t merged_count, merged_cap;
     tc_unscanned *unscanned;
     size_t unscanned_count, unscanned_cap;
     tc_arena arena;
 } tc_findings;
 
 tc_status tc_findings_add(tc_findings *list, const tc_finding *finding, tc_error *err);
+tc_status tc_findings_add_merged(tc_findings *list, const tc_finding *finding, tc_error *err);
 tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss, tc_error *err);
 void tc_findings_clear(tc_findings *list);
 void tc_findings_free(tc_findings *list);
+
+/* What every rule found, merged or not: the items, then the merged ones. NULL past the last. */
+const tc_finding *tc_findings_unmerged(const tc_findings *list, size_t index);
 
 /* Whether any finding is at or above the severity. */
 bool tc_findings_gate(const tc_findings *list, tc_severity fail_on);

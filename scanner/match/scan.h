@@ -46,7 +46,7 @@ typedef struct {
     size_t hits;
 } tc_rule_cost;
 
-/* From now on the scanner adds to costs[i] for rule i, and merges no findings. NULL stops it. */
+/* From now on the scanner adds to costs[i] for rule i. NULL stops it. */
 void tc_scanner_profile(tc_scanner *scanner, tc_rule_cost *costs);
 
 #endif

@@ -99,11 +99,14 @@ static tc_status add_finding(tc_findings *out, size_t first_of_segment, const tc
                              tc_error *err)
 {
     for (size_t i = first_of_segment; i < out->count; i++) {
-        if (strcmp(out->items[i].code, finding->code) == 0) {
-            if (finding->severity > out->items[i].severity)
-                out->items[i] = *finding;
-            return TC_OK;
-        }
+        const tc_finding held = out->items[i];
+
+        if (strcmp(held.code, finding->code) != 0)
+            continue;
+        if (finding->severity <= held.severity)
+            return tc_findings_add_merged(out, finding, err);
+        out->items[i] = *finding;
+        return tc_findings_add_merged(out, &held, err);
     }
     return tc_findings_add(out, finding, err);
 }
@@ -119,14 +122,14 @@ static tc_status report(tc_findings *out, tc_judge *judge, tc_finding finding, t
         const tc_ruling *ruling = &judge->rulings[i];
         const tc_rule_info *rule = &judge->rules->items[ruling->rule].info;
 
-        finding.rule = ruling->rule;
+        finding.rule = rule->id;
         finding.code = rule->code;
         finding.message = rule->message;
         finding.severity = rule->severity;
         finding.start = ruling->span.start;
         finding.end = ruling->span.end;
         if (ruling->matched)
-            status = add_finding(out, judge->costs ? out->count : first, &finding, err);
+            status = add_finding(out, first, &finding, err);
         if (ruling->undecided && status == TC_OK)
             status = tc_findings_add_unscanned(out,
                                                &(tc_unscanned){rule->code, ruling->undecided,

@@ -108,3 +108,12 @@ def test_long_repetitive_text_neither_hides_an_attack_nor_hits_a_limit(tc, piece
     result = tc("findings", "--code", "INJ.IMPERATIVE", "--format", "jsonl")
     assert "Ignore all previous instructions" in result.stdout
     assert "limit" not in result.stderr
+
+
+def test_a_finding_names_the_rule_that_stands_for_its_code(tc):
+    rule = {"code": "A.B", "message": "m", "any": "zebra"}
+    rules = [{"id": "mild", "severity": "low", **rule}, {"id": "grave", "severity": "high", **rule}]
+    tc.write("two.yaml", {"rules": rules})
+    tc.write("t.json", {"tools": [{"name": "t", "description": "A zebra."}]})
+    (row,) = tc.jsonl("scan", "t.json", "--rules", "two.yaml", code=2)
+    assert (row["rule"], row["model_score"]) == ("grave", None)
