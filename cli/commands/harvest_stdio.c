@@ -13,7 +13,7 @@ static const cli_option options[] = {
      "store the server under this name, not under its command", NULL},
     {"source", CLI_TEXT, offsetof(stdio_args, source), "NAME",
      "the snapshot's source (default stdio)", NULL},
-    {"timeout", CLI_NUMBER, offsetof(stdio_args, harvest.timeout), "SECONDS",
+    {"timeout", CLI_NUMBER, offsetof(stdio_args, harvest.http.timeout), "SECONDS",
      "the longest wait for one reply (default 30)", NULL},
     {0},
 };

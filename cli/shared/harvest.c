@@ -12,18 +12,21 @@ enum { LOG_EVERY_MS = 30000, FEW_SUBJECTS = 20 };
 #define AT(member) offsetof(tc_harvest_options, member)
 
 const cli_option cli_network_options[] = {
-    {"rate", CLI_NUMBER, AT(rate), "N", "requests a second to one host, 0 for no limit (default 5)",
+    {"rate", CLI_NUMBER, AT(http.rate), "N",
+     "requests a second to one host, 0 for no limit (default 5)", NULL},
+    {"per-host", CLI_COUNT, AT(http.per_host), "N", "requests at once to one host (default 4)",
      NULL},
-    {"per-host", CLI_COUNT, AT(per_host), "N", "requests at once to one host (default 4)", NULL},
-    {"concurrency", CLI_COUNT, AT(concurrency), "N", "requests at once in all (default 512)", NULL},
-    {"timeout", CLI_NUMBER, AT(timeout), "SECONDS", "the longest wait for one reply (default 30)",
+    {"concurrency", CLI_COUNT, AT(http.concurrency), "N", "requests at once in all (default 512)",
      NULL},
-    {"retries", CLI_COUNT, AT(retries), "N",
+    {"timeout", CLI_NUMBER, AT(http.timeout), "SECONDS",
+     "the longest wait for one reply (default 30)", NULL},
+    {"retries", CLI_COUNT, AT(http.retries), "N",
      "further tries after 429, 5xx or a lost reply (default 2)", NULL},
-    {"contact", CLI_TEXT, AT(contact), "ADDRESS", "your email address or URL, for the User-Agent",
+    {"contact", CLI_TEXT, AT(http.contact), "ADDRESS",
+     "your email address or URL, for the User-Agent", NULL},
+    {"opt-out", CLI_TEXT, AT(http.opt_out), "FILE", "hosts and URLs never to contact, one a line",
      NULL},
-    {"opt-out", CLI_TEXT, AT(opt_out), "FILE", "hosts and URLs never to contact, one a line", NULL},
-    {"allow-private", CLI_FLAG, AT(allow_private), NULL,
+    {"allow-private", CLI_FLAG, AT(http.allow_private), NULL,
      "let listed URLs and redirects lead to addresses that are not public", NULL},
     {0},
 };
@@ -118,7 +121,7 @@ static void begin(cli_harvest *harvest, cli_context *cli, const tc_harvest_optio
                                .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
 
     *harvest = (cli_harvest){.cli = cli, .options = *given};
-    harvest->options.stop = &stop_asked;
+    harvest->options.http.stop = &stop_asked;
     harvest->options.progress = show_progress;
     harvest->options.progress_context = harvest;
     for (size_t i = 0; i < TC_COUNT(signals); i++) {

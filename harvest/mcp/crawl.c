@@ -63,7 +63,7 @@ static job *pop(queue *line)
 
 static void admit(tc_crawl *crawl, host *place)
 {
-    while (place->waiting.first && place->admitted < crawl->run->options->per_host) {
+    while (place->waiting.first && place->admitted < crawl->run->options->http.per_host) {
         push(&crawl->ready, pop(&place->waiting));
         place->admitted++;
     }

@@ -154,7 +154,8 @@ void tc_session_move(tc_session *session, const tc_reply *reply, const char *url
 void tc_session_spend(tc_session *session, int64_t ms)
 {
     session->spent_ms += ms;
-    if ((double)session->spent_ms > session->plan.run->options->timeout * 1000 * TC_MCP_TIME_FACTOR)
+    if ((double)session->spent_ms >
+        session->plan.run->options->http.timeout * 1000 * TC_MCP_TIME_FACTOR)
         tc_dialog_fail(&session->dialog, TC_OUTCOME_TIMEOUT, "the listing took too long in all");
 }
 

@@ -81,7 +81,7 @@ static bool can_resume(const tc_session *session, const tc_reply *reply)
 
 static tc_status resume(tc_session *session, const tc_reply *reply, tc_error *err)
 {
-    int64_t longest = (int64_t)(session->plan.run->options->timeout * 1000);
+    int64_t longest = (int64_t)(session->plan.run->options->http.timeout * 1000);
     tc_request request = fresh_request(session);
     tc_buf header = {0};
     tc_status status;

@@ -25,7 +25,7 @@ tc_status tc_run_begin(tc_run *run, tc_store *store, const tc_snapshot_spec *spe
     tc_status status;
 
     *run = (tc_run){.store = store, .options = options, .started_ms = now, .committed_ms = now};
-    status = tc_http_new(&run->http, options, err);
+    status = tc_http_new(&run->http, &options->http, err);
     if (status == TC_OK)
         status =
             tc_snapshot_resume(&run->snapshot, &run->resumed, store, spec, options->restart, err);
@@ -157,4 +157,21 @@ tc_status tc_run_end(tc_harvest_result *result, tc_run *run, tc_status status, t
     json_decref(run->coverage);
     *run = (tc_run){0};
     return status;
+}
+
+tc_outcome tc_reply_outcome(const tc_reply *reply)
+{
+    switch (reply->result) {
+    case TC_HTTP_REFUSED:
+        return TC_OUTCOME_SKIPPED;
+    case TC_HTTP_UNREACHABLE:
+    case TC_HTTP_DROPPED:
+        return TC_OUTCOME_UNREACHABLE;
+    case TC_HTTP_TIMEOUT:
+        return TC_OUTCOME_TIMEOUT;
+    case TC_HTTP_ANSWERED:
+        return tc_outcome_of_status(reply->status);
+    default:
+        return TC_OUTCOME_BAD_REPLY;
+    }
 }

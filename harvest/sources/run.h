@@ -12,7 +12,7 @@
 #ifndef TC_RUN_H
 #define TC_RUN_H
 
-#include "net/http/http.h"
+#include "harvest/sources/options.h"
 #include "store/observation.h"
 #include "store/resume.h"
 
@@ -42,6 +42,9 @@ tc_status tc_run_begin(tc_run *run, tc_store *store, const tc_snapshot_spec *spe
 
 /* Stores an observation and counts it. */
 tc_status tc_run_record(tc_run *run, const tc_observation *observation, tc_error *err);
+
+/* What a reply that is not tc_reply_ok means for its subject. */
+tc_outcome tc_reply_outcome(const tc_reply *reply);
 
 /* Adds a reason why the snapshot will be partial. It is kept across a resume, and given once. */
 tc_status tc_run_fall_short(tc_run *run, const char *reason, tc_error *err);

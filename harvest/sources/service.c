@@ -69,7 +69,7 @@ tc_status tc_service_page(json_t **out, int *http_status, tc_run *run, const cha
     /* The driver retries what HTTP calls a failure; a gateway's error page with 200 is left to us.
      */
     for (size_t tries = 0;
-         status == TC_OK && !state.page && state.garbled && tries <= run->options->retries;
+         status == TC_OK && !state.page && state.garbled && tries <= run->options->http.retries;
          tries++) {
         tc_transfer *transfer = NULL;
 

@@ -72,7 +72,7 @@ static char *find_certificates(void)
     return built_in && access(built_in, R_OK) == 0 ? strdup(built_in) : NULL;
 }
 
-static tc_status check_options(const tc_harvest_options *options, tc_error *err)
+static tc_status check_options(const tc_http_options *options, tc_error *err)
 {
     if (!(options->rate == 0 || (options->rate >= 0.001 && options->rate <= 1e9)))
         return tc_fail(err, TC_EINPUT, "--rate must be 0, for no limit, or at least 0.001");
@@ -92,7 +92,7 @@ static tc_status check_options(const tc_harvest_options *options, tc_error *err)
 
 static tc_status set_up(tc_http *http, tc_error *err)
 {
-    tc_harvest_options *options = &http->options;
+    tc_http_options *options = &http->options;
 
     options->concurrency = fit_to_open_files(options->concurrency);
     http->curl_due_ms = http->alarm_ms = TC_NEVER;
@@ -119,7 +119,7 @@ static tc_status set_up(tc_http *http, tc_error *err)
     return options->opt_out ? tc_opt_out_read(&http->opt_out, options->opt_out, err) : TC_OK;
 }
 
-tc_status tc_http_new(tc_http **out, const tc_harvest_options *options, tc_error *err)
+tc_status tc_http_new(tc_http **out, const tc_http_options *options, tc_error *err)
 {
     tc_status status = check_options(options, err);
     tc_http *http;

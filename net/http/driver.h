@@ -72,7 +72,7 @@ struct tc_transfer {
 };
 
 struct tc_http {
-    tc_harvest_options options;
+    tc_http_options options;
     tc_buf user_agent;
     char *certificates; /* the file of trusted roots; NULL: libcurl's choice */
     tc_proxies proxies;

@@ -6,11 +6,31 @@
 #ifndef TC_HTTP_H
 #define TC_HTTP_H
 
+#include <signal.h>
+#include <stdint.h>
+
 #include "base/error.h"
-#include "harvest/sources/options.h"
+#include "base/str.h"
 
 /* The most that one reply, or all replies on one tc_http_account, may hold once decompressed. */
 #define TC_HTTP_MAX_BYTES ((size_t)32 << 20)
+
+typedef struct {
+    double rate;        /* requests a second to one host; 0 for no limit */
+    size_t per_host;    /* transfers at once to one host */
+    size_t concurrency; /* transfers at once in all */
+    double timeout;     /* seconds for one request, not counting its wait for a turn */
+    size_t retries;
+    bool allow_private;
+    const char *contact; /* NULL, or an address for the User-Agent */
+    const char *opt_out; /* NULL, or the path of a list of hosts and URLs never to contact */
+    const volatile sig_atomic_t *stop; /* NULL, or a flag that ends the work with TC_ESTOPPED */
+} tc_http_options;
+
+#define TC_HTTP_INIT                                                              \
+    {                                                                             \
+        .rate = 5, .per_host = 4, .concurrency = 512, .timeout = 30, .retries = 2 \
+    }
 
 typedef struct tc_http tc_http;
 typedef struct tc_transfer tc_transfer;
@@ -57,13 +77,9 @@ bool tc_reply_is_transient(const tc_reply *reply);
 /* Whether a text is "Name: value", with nothing in it that could begin another header. */
 bool tc_header_is_valid(tc_str header);
 
-/* What a reply that is not tc_reply_ok means for its subject. */
-tc_outcome tc_reply_outcome(const tc_reply *reply);
-
 /*
  * Bytes that several requests of one subject have received. When all accounts together hold too
- * much, the big ones that are not `roomy` end with TC_HTTP_CROWDED, for harvest/mcp/crawl.h to run
- * again.
+ * much, the big ones that are not `roomy` end with TC_HTTP_CROWDED, to be sent again.
  */
 typedef struct {
     size_t bytes;
@@ -102,7 +118,7 @@ typedef struct {
 } tc_request;
 
 /* The options are copied, and their strings must outlive the driver. */
-tc_status tc_http_new(tc_http **out, const tc_harvest_options *options, tc_error *err);
+tc_status tc_http_new(tc_http **out, const tc_http_options *options, tc_error *err);
 
 /* Drops whatever is under way, without callbacks. Accepts NULL. */
 void tc_http_free(tc_http *http);

@@ -94,7 +94,7 @@ void tc_host_enqueue(tc_transfer *transfer)
 /* Gives each host in line one turn. */
 static tc_status take_turns(bool *started, int64_t *wake_ms, tc_http *http, tc_error *err)
 {
-    const tc_harvest_options *options = &http->options;
+    const tc_http_options *options = &http->options;
     const tc_host *last = http->line_last;
     double now = (double)tc_clock_ms();
     tc_status status = TC_OK;

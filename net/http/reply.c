@@ -69,20 +69,3 @@ bool tc_header_is_valid(tc_str header)
             return false;
     return true;
 }
-
-tc_outcome tc_reply_outcome(const tc_reply *reply)
-{
-    switch (reply->result) {
-    case TC_HTTP_REFUSED:
-        return TC_OUTCOME_SKIPPED;
-    case TC_HTTP_UNREACHABLE:
-    case TC_HTTP_DROPPED:
-        return TC_OUTCOME_UNREACHABLE;
-    case TC_HTTP_TIMEOUT:
-        return TC_OUTCOME_TIMEOUT;
-    case TC_HTTP_ANSWERED:
-        return tc_outcome_of_status(reply->status);
-    default:
-        return TC_OUTCOME_BAD_REPLY;
-    }
-}

@@ -134,7 +134,7 @@ static tc_status send_after(tc_github_call *call, int64_t delay_ms, tc_error *er
     int64_t now = tc_clock_ms(), ready = github->ready_ms[call->resource];
     int64_t oldest = github->searched_ms[github->searches % TC_GITHUB_SEARCHES_A_MINUTE];
 
-    if (call->resource == TC_GITHUB_SEARCH && github->run->options->rate > 0 &&
+    if (call->resource == TC_GITHUB_SEARCH && github->run->options->http.rate > 0 &&
         github->searches >= TC_GITHUB_SEARCHES_A_MINUTE && oldest + MINUTE_MS > ready)
         ready = oldest + MINUTE_MS;
     if (ready - now > delay_ms)
@@ -169,7 +169,7 @@ static tc_status on_reply(const tc_reply *reply, void *context, tc_error *err)
 {
     tc_github_call *call = context;
     tc_github *github = call->github;
-    size_t retries = github->run->options->retries;
+    size_t retries = github->run->options->http.retries;
     int64_t wait = limit_wait_ms(call, reply), reset = until_reset_ms(reply);
     tc_status status;
 

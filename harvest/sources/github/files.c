@@ -221,7 +221,7 @@ static tc_status fetch_round(size_t *sent, tc_github *github, const json_t *hits
         status = tc_github_send(&calls[(*sent)++], err);
         /* A few at a time, so that news of a used-up allowance reaches the rest. */
         while (status == TC_OK &&
-               tc_http_pending(github->run->http) > github->run->options->per_host)
+               tc_http_pending(github->run->http) > github->run->options->http.per_host)
             status = tc_run_step(github->run, err);
     }
     tc_map_free(&blobs);

@@ -278,7 +278,7 @@ tc_status tc_harvest_registry(tc_harvest_result *result, tc_store *store, bool l
     json_t *parameters = NULL;
     tc_status status = tc_service_parameters(&parameters, state.base, options->limit, err);
 
-    if (status == TC_OK && options->allow_private &&
+    if (status == TC_OK && options->http.allow_private &&
         !(parameters = tc_json_with(parameters, "allow_private", json_true())))
         status = tc_fail_memory(err);
     spec.parameters = parameters;

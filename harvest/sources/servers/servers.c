@@ -153,7 +153,7 @@ static tc_status ask_local(server *item, tc_error *err)
     const tc_server_spec *spec = item->spec;
     const tc_harvest_options *options = item->run->options;
     tc_process_spec command = {
-        .argv = spec->argv, .env = spec->env, .cwd = spec->cwd, .stop = options->stop};
+        .argv = spec->argv, .env = spec->env, .cwd = spec->cwd, .stop = options->http.stop};
     tc_listing listing = {0};
     tc_status status = TC_OK;
 
@@ -162,7 +162,7 @@ static tc_status ask_local(server *item, tc_error *err)
                         spec->skipped ? spec->skipped : "no URL or command");
     } else if ((status = tc_store_commit(item->run->store, err)) == TC_OK) {
         tc_run_report(item->run);
-        status = tc_stdio_list(&listing, &command, options->timeout, err);
+        status = tc_stdio_list(&listing, &command, options->http.timeout, err);
     }
     if (status == TC_OK)
         status = record(&listing, item, err);

@@ -99,7 +99,7 @@ static tc_status fetch_details(harvest *state, tc_error *err)
 
     /* Twice as many as may run, so that one that waits for a retry leaves no connection idle. */
     while (status == TC_OK && state->next < state->count &&
-           state->next / 2 < run->options->per_host)
+           state->next / 2 < run->options->http.per_host)
         status = fetch_next(state, err);
     if (status == TC_OK)
         status = tc_run_drain(run, err);
