@@ -90,7 +90,7 @@ static tc_status start_sessions(tc_crawl *crawl, tc_error *err)
     return status;
 }
 
-static tc_status on_listed(const tc_listing *listing, void *context, tc_error *err)
+static tc_status on_listed(const tc_answer *answer, void *context, tc_error *err)
 {
     job *ended = context;
     tc_crawl *crawl = ended->crawl;
@@ -99,10 +99,10 @@ static tc_status on_listed(const tc_listing *listing, void *context, tc_error *e
     ended->session = NULL;
     crawl->running--;
     crawl->running_roomy -= ended->roomy;
-    if (listing) {
+    if (answer) {
         ended->host->admitted--;
         admit(crawl, ended->host);
-        status = crawl->done(listing, ended->context, err);
+        status = crawl->done(answer, ended->context, err);
     } else {
         push(&crawl->crowded, ended);
     }

@@ -9,8 +9,8 @@
 
 typedef struct tc_crawl tc_crawl;
 
-/* The listing is lent. The callback may add more remotes. */
-typedef tc_status tc_crawl_done(const tc_listing *listing, void *context, tc_error *err);
+/* The answer is lent. The callback may add more remotes. */
+typedef tc_status tc_crawl_done(const tc_answer *answer, void *context, tc_error *err);
 
 tc_status tc_crawl_new(tc_crawl **out, tc_run *run, tc_crawl_done *done, tc_error *err);
 

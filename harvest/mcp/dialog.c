@@ -42,17 +42,17 @@ static const json_t *versions_in_error(const tc_dialog *dialog)
 
 void tc_dialog_fail(tc_dialog *dialog, tc_outcome outcome, const char *why)
 {
-    tc_listing *listing = &dialog->listing;
+    tc_answer *answer = &dialog->answer;
     const char *words = tc_json_get_text(error_of(dialog), "message");
 
     if (dialog->step == TC_STEP_DONE)
         return;
-    tc_listing_fail(listing, outcome, "%s", tc_dialog_method(dialog));
+    tc_answer_fail(answer, outcome, "%s", tc_dialog_method(dialog));
     if (dialog->pages.count)
-        tc_buf_printf(&listing->reason, ", page %zu", dialog->pages.count + 1);
-    tc_buf_printf(&listing->reason, ": %s", why);
+        tc_buf_printf(&answer->reason, ", page %zu", dialog->pages.count + 1);
+    tc_buf_printf(&answer->reason, ": %s", why);
     if (words)
-        tc_buf_printf(&listing->reason, " (error %" JSON_INTEGER_FORMAT ": %s)",
+        tc_buf_printf(&answer->reason, " (error %" JSON_INTEGER_FORMAT ": %s)",
                       tc_dialog_error_code(dialog), words);
     dialog->step = TC_STEP_DONE;
 }
@@ -100,10 +100,10 @@ static void meet_server(tc_dialog *dialog, const char *version, const json_t *se
     dialog->version = version;
     dialog->declares_tools = tools && !json_is_null(tools);
     if (json_is_string(instructions))
-        dialog->listing.instructions = json_incref(instructions);
-    tc_listing_note(&dialog->listing, "protocol_version", json_string(version));
+        dialog->answer.instructions = json_incref(instructions);
+    tc_answer_note(&dialog->answer, "protocol_version", json_string(version));
     if (json_is_object(server_info))
-        tc_listing_note(&dialog->listing, "server_info", texts_of(server_info));
+        tc_answer_note(&dialog->answer, "server_info", texts_of(server_info));
 }
 
 static void after_discover(tc_dialog *dialog)
@@ -151,7 +151,7 @@ static void after_initialize(tc_dialog *dialog)
         renegotiate(dialog);
     } else if (!version) {
         tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, "unknown protocol version ");
-        tc_json_write(&dialog->listing.reason, named, 0);
+        tc_json_write(&dialog->answer.reason, named, 0);
     } else {
         meet_server(dialog, version, json_object_get(result, "serverInfo"));
         dialog->step = TC_STEP_INITIALIZED;
@@ -165,13 +165,13 @@ static void after_list(tc_dialog *dialog)
     bool unwelcome = code == TC_RPC_UNKNOWN_METHOD || code == TC_RPC_INVALID_PARAMETERS;
 
     if (result_of(dialog)) {
-        if (tc_pages_add(&dialog->pages, &dialog->listing, dialog->reply, dialog->reply_hash,
+        if (tc_pages_add(&dialog->pages, &dialog->answer, dialog->reply, dialog->reply_hash,
                          dialog->modern))
             return;
     } else if (unwelcome && pages->count == 0 && !dialog->declares_tools) {
-        tc_listing_succeed(&dialog->listing, json_array());
+        tc_answer_succeed(&dialog->answer, json_array());
     } else if (unwelcome && json_is_string(pages->cursor) && !json_string_length(pages->cursor)) {
-        tc_pages_finish(&dialog->pages, &dialog->listing); /* it meant "" as the end after all */
+        tc_pages_finish(&dialog->pages, &dialog->answer); /* it meant "" as the end after all */
     } else {
         fail_without_result(dialog);
     }
@@ -199,7 +199,7 @@ void tc_dialog_restart(tc_dialog *dialog, tc_step step)
                        .id = dialog->id,
                        .asides = dialog->asides,
                        .answered = dialog->answered,
-                       .listing.failed = dialog->listing.failed};
+                       .answer.failed = dialog->answer.failed};
 
     tc_dialog_free(dialog);
     *dialog = fresh;
@@ -207,7 +207,7 @@ void tc_dialog_restart(tc_dialog *dialog, tc_step step)
 
 void tc_dialog_free(tc_dialog *dialog)
 {
-    tc_listing_free(&dialog->listing);
+    tc_answer_free(&dialog->answer);
     json_decref(dialog->reply);
     tc_buf_free(&dialog->answers);
     tc_buf_free(&dialog->shelved);

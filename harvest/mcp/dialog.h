@@ -36,7 +36,7 @@ typedef enum {
 /* Start it as {0}. */
 typedef struct {
     tc_step step;
-    tc_listing listing;  /* whole at TC_STEP_DONE */
+    tc_answer answer;    /* whole at TC_STEP_DONE */
     const char *version; /* agreed, or to be proposed next; NULL at first */
     bool modern;         /* the server has shown that it is */
     bool declares_tools;

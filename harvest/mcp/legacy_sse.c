@@ -104,12 +104,11 @@ static bool on_events(const tc_reply *reply, tc_str bytes, void *context)
 /* The GET was no HTTP+SSE stream. */
 static tc_status fall_back(tc_session *session, const tc_reply *reply, tc_error *err)
 {
-    const tc_listing *earlier = &session->earlier_failure;
+    const tc_answer *earlier = &session->earlier_failure;
 
     if (!session->tried_streamable)
         return tc_streamable_begin(session, err);
-    tc_listing_fail(&session->dialog.listing, earlier->outcome, "%s",
-                    tc_buf_text(&earlier->reason));
+    tc_answer_fail(&session->dialog.answer, earlier->outcome, "%s", tc_buf_text(&earlier->reason));
     return tc_session_finish(session, reply, err);
 }
 
@@ -132,12 +131,12 @@ static tc_status on_closed(const tc_reply *reply, void *context, tc_error *err)
 
 tc_status tc_legacy_sse_begin(tc_session *session, tc_error *err)
 {
-    const tc_listing *failure = &session->dialog.listing;
+    const tc_answer *failure = &session->dialog.answer;
     tc_request request = {.done = on_closed, .stream = on_events, .context = session};
 
     session->tried_sse = true;
-    tc_listing_fail(&session->earlier_failure, failure->outcome, "%s",
-                    tc_buf_text(&failure->reason));
+    tc_answer_fail(&session->earlier_failure, failure->outcome, "%s",
+                   tc_buf_text(&failure->reason));
     tc_dialog_restart(&session->dialog, TC_STEP_INITIALIZE);
     tc_sse_restart(&session->events);
     return tc_session_send(&session->listener, session, request, NULL, err);

@@ -65,7 +65,7 @@ static bool is_our_id(const tc_dialog *dialog, const json_t *id)
     return tc_str_is(tc_json_str(id), digits);
 }
 
-static void answer(tc_dialog *dialog, tc_str method, const json_t *id)
+static void respond(tc_dialog *dialog, tc_str method, const json_t *id)
 {
     tc_buf *out = &dialog->answers;
 
@@ -95,7 +95,7 @@ static bool sort_message(tc_dialog *dialog, json_t *message, bool direct)
         return true;
     }
     if (method.ptr && (json_is_string(id) || json_is_number(id)))
-        answer(dialog, method, id);
+        respond(dialog, method, id);
     if (++dialog->asides > TC_MCP_MAX_ASIDES && !tc_dialog_ready(dialog))
         tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, "an endless flow of messages held no reply");
     return false;
@@ -114,12 +114,12 @@ bool tc_dialog_hear(tc_dialog *dialog, tc_str text, bool direct)
     if (!tc_str_starts(text, "{") && !tc_str_starts(text, "["))
         return false;
     containers = tc_count_containers(text);
-    if ((dialog->containers += containers) > TC_LISTING_MAX_CONTAINERS) {
+    if ((dialog->containers += containers) > TC_ANSWER_MAX_CONTAINERS) {
         tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, "over the limit on JSON objects and arrays");
         return true;
     }
     status = tc_json_parse(&root, text, 0, NULL, NULL);
-    dialog->listing.failed |= status == TC_ENOMEM;
+    dialog->answer.failed |= status == TC_ENOMEM;
     if (status == TC_ELIMIT)
         tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, "over the limit on JSON nesting or values");
     if (status != TC_OK)
@@ -148,7 +148,7 @@ void tc_dialog_shelve(tc_dialog *dialog)
 void tc_dialog_unshelve(tc_dialog *dialog)
 {
     if (json_is_null(dialog->reply))
-        dialog->listing.failed |=
+        dialog->answer.failed |=
             tc_json_parse(&dialog->reply, tc_buf_str(&dialog->shelved), 0, NULL, NULL) != TC_OK;
     tc_buf_free(&dialog->shelved);
 }

@@ -3,7 +3,7 @@
 #define TC_PAGES_H
 
 #include "base/map.h"
-#include "harvest/mcp/listing.h"
+#include "harvest/mcp/answer.h"
 
 enum { TC_MAX_TOOL_PAGES = 1000, TC_MAX_STALE_TOOL_PAGES = 10, TC_MAX_TOOLS = 50000 };
 
@@ -22,11 +22,11 @@ typedef struct {
  * Takes one tools/list reply. True when another page is to be asked for with pages->cursor; else
  * the listing has its outcome.
  */
-bool tc_pages_add(tc_pages *pages, tc_listing *listing, const json_t *reply, tc_digest reply_hash,
+bool tc_pages_add(tc_pages *pages, tc_answer *answer, const json_t *reply, tc_digest reply_hash,
                   bool modern);
 
 /* Makes the pages so far the whole listing. */
-void tc_pages_finish(tc_pages *pages, tc_listing *listing);
+void tc_pages_finish(tc_pages *pages, tc_answer *answer);
 void tc_pages_free(tc_pages *pages);
 
 #endif

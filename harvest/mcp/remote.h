@@ -2,7 +2,7 @@
 #ifndef TC_REMOTE_H
 #define TC_REMOTE_H
 
-#include "harvest/mcp/listing.h"
+#include "harvest/mcp/answer.h"
 
 /* Everything must outlive the session. */
 typedef struct {
@@ -14,8 +14,8 @@ typedef struct {
 
 typedef struct tc_session tc_session;
 
-/* The listing is lent. It is NULL when the session was crowded out (see tc_http_account). */
-typedef tc_status tc_session_done(const tc_listing *listing, void *context, tc_error *err);
+/* The answer is lent. It is NULL when the session was crowded out (see tc_http_account). */
+typedef tc_status tc_session_done(const tc_answer *answer, void *context, tc_error *err);
 
 typedef struct {
     tc_run *run;

@@ -120,7 +120,7 @@ bool tc_session_next_event(tc_sse_event *event, tc_session *session, tc_str *byt
 {
     tc_status status = tc_sse_next(event, &session->events, bytes, NULL);
 
-    session->dialog.listing.failed |= status == TC_ENOMEM;
+    session->dialog.answer.failed |= status == TC_ENOMEM;
     if (status != TC_OK)
         tc_dialog_fail(&session->dialog, TC_OUTCOME_BAD_REPLY, "an event is too large");
     return status == TC_OK && event->data.ptr;
@@ -169,15 +169,15 @@ bool tc_session_is_verdict(const tc_reply *reply)
 
 void tc_session_fail(tc_session *session, const tc_reply *reply)
 {
-    tc_listing *listing = &session->dialog.listing;
+    tc_answer *answer = &session->dialog.answer;
 
     if (session->dialog.step == TC_STEP_DONE)
         return;
     tc_dialog_fail(&session->dialog, tc_reply_outcome(reply), reply->reason);
-    listing->silent = reply->status == 0 && tc_reply_is_transient(reply);
+    answer->silent = reply->status == 0 && tc_reply_is_transient(reply);
     /* Then no message was sent, and naming one would mislead. */
     if (!reply->connected && !session->dialog.version)
-        tc_listing_fail(listing, listing->outcome, "%s", reply->reason);
+        tc_answer_fail(answer, answer->outcome, "%s", reply->reason);
 }
 
 void tc_session_cancel(tc_session *session)
@@ -188,7 +188,7 @@ void tc_session_cancel(tc_session *session)
     tc_transfer_cancel(session->listener);
     tc_http_settle(session->plan.run->http, &session->account);
     tc_dialog_free(&session->dialog);
-    tc_listing_free(&session->earlier_failure);
+    tc_answer_free(&session->earlier_failure);
     tc_sse_free(&session->events);
     tc_buf_free(&session->url);
     tc_buf_free(&session->id_header);
@@ -197,16 +197,16 @@ void tc_session_cancel(tc_session *session)
 
 tc_status tc_session_finish(tc_session *session, const tc_reply *reply, tc_error *err)
 {
-    tc_listing *listing = &session->dialog.listing;
+    tc_answer *answer = &session->dialog.answer;
     tc_status status;
 
     if (session->dialog.version)
-        tc_listing_note(listing, "transport",
-                        json_string(session->has_endpoint ? "sse" : "streamable-http"));
+        tc_answer_note(answer, "transport",
+                       json_string(session->has_endpoint ? "sse" : "streamable-http"));
     if (session->id_header.len && session->status == TC_OK)
         session->status = send_and_forget(session, "DELETE", (tc_str){0}, NULL);
-    listing->failed |= session->status != TC_OK;
-    status = session->plan.done(reply->result == TC_HTTP_CROWDED ? NULL : listing,
+    answer->failed |= session->status != TC_OK;
+    status = session->plan.done(reply->result == TC_HTTP_CROWDED ? NULL : answer,
                                 session->plan.context, err);
     tc_session_cancel(session);
     return status;

@@ -32,7 +32,7 @@ struct tc_session {
     tc_transfer *listener;
     bool has_endpoint;
     int64_t posted_ms;
-    tc_listing earlier_failure; /* of Streamable HTTP, to report if this is no better */
+    tc_answer earlier_failure; /* of Streamable HTTP, to report if this is no better */
 };
 
 /* session.c */

@@ -91,9 +91,9 @@ static void explain_exit(conversation *talk)
 
     tc_dialog_fail(dialog, greeted ? TC_OUTCOME_BAD_REPLY : TC_OUTCOME_UNREACHABLE, "the server ");
     if (end.forced)
-        tc_buf_puts(&dialog->listing.reason, "closed its output");
+        tc_buf_puts(&dialog->answer.reason, "closed its output");
     else
-        tc_process_describe_end(&dialog->listing.reason, talk->process, end);
+        tc_process_describe_end(&dialog->answer.reason, talk->process, end);
 }
 
 /* Leaves the dialog unfinished only if the server may have died of the probe. */
@@ -106,7 +106,7 @@ static tc_status converse(tc_dialog *dialog, const tc_process_spec *command, dou
     tc_status status = tc_process_start(&talk.process, command, &why);
 
     if (status == TC_EINPUT) {
-        tc_listing_fail(&dialog->listing, TC_OUTCOME_UNREACHABLE, "%s", why.text);
+        tc_answer_fail(&dialog->answer, TC_OUTCOME_UNREACHABLE, "%s", why.text);
         dialog->step = TC_STEP_DONE;
         return TC_OK;
     }
@@ -125,7 +125,7 @@ static tc_status converse(tc_dialog *dialog, const tc_process_spec *command, dou
     return status;
 }
 
-tc_status tc_stdio_list(tc_listing *out, const tc_process_spec *command, double timeout,
+tc_status tc_stdio_list(tc_answer *out, const tc_process_spec *command, double timeout,
                         tc_error *err)
 {
     tc_dialog dialog = {0};
@@ -136,9 +136,9 @@ tc_status tc_stdio_list(tc_listing *out, const tc_process_spec *command, double 
         status = converse(&dialog, command, timeout, err);
     }
     if (status == TC_OK) {
-        tc_listing_note(&dialog.listing, "transport", json_string("stdio"));
-        *out = dialog.listing;
-        dialog.listing = (tc_listing){0};
+        tc_answer_note(&dialog.answer, "transport", json_string("stdio"));
+        *out = dialog.answer;
+        dialog.answer = (tc_answer){0};
     }
     tc_dialog_free(&dialog);
     return status;

@@ -3,13 +3,13 @@
 #define TC_MCP_STDIO_H
 
 #include "base/process/process.h"
-#include "harvest/mcp/listing.h"
+#include "harvest/mcp/answer.h"
 
 /*
  * Blocks until the listing has its outcome and the server's processes are gone. `timeout` is in
  * seconds, for each reply. What the server does wrong is an outcome; the caller frees the listing.
  */
-tc_status tc_stdio_list(tc_listing *out, const tc_process_spec *command, double timeout,
+tc_status tc_stdio_list(tc_answer *out, const tc_process_spec *command, double timeout,
                         tc_error *err);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/json/json.h"
-#include "harvest/mcp/listing.h"
+#include "harvest/mcp/answer.h"
 #include "net/url.h"
 
 enum { GARBLED_PAGE_WAIT_MS = 500 };
@@ -21,7 +21,7 @@ tc_status tc_service_parse(json_t **out, tc_str body, tc_error *err)
 
     if (tc_str_starts(tc_str_trim(body), "<"))
         return tc_fail(err, TC_EINPUT, "the reply is an HTML page, not JSON");
-    if (tc_count_containers(body) > TC_LISTING_MAX_CONTAINERS)
+    if (tc_count_containers(body) > TC_ANSWER_MAX_CONTAINERS)
         return tc_fail(err, TC_ELIMIT, "the reply is over the limit on JSON objects and arrays");
     status = tc_json_parse(out, body, 0, NULL, err);
     return status == TC_OK ? TC_OK : tc_fail_at(err, status, "the reply is not JSON");

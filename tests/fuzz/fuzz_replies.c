@@ -32,10 +32,10 @@ static void converse(tc_str input)
         if (tc_dialog_ready(&dialog) && dialog.step != TC_STEP_DONE)
             tc_dialog_advance(&dialog);
     }
-    if (dialog.step == TC_STEP_DONE && dialog.listing.outcome == TC_OUTCOME_OK)
-        REQUIRE(json_array_size(dialog.listing.tools) > 0);
-    else if (dialog.step == TC_STEP_DONE && !tc_outcome_is_answer(dialog.listing.outcome))
-        REQUIRE(dialog.listing.reason.len > 0);
+    if (dialog.step == TC_STEP_DONE && dialog.answer.outcome == TC_OUTCOME_OK)
+        REQUIRE(json_array_size(dialog.answer.tools) > 0);
+    else if (dialog.step == TC_STEP_DONE && !tc_outcome_is_answer(dialog.answer.outcome))
+        REQUIRE(dialog.answer.reason.len > 0);
     tc_dialog_free(&dialog);
 }
 

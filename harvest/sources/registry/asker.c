@@ -79,17 +79,17 @@ static endpoint *endpoint_of(tc_asker *asker, const json_t *remote)
 }
 
 static tc_status record(tc_asker *asker, const char *name, const json_t *plan, size_t place,
-                        const tc_listing *listing, tc_error *err)
+                        const tc_answer *answer, tc_error *err)
 {
     const json_t *remote = json_array_get(json_object_get(plan, "remotes"), place);
-    tc_listing_subject subject = {.name = name, .provenance = json_object_get(plan, "provenance")};
+    tc_answer_subject subject = {.name = name, .provenance = json_object_get(plan, "provenance")};
     tc_buf url = {0};
     tc_status status;
 
     tc_redact(&url, tc_json_get_str(remote, "url"));
     subject.url = url.len ? url.data : NULL;
     if ((status = tc_buf_status(&url, err)) == TC_OK)
-        status = tc_listing_record(asker->run, listing, &subject, err);
+        status = tc_answer_record(asker->run, answer, &subject, err);
     tc_buf_free(&url);
     return status;
 }
@@ -98,14 +98,14 @@ static tc_status record_result(tc_asker *asker, const char *name, const json_t *
                                const json_t *result, tc_error *err)
 {
     const char *holder = tc_json_get_text(result, "holder");
-    tc_listing listing = {.outcome = outcome_of(result),
-                          .facts = json_incref(json_object_get(result, "facts"))};
-    tc_status status = holder ? tc_listing_recall(&listing, asker->run, holder, err) : TC_OK;
+    tc_answer answer = {.outcome = outcome_of(result),
+                        .facts = json_incref(json_object_get(result, "facts"))};
+    tc_status status = holder ? tc_answer_recall(&answer, asker->run, holder, err) : TC_OK;
 
-    tc_buf_put(&listing.reason, tc_json_get_str(result, "reason"));
+    tc_buf_put(&answer.reason, tc_json_get_str(result, "reason"));
     if (status == TC_OK)
-        status = record(asker, name, plan, place, &listing, err);
-    tc_listing_free(&listing);
+        status = record(asker, name, plan, place, &answer, err);
+    tc_answer_free(&answer);
     return status;
 }
 
@@ -192,20 +192,20 @@ static tc_status advance(tc_asker *asker, const char *name, const json_t *plan, 
 }
 
 /* NULL when memory runs out. */
-static json_t *make_note(const endpoint *target, const tc_listing *listing)
+static json_t *make_note(const endpoint *target, const tc_answer *answer)
 {
-    json_t *note = tc_json_with(listing->failed ? NULL : json_object(), "outcome",
-                                tc_json_text(tc_outcome_name(listing->outcome)));
+    json_t *note = tc_json_with(answer->failed ? NULL : json_object(), "outcome",
+                                tc_json_text(tc_outcome_name(answer->outcome)));
 
-    if (tc_outcome_is_answer(listing->outcome))
+    if (tc_outcome_is_answer(answer->outcome))
         note = tc_json_with(note, "holder", tc_json_text(target->waiters->name));
     else
-        note = tc_json_with(note, "reason", tc_json_string(tc_buf_str(&listing->reason)));
-    return listing->facts ? tc_json_with(note, "facts", json_incref(listing->facts)) : note;
+        note = tc_json_with(note, "reason", tc_json_string(tc_buf_str(&answer->reason)));
+    return answer->facts ? tc_json_with(note, "facts", json_incref(answer->facts)) : note;
 }
 
 /* Takes over the note, and moves on the entries that waited. `answer` is NULL after a failure. */
-static tc_status settle(endpoint *target, json_t *note, const tc_listing *answer, tc_error *err)
+static tc_status settle(endpoint *target, json_t *note, const tc_answer *answer, tc_error *err)
 {
     tc_asker *asker = target->asker;
     const waiter *entry = target->waiters;
@@ -246,24 +246,24 @@ tc_status tc_asker_confirm(tc_asker *asker, tc_error *err)
     return status;
 }
 
-static tc_status on_listed(const tc_listing *listing, void *context, tc_error *err)
+static tc_status on_listed(const tc_answer *answer, void *context, tc_error *err)
 {
     endpoint *target = context;
     tc_asker *asker = target->asker;
-    json_t *note = make_note(target, listing);
+    json_t *note = make_note(target, answer);
     tc_status status;
 
-    if (listing->silent) {
+    if (answer->silent) {
         target->doubt = note;
         target->next_in_doubt = asker->in_doubt;
         asker->in_doubt = target;
         asker->doubts++;
         return TC_OK;
     }
-    status = settle(target, note, tc_outcome_is_answer(listing->outcome) ? listing : NULL, err);
+    status = settle(target, note, tc_outcome_is_answer(answer->outcome) ? answer : NULL, err);
     /* A server that we refused to contact says nothing about the network. */
-    return status == TC_OK && listing->outcome != TC_OUTCOME_SKIPPED ? tc_asker_confirm(asker, err)
-                                                                     : status;
+    return status == TC_OK && answer->outcome != TC_OUTCOME_SKIPPED ? tc_asker_confirm(asker, err)
+                                                                    : status;
 }
 
 tc_status tc_asker_add(tc_asker *asker, const char *name, const json_t *plan, tc_error *err)

@@ -111,13 +111,13 @@ static tc_status begin(harvest *state, tc_store *store, const char *source,
     return status;
 }
 
-static tc_status record(const tc_listing *listing, void *context, tc_error *err)
+static tc_status record(const tc_answer *answer, void *context, tc_error *err)
 {
     const server *item = context;
-    tc_listing_subject subject = {item->name, item->spec->url ? item->address.data : NULL,
-                                  item->spec->provenance, &item->secrets};
+    tc_answer_subject subject = {item->name, item->spec->url ? item->address.data : NULL,
+                                 item->spec->provenance, &item->secrets};
 
-    return tc_listing_record(item->run, listing, &subject, err);
+    return tc_answer_record(item->run, answer, &subject, err);
 }
 
 static tc_status on_detail(tc_detail *detail, tc_error *err)
@@ -154,19 +154,19 @@ static tc_status ask_local(server *item, tc_error *err)
     const tc_harvest_options *options = item->run->options;
     tc_process_spec command = {
         .argv = spec->argv, .env = spec->env, .cwd = spec->cwd, .stop = options->http.stop};
-    tc_listing listing = {0};
+    tc_answer answer = {0};
     tc_status status = TC_OK;
 
     if (spec->skipped || !spec->argv) {
-        tc_listing_fail(&listing, TC_OUTCOME_SKIPPED, "%s",
-                        spec->skipped ? spec->skipped : "no URL or command");
+        tc_answer_fail(&answer, TC_OUTCOME_SKIPPED, "%s",
+                       spec->skipped ? spec->skipped : "no URL or command");
     } else if ((status = tc_store_commit(item->run->store, err)) == TC_OK) {
         tc_run_report(item->run);
-        status = tc_stdio_list(&listing, &command, options->http.timeout, err);
+        status = tc_stdio_list(&answer, &command, options->http.timeout, err);
     }
     if (status == TC_OK)
-        status = record(&listing, item, err);
-    tc_listing_free(&listing);
+        status = record(&answer, item, err);
+    tc_answer_free(&answer);
     return status;
 }
 
@@ -210,7 +210,7 @@ tc_status tc_harvest_servers(tc_harvest_result *result, tc_store *store, const c
     for (size_t i = 0; i < state.count; i++) {
         tc_buf_free(&state.servers[i].address);
         tc_secrets_free(&state.servers[i].secrets);
-        tc_listing_free(&state.servers[i].detail.listing);
+        tc_answer_free(&state.servers[i].detail.answer);
     }
     free(state.servers);
     tc_map_free(&state.fingerprints);

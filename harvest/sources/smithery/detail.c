@@ -49,7 +49,7 @@ static void put_url(tc_buf *out, const tc_detail *detail)
     }
 }
 
-static void read_detail(tc_listing *listing, tc_str body)
+static void read_detail(tc_answer *answer, tc_str body)
 {
     json_t *detail = NULL;
     json_t *tools = NULL;
@@ -62,18 +62,18 @@ static void read_detail(tc_listing *listing, tc_str body)
         status = tc_reply_tools(&tools, detail, &why);
     listed = json_object_get(detail, "tools");
     complaint = tc_json_get_text(detail, "error");
-    listing->failed |= status == TC_ENOMEM;
-    tc_sha256_hex(listing->reply_sha256, body);
+    answer->failed |= status == TC_ENOMEM;
+    tc_sha256_hex(answer->reply_sha256, body);
     if (status != TC_OK)
-        tc_listing_fail(listing, TC_OUTCOME_BAD_REPLY, "%s", why.text);
+        tc_answer_fail(answer, TC_OUTCOME_BAD_REPLY, "%s", why.text);
     else if (tools)
-        tc_listing_succeed(listing, tools);
+        tc_answer_succeed(answer, tools);
     else if (complaint)
-        tc_listing_fail(listing, TC_OUTCOME_NOT_LISTED, "Smithery says: %s", complaint);
+        tc_answer_fail(answer, TC_OUTCOME_NOT_LISTED, "Smithery says: %s", complaint);
     else if (json_is_null(listed) || (!listed && json_object_get(detail, "qualifiedName")))
-        tc_listing_fail(listing, TC_OUTCOME_NOT_LISTED, "Smithery does not know its tools");
+        tc_answer_fail(answer, TC_OUTCOME_NOT_LISTED, "Smithery does not know its tools");
     else
-        tc_listing_fail(listing, TC_OUTCOME_BAD_REPLY, "the reply is not a server's detail");
+        tc_answer_fail(answer, TC_OUTCOME_BAD_REPLY, "the reply is not a server's detail");
     json_decref(detail);
 }
 
@@ -90,12 +90,12 @@ static tc_status on_detail(const tc_reply *reply, void *context, tc_error *err)
     }
     detail->transient = tc_reply_is_transient(reply);
     if (tc_reply_ok(reply))
-        read_detail(&detail->listing, reply->body);
+        read_detail(&detail->answer, reply->body);
     else if (unknown)
-        tc_listing_fail(&detail->listing, TC_OUTCOME_NOT_LISTED,
-                        "Smithery has no such server (HTTP 404)");
+        tc_answer_fail(&detail->answer, TC_OUTCOME_NOT_LISTED,
+                       "Smithery has no such server (HTTP 404)");
     else
-        tc_listing_fail(&detail->listing, tc_reply_outcome(reply), "%s", reply->reason);
+        tc_answer_fail(&detail->answer, tc_reply_outcome(reply), "%s", reply->reason);
     return detail->done(detail, err);
 }
 
@@ -132,9 +132,8 @@ tc_status tc_detail_record(const tc_detail *detail, const char *name, const json
     if (url.failed || shown.failed)
         status = tc_fail_memory(err);
     else
-        status =
-            tc_listing_record(detail->run, &detail->listing,
-                              &(tc_listing_subject){name, shown.data, provenance, secrets}, err);
+        status = tc_answer_record(detail->run, &detail->answer,
+                                  &(tc_answer_subject){name, shown.data, provenance, secrets}, err);
     tc_buf_free(&url);
     tc_buf_free(&shown);
     return status;

@@ -2,7 +2,7 @@
 #ifndef TC_SMITHERY_DETAIL_H
 #define TC_SMITHERY_DETAIL_H
 
-#include "harvest/mcp/listing.h"
+#include "harvest/mcp/answer.h"
 
 typedef struct {
     tc_buf base; /* without a slash at the end */
@@ -23,8 +23,8 @@ typedef struct tc_detail {
     tc_status (*done)(struct tc_detail *detail, tc_error *err);
     void *context;
 
-    tc_listing listing; /* for the caller to free */
-    bool transient;     /* Smithery itself failed, rather than told us about the server */
+    tc_answer answer; /* for the caller to free */
+    bool transient;   /* Smithery itself failed, rather than told us about the server */
     bool literal_slash;
 } tc_detail;
 

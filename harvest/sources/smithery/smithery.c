@@ -35,7 +35,7 @@ static tc_status record(server *item, tc_error *err)
     if (status == TC_OK)
         status = tc_detail_record(&item->detail, item->detail.name, provenance, err);
     json_decref(provenance);
-    tc_listing_free(&item->detail.listing);
+    tc_answer_free(&item->detail.answer);
     return status;
 }
 
@@ -66,7 +66,7 @@ static tc_status on_detail(tc_detail *detail, tc_error *err)
         status = record(item, err);
     if (status == TC_OK && state->doubtful_count == OUTAGE_FAILURES)
         return tc_fail(err, TC_EINPUT, "Smithery failed for %d servers in a row, the last with: %s",
-                       OUTAGE_FAILURES, tc_buf_text(&detail->listing.reason));
+                       OUTAGE_FAILURES, tc_buf_text(&detail->answer.reason));
     return status == TC_OK ? fetch_next(state, err) : status;
 }
 
@@ -126,7 +126,7 @@ tc_status tc_harvest_smithery(tc_harvest_result *result, tc_store *store,
         status = fetch_details(&state, err);
     status = tc_run_end(result, &state.run, status, err);
     for (size_t i = 0; i < state.count; i++)
-        tc_listing_free(&state.servers[i].detail.listing);
+        tc_answer_free(&state.servers[i].detail.answer);
     free(state.servers);
     tc_arena_free(&state.arena);
     tc_smithery_close(&state.smithery);

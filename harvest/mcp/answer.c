@@ -1,4 +1,4 @@
-#include "harvest/mcp/listing.h"
+#include "harvest/mcp/answer.h"
 
 #include <stdio.h>
 
@@ -8,7 +8,7 @@
 
 enum { MAX_REASON_BYTES = 300 };
 
-void tc_listing_fail(tc_listing *listing, tc_outcome outcome, const char *format, ...)
+void tc_answer_fail(tc_answer *answer, tc_outcome outcome, const char *format, ...)
 {
     tc_buf reason = {0}; /* the old reason may be among the arguments */
     va_list args;
@@ -16,18 +16,18 @@ void tc_listing_fail(tc_listing *listing, tc_outcome outcome, const char *format
     va_start(args, format);
     tc_buf_vprintf(&reason, format, args);
     va_end(args);
-    tc_buf_free(&listing->reason);
-    listing->reason = reason;
-    listing->outcome = outcome;
+    tc_buf_free(&answer->reason);
+    answer->reason = reason;
+    answer->outcome = outcome;
 }
 
-void tc_listing_note(tc_listing *listing, const char *fact, json_t *value)
+void tc_answer_note(tc_answer *answer, const char *fact, json_t *value)
 {
-    listing->facts = tc_json_with(listing->facts ? listing->facts : json_object(), fact, value);
-    listing->failed |= !listing->facts;
+    answer->facts = tc_json_with(answer->facts ? answer->facts : json_object(), fact, value);
+    answer->failed |= !answer->facts;
 }
 
-void tc_listing_succeed(tc_listing *listing, json_t *tools)
+void tc_answer_succeed(tc_answer *answer, json_t *tools)
 {
     json_t *kept = json_array();
     json_t *tool;
@@ -39,16 +39,16 @@ void tc_listing_succeed(tc_listing *listing, json_t *tools)
             kept = tc_json_push(kept, json_incref(tool));
     }
     dropped = json_array_size(tools) - json_array_size(kept);
-    listing->failed |= !tools || !kept;
+    answer->failed |= !tools || !kept;
     json_decref(tools);
-    json_decref(listing->tools);
-    listing->tools = kept;
-    listing->outcome = json_array_size(kept) ? TC_OUTCOME_OK : TC_OUTCOME_NO_TOOLS;
-    tc_buf_clear(&listing->reason);
-    if (dropped && listing->outcome == TC_OUTCOME_NO_TOOLS)
-        tc_listing_fail(listing, TC_OUTCOME_BAD_REPLY, "no entry of the tool list is an object");
+    json_decref(answer->tools);
+    answer->tools = kept;
+    answer->outcome = json_array_size(kept) ? TC_OUTCOME_OK : TC_OUTCOME_NO_TOOLS;
+    tc_buf_clear(&answer->reason);
+    if (dropped && answer->outcome == TC_OUTCOME_NO_TOOLS)
+        tc_answer_fail(answer, TC_OUTCOME_BAD_REPLY, "no entry of the tool list is an object");
     else if (dropped)
-        tc_listing_note(listing, "dropped_entries", tc_json_count(dropped));
+        tc_answer_note(answer, "dropped_entries", tc_json_count(dropped));
 }
 
 size_t tc_count_containers(tc_str text)
@@ -83,18 +83,17 @@ static void put_reason(tc_buf *out, tc_str reason, const tc_secrets *secrets)
 }
 
 /* Everything that the server had a say in, as one object, so that one pass redacts it all. */
-static json_t *gather(const tc_listing *listing, const tc_listing_subject *subject)
+static json_t *gather(const tc_answer *answer, const tc_answer_subject *subject)
 {
     json_t *provenance = json_object();
     json_t *all = json_array();
 
     if (subject->provenance)
         json_object_update(provenance, (json_t *)subject->provenance);
-    json_object_update(provenance, listing->facts);
+    json_object_update(provenance, answer->facts);
     all = tc_json_push(all, provenance);
-    all = tc_json_push(all, listing->tools ? json_incref(listing->tools) : json_null());
-    all =
-        tc_json_push(all, listing->instructions ? json_incref(listing->instructions) : json_null());
+    all = tc_json_push(all, answer->tools ? json_incref(answer->tools) : json_null());
+    all = tc_json_push(all, answer->instructions ? json_incref(answer->instructions) : json_null());
     if (all && subject->secrets && subject->secrets->values.count) {
         json_t *redacted = tc_redact_json(all, subject->secrets);
 
@@ -104,25 +103,25 @@ static json_t *gather(const tc_listing *listing, const tc_listing_subject *subje
     return all;
 }
 
-tc_status tc_listing_record(tc_run *run, const tc_listing *listing,
-                            const tc_listing_subject *subject, tc_error *err)
+tc_status tc_answer_record(tc_run *run, const tc_answer *answer, const tc_answer_subject *subject,
+                           tc_error *err)
 {
     enum { PROVENANCE, TOOLS, INSTRUCTIONS };
-    json_t *said = gather(listing, subject);
+    json_t *said = gather(answer, subject);
     tc_buf reason = {0};
     tc_observation observation = {
         .name = subject->name,
         .url = subject->url,
-        .reply_sha256 = listing->reply_sha256[0] ? listing->reply_sha256 : NULL,
-        .outcome = listing->outcome,
-        .tools = listing->outcome == TC_OUTCOME_OK ? json_array_get(said, TOOLS) : NULL,
+        .reply_sha256 = answer->reply_sha256[0] ? answer->reply_sha256 : NULL,
+        .outcome = answer->outcome,
+        .tools = answer->outcome == TC_OUTCOME_OK ? json_array_get(said, TOOLS) : NULL,
         .instructions = tc_json_str(json_array_get(said, INSTRUCTIONS)),
         .provenance = json_array_get(said, PROVENANCE)};
     tc_status status;
 
-    put_reason(&reason, tc_buf_str(&listing->reason), subject->secrets);
+    put_reason(&reason, tc_buf_str(&answer->reason), subject->secrets);
     observation.reason = reason.len ? reason.data : NULL;
-    if (!said || listing->failed || listing->reason.failed || reason.failed)
+    if (!said || answer->failed || answer->reason.failed || reason.failed)
         status = tc_fail_memory(err);
     else
         status = tc_run_record(run, &observation, err);
@@ -149,7 +148,7 @@ static tc_status recall_tools(json_t **out, tc_store *store, const tc_subject *s
     return status;
 }
 
-tc_status tc_listing_recall(tc_listing *out, tc_run *run, const char *name, tc_error *err)
+tc_status tc_answer_recall(tc_answer *out, tc_run *run, const char *name, tc_error *err)
 {
     tc_arena arena = {0};
     tc_cursor *cursor = NULL;
@@ -173,11 +172,11 @@ tc_status tc_listing_recall(tc_listing *out, tc_run *run, const char *name, tc_e
     return status;
 }
 
-void tc_listing_free(tc_listing *listing)
+void tc_answer_free(tc_answer *answer)
 {
-    tc_buf_free(&listing->reason);
-    json_decref(listing->tools);
-    json_decref(listing->instructions);
-    json_decref(listing->facts);
-    *listing = (tc_listing){0};
+    tc_buf_free(&answer->reason);
+    json_decref(answer->tools);
+    json_decref(answer->instructions);
+    json_decref(answer->facts);
+    *answer = (tc_answer){0};
 }
