@@ -37,6 +37,7 @@ FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 ALL_SOURCES := $(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES)
 ASSETS := $(sort schema.sql $(shell find data -type f ! -path 'data/sample/*' ! -path 'data/labels/*'))
 COMMANDS := $(patsubst cli/commands/%.c,%,$(sort $(wildcard cli/commands/*.c)))
+FORMATS := text $(filter-out text,$(notdir $(basename $(sort $(wildcard output/formats/*.c)))))
 SUITES := $(patsubst tests/unit/test_%.c,%,$(sort $(wildcard tests/unit/test_*.c)))
 GRAMMARS := typescript tsx python go
 
@@ -80,6 +81,8 @@ write-list = mkdir -p $(@D); printf '$(1)\n' $(2) | cmp -s - $@ || printf '$(1)\
 
 $(BUILD)/gen/commands.def: FORCE
 	@$(call write-list,COMMAND(%s),$(COMMANDS))
+$(BUILD)/gen/formats.def: FORCE
+	@$(call write-list,FORMAT(%s),$(FORMATS))
 $(BUILD)/gen/suites.def: FORCE
 	@$(call write-list,SUITE(%s),$(SUITES))
 $(BUILD)/gen/assets.list: FORCE
@@ -89,6 +92,7 @@ $(BUILD)/gen/assets.c: $(BUILD)/gen/assets.list $(ASSETS) scripts/embed
 $(BUILD)/gen/assets.o: $(BUILD)/gen/assets.c base/io/assets.h
 	$(COMPILE) -c -o $@ $<
 $(call objects,cli/catalog.c): $(BUILD)/gen/commands.def
+$(call objects,output/format.c): $(BUILD)/gen/formats.def
 $(call objects,tests/unit/main.c): $(BUILD)/gen/suites.def
 
 # The tree-sitter grammars are their makers' generated code, so our warnings do not apply.
@@ -148,7 +152,7 @@ lint: strict tidy
 	scripts/lint
 strict:
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=-Werror all
-tidy: $(BUILD)/gen/commands.def $(BUILD)/gen/suites.def
+tidy: $(addprefix $(BUILD)/gen/,commands.def formats.def suites.def)
 	@echo 'lint: clang-tidy'
 	@printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} \
 		clang-tidy --quiet {} -- $(LANGUAGE) -Iscanner -fno-caret-diagnostics

@@ -9,8 +9,8 @@
 
 #include "analyze/detect/detector.h"
 #include "analyze/detect/stamp.h"
+#include "output/document.h"
 #include "output/rows.h"
-#include "output/style.h"
 
 enum { CLI_EXIT_OK, CLI_EXIT_ERROR, CLI_EXIT_GATE, CLI_EXIT_REFUSED };
 
@@ -22,13 +22,14 @@ typedef struct {
 
 /* What an option takes, and the type of the member that it sets. */
 typedef enum {
-    CLI_FLAG,     /* bool */
-    CLI_TEXT,     /* const char * */
-    CLI_LIST,     /* cli_list: the option may be repeated */
-    CLI_WORDS,    /* cli_list: every word up to the next option, as in --attacks FILE... */
-    CLI_COUNT,    /* size_t */
-    CLI_NUMBER,   /* double, not negative */
-    CLI_CHOICE,   /* an int or enum: the place of the word among those in `value`, "a|b|c" */
+    CLI_FLAG,   /* bool */
+    CLI_TEXT,   /* const char * */
+    CLI_OUTPUT, /* const char *: a file that is written, which may be no input and not the store */
+    CLI_LIST,   /* cli_list: the option may be repeated */
+    CLI_WORDS,  /* cli_list: every word up to the next option, as in --attacks FILE... */
+    CLI_COUNT,  /* size_t */
+    CLI_NUMBER, /* double, not negative */
+    CLI_CHOICE, /* an int or enum: the place of the word among those in `value`, "a|b|c" */
     CLI_SEVERITY, /* tc_severity */
     CLI_FIELDS,   /* tc_fields; the option may be repeated */
     CLI_GROUP,    /* a struct, whose members the options of `group` set */
@@ -80,6 +81,7 @@ typedef struct cli_command cli_command;
 typedef struct {
     const cli_command *command;
     cli_list operands;
+    size_t before_dashes; /* how many of them stood before "--" */
 
     /* The common options. */
     const char *db, *rules;
@@ -91,9 +93,11 @@ typedef struct {
     double exec_timeout;
     cli_format format;
 
-    tc_buf out;     /* for stdout: written by cli_flush, and when the command succeeds */
-    tc_style style; /* for what goes there */
-    int exit_code;  /* a command that succeeds may set CLI_EXIT_GATE or CLI_EXIT_REFUSED */
+    tc_doc doc;         /* the result, in the format asked for. The program ends it */
+    tc_secrets secrets; /* masked in all output; those of the command line are there already */
+    tc_buf out;         /* for stdout: written by cli_flush, and when the command succeeds */
+    tc_style style;     /* for what goes there */
+    int exit_code;      /* a command that succeeds may set CLI_EXIT_GATE or CLI_EXIT_REFUSED */
 
     /* Behind the functions below, and freed when the command ends. */
     tc_store *store;
@@ -112,6 +116,7 @@ struct cli_command {
     const char *example;     /* whole command lines with \n between them */
     unsigned uses;           /* CLI_USES_... */
     unsigned formats;        /* CLI_FORMAT_...; the lowest is the default, and 0 means no choice */
+    tc_views views;          /* those that its document gives, which decide its formats */
     const cli_option *options;
     size_t args_size;
     const void *defaults; /* the arguments before parsing; NULL: all zero */
@@ -152,10 +157,11 @@ tc_status cli_stamp(tc_stamp *out, const cli_context *cli, const tc_snapshots *s
 /* Decides on colour and width, and makes a closed pipe or a full disk an error, not a signal. */
 void cli_output_start(cli_context *cli);
 
-/* Writes `out` and empties it. */
+/* Writes the document so far, open block and all. */
 tc_status cli_flush(cli_context *cli, tc_error *err);
 
-/* The same once `out` is large: call it after each row of a long result. */
+/* Writes the closed blocks and the rows once they are many: call it after each row of a long
+ * result. */
 tc_status cli_stream(cli_context *cli, tc_error *err);
 
 /* A list for `out`, ready for tc_rows_begin, in the form of --format json, jsonl or csv. */

@@ -4,6 +4,7 @@
 #include "cli/catalog.h"
 #include "cli/help.h"
 #include "cli/options.h"
+#include "output/mask.h"
 
 static bool is_help(const char *word)
 {
@@ -105,14 +106,22 @@ int main(int argc, char **argv)
     tc_status status;
 
     cli_output_start(&cli);
+    for (int i = 1; i < argc; i++)
+        tc_mask_learn(&cli.secrets,
+                      tc_str_of(tc_str_starts(tc_str_of(argv[i - 1]), "--") ? argv[i - 1] : ""),
+                      tc_str_of(argv[i]));
     status = dispatch(&cli, argv + 1, argc > 0 ? (size_t)argc - 1 : 0, &err);
-    if (status == TC_OK)
+    if (status == TC_OK) {
+        tc_doc_end(&cli.doc);
         status = cli_flush(&cli, &err);
+    }
     if (status != TC_OK)
         cli_note(&cli, "toolcensus: %s", err.text);
     tc_detector_free(cli.detector);
     tc_snapshots_free(&cli.snapshots);
     tc_store_close(cli.store);
+    tc_doc_free(&cli.doc);
+    tc_secrets_free(&cli.secrets);
     tc_buf_free(&cli.out);
     return status == TC_OK ? cli.exit_code : CLI_EXIT_ERROR;
 }

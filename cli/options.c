@@ -2,9 +2,11 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/array.h"
 #include "cli/catalog.h"
@@ -73,7 +75,11 @@ void cli_entries_of(cli_entries *out, const cli_command *command)
         if (command->formats & 1U << i)
             len += (size_t)snprintf(out->formats + len, sizeof out->formats - len, "%s%s",
                                     len ? "|" : "", format_names[i]);
-    if (command->formats)
+    for (const tc_format *const *it = tc_formats; *it; it++)
+        if (command->views & (*it)->view)
+            len += (size_t)snprintf(out->formats + len, sizeof out->formats - len, "%s%s",
+                                    len ? "|" : "", (*it)->name);
+    if (len)
         add_entry(out,
                   (cli_option){"format", CLI_CHOICE, AT(format), out->formats,
                                "the form of the output (default: the first)"},
@@ -152,6 +158,7 @@ static tc_status set_member(void *member, const cli_option *option, const char *
 {
     switch (option->kind) {
     case CLI_TEXT:
+    case CLI_OUTPUT:
         *(const char **)member = text;
         return TC_OK;
     case CLI_LIST:
@@ -175,14 +182,13 @@ static tc_status set_member(void *member, const cli_option *option, const char *
     }
 }
 
-static tc_status find_entry(const cli_entry **out, const cli_entries *entries, tc_str typed,
-                            tc_error *err)
+static tc_status find_entry(cli_entry **out, cli_entries *entries, tc_str typed, tc_error *err)
 {
     tc_str name = tc_str_slice(typed, tc_str_starts(typed, "--") ? 2 : 1, typed.len);
     const char *near = NULL;
 
     for (size_t i = 0; i < entries->count; i++) {
-        const cli_entry *entry = &entries->items[i];
+        cli_entry *entry = &entries->items[i];
 
         if (tc_str_starts(typed, "--") && tc_str_is(name, entry->option.name)) {
             *out = entry;
@@ -202,12 +208,17 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] != '\0';
 }
 
+static bool is_repeatable(cli_kind kind)
+{
+    return kind == CLI_LIST || kind == CLI_WORDS || kind == CLI_FIELDS;
+}
+
 /* Reads the option at **word and moves past it and its values. */
-static tc_status read_option(cli_context *cli, void *args, const cli_entries *entries,
-                             char *const **word, char *const *end, tc_error *err)
+static tc_status read_option(cli_context *cli, void *args, cli_entries *entries, char *const **word,
+                             char *const *end, tc_error *err)
 {
     const char *typed = *(*word)++, *value = strchr(typed, '=');
-    const cli_entry *entry = NULL;
+    cli_entry *entry = NULL;
     tc_status status = find_entry(&entry, entries, (tc_str){typed, strcspn(typed, "=")}, err);
     void *member;
 
@@ -221,7 +232,13 @@ static tc_status read_option(cli_context *cli, void *args, const cli_entries *en
     if (!value && *word == end)
         return tc_fail(err, TC_EINPUT, "--%s needs a value: %s", entry->option.name,
                        entry->option.value);
-    status = set_member(member, &entry->option, value ? value + 1 : *(*word)++, err);
+    value = value ? value + 1 : *(*word)++;
+    if (entry->given && !is_repeatable(entry->option.kind) && strcmp(entry->given, value) != 0)
+        return tc_fail(err, TC_EINPUT,
+                       "--%s was given twice, as '%s' and as '%s', and takes one value",
+                       entry->option.name, entry->given, value);
+    entry->given = value;
+    status = set_member(member, &entry->option, value, err);
     while (status == TC_OK && entry->option.kind == CLI_WORDS && *word < end && !is_option(**word))
         status = append(member, *(*word)++, err);
     return status == TC_OK ? TC_OK : tc_fail_at(err, status, "--%s", entry->option.name);
@@ -233,6 +250,71 @@ static cli_format nth_format(unsigned formats, unsigned place)
     for (; place > 0; place--)
         formats &= formats - 1;
     return formats ? (cli_format)(formats & -formats) : CLI_FORMAT_TEXT;
+}
+
+static bool is_same_file(const struct stat *file, const char *path)
+{
+    struct stat other;
+
+    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+static bool is_among(const struct stat *file, const cli_list *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        if (is_same_file(file, words->items[i]))
+            return true;
+    return false;
+}
+
+/* The store, with the files that SQLite keeps beside it while it is open. */
+static bool is_store(const char *path, const char *db)
+{
+    static const char *const endings[] = {"", "-wal", "-shm", "-journal"};
+    struct stat store;
+    char stem[PATH_MAX];
+
+    for (size_t i = 0; i < TC_COUNT(endings) && stat(db, &store) == 0; i++) {
+        (void)snprintf(stem, sizeof stem, "%.*s", (int)(strlen(path) - strlen(endings[i])), path);
+        if (tc_str_ends(tc_str_of(path), endings[i]) && is_same_file(&store, stem))
+            return true;
+    }
+    return strcmp(path, db) == 0;
+}
+
+static tc_status check_output(cli_context *cli, void *args, const cli_entries *entries,
+                              const cli_entry *output, tc_error *err)
+{
+    const char *name = output->option.name, *path = *(const char **)member_of(output, cli, args);
+    struct stat file;
+    bool is_input;
+
+    if (path && is_store(path, cli->db))
+        return tc_fail(err, TC_EINPUT, "--%s %s would overwrite the store", name, path);
+    if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return TC_OK;
+    is_input = is_among(&file, &cli->operands);
+    for (const cli_entry *it = entries->items; it < entries->items + entries->count; it++) {
+        if (it->option.kind == CLI_LIST || it->option.kind == CLI_WORDS)
+            is_input |= is_among(&file, member_of(it, cli, args));
+        else if (it->option.kind == CLI_TEXT)
+            is_input |= is_same_file(&file, it->given);
+    }
+    if (is_input)
+        return tc_fail(err, TC_EINPUT, "--%s %s would overwrite an input", name, path);
+    return TC_OK;
+}
+
+static tc_status check_outputs(cli_context *cli, void *args, const cli_entries *entries,
+                               tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; status == TC_OK && i < entries->count; i++)
+        if (entries->items[i].option.kind == CLI_OUTPUT)
+            status = check_output(cli, args, entries, &entries->items[i], err);
+    return status;
 }
 
 tc_status cli_parse(cli_context *cli, void *args, char *const *words, size_t count, tc_error *err)
@@ -247,6 +329,7 @@ tc_status cli_parse(cli_context *cli, void *args, char *const *words, size_t cou
     while (status == TC_OK && word < end) {
         if (only_operands || !is_option(*word)) {
             status = append(&cli->operands, *word++, err);
+            cli->before_dashes += !only_operands;
         } else if (strcmp(*word, "--") == 0) {
             only_operands = true;
             word++;
@@ -256,13 +339,16 @@ tc_status cli_parse(cli_context *cli, void *args, char *const *words, size_t cou
     }
     if (status != TC_OK)
         return status;
-    cli->format = nth_format(command->formats, cli->format);
+    for (const tc_format *const *it = tc_formats; *it; it++)
+        if ((command->views & (*it)->view) && cli->format-- == 0)
+            cli->doc.format = *it;
+    cli->format = nth_format(command->formats, command->views ? 0 : cli->format);
     if (cli->operands.count < command->min_operands)
         return tc_fail(err, TC_EINPUT, "%s needs %s", command->name, command->operands);
     if (cli->operands.count > command->max_operands)
         return tc_fail(err, TC_EINPUT, "unexpected argument '%s'",
                        cli->operands.items[command->max_operands]);
-    return TC_OK;
+    return check_outputs(cli, args, &entries, err);
 }
 
 void cli_parse_free(cli_context *cli, void *args)

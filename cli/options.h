@@ -11,6 +11,7 @@ typedef struct {
     cli_option option; /* its offset counts from the start of the arguments, or of the context */
     bool common;       /* it sets a member of cli_context */
     bool listed;       /* false for one that is accepted but does nothing for this command */
+    const char *given; /* while parsing: its last value on the command line, or NULL */
 } cli_entry;
 
 typedef struct {

@@ -6,20 +6,14 @@
 #include "base/escape.h"
 #include "base/text.h"
 
-tc_tint tc_severity_tint(tc_severity severity)
-{
-    if (severity >= TC_HIGH)
-        return TC_TINT_RED;
-    return severity == TC_MEDIUM ? TC_TINT_YELLOW : TC_TINT_DIM;
-}
-
 void tc_put_tinted(tc_buf *out, tc_style style, tc_tint tint, tc_str text)
 {
     static const char *const codes[] = {
         [TC_TINT_BOLD] = "1",   [TC_TINT_DIM] = "2",     [TC_TINT_RED] = "31",
         [TC_TINT_GREEN] = "32", [TC_TINT_YELLOW] = "33", [TC_TINT_MATCH] = "1;4;31",
+        [TC_TINT_NAME] = "1",   [TC_TINT_PLACE] = "2",
     };
-    bool tinted = style.color && tint != TC_TINT_NONE;
+    bool tinted = style.color && codes[tint];
 
     if (tinted)
         tc_buf_printf(out, "\033[%sm", codes[tint]);

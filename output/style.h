@@ -3,7 +3,6 @@
 #define TC_STYLE_H
 
 #include "base/buf.h"
-#include "scanner/toolcensus.h"
 
 typedef struct {
     bool color;
@@ -17,10 +16,13 @@ typedef enum {
     TC_TINT_RED,
     TC_TINT_GREEN,
     TC_TINT_YELLOW,
-    TC_TINT_MATCH,
-} tc_tint;
 
-tc_tint tc_severity_tint(tc_severity severity);
+    /* Somebody else's text, which a format may set apart from our own words. */
+    TC_TINT_FOREIGN,
+    TC_TINT_NAME,  /* stands out: a tool or a code */
+    TC_TINT_PLACE, /* stands back: a location, an address or a digest */
+    TC_TINT_MATCH, /* what a finding is about */
+} tc_tint;
 
 void tc_put_tinted(tc_buf *out, tc_style style, tc_tint tint, tc_str text);
 

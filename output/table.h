@@ -11,9 +11,7 @@
 #ifndef TC_TABLE_H
 #define TC_TABLE_H
 
-#include "output/style.h"
-
-enum { TC_MAX_TABLE_COLUMNS = 16 };
+#include "output/format.h"
 
 typedef struct {
     size_t start;

@@ -14,9 +14,6 @@
 
 enum { LONGEST_FOREIGN = 400, MARKDOWN_CONTEXT = 60 };
 
-/* A p-value that is smaller has underflowed, or nearly. */
-static const double least_p = 1e-300;
-
 void tc_page_foreign(const tc_page *page, tc_str text)
 {
     tc_str shown = tc_str_slice(text, 0, tc_utf8_floor(text, LONGEST_FOREIGN));
@@ -230,36 +227,4 @@ void tc_table_rate(tc_table *table, const tc_rate *rate)
         tc_put_count(counts, rate->of);
     }
     tc_put_share(tc_table_cell(table, TC_TINT_NONE), rate);
-}
-
-void tc_put_p_value(tc_buf *out, double p)
-{
-    tc_buf_printf(out, p < least_p ? "under %.2g" : "%.2g", p < least_p ? least_p : p);
-}
-
-/* Rounded, so that the last digits of a machine's logarithms do not show. */
-json_t *tc_p_value_json(double p)
-{
-    char digits[sizeof "1.23456789e-308"];
-
-    (void)snprintf(digits, sizeof digits, "%.9g", p < least_p ? 0 : p);
-    return json_real(strtod(digits, NULL));
-}
-
-json_t *tc_phrases_json(const tc_phrases *phrases)
-{
-    json_t *list = json_array();
-
-    for (size_t i = 0; i < phrases->count; i++) {
-        const tc_phrase *phrase = &phrases->items[i];
-        json_t *examples = json_array();
-
-        for (size_t j = 0; j < phrase->example_count; j++)
-            examples = tc_json_push(examples, tc_hit_json(&phrase->examples[j].hit));
-        list = tc_json_push(
-            list, json_pack("{s:o, s:o, s:o, s:o}", "phrase", tc_json_string(phrase->text),
-                            "findings", tc_json_count(phrase->hits), "moved_gate",
-                            tc_json_count(phrase->decisive_hits), "examples", examples));
-    }
-    return list;
 }

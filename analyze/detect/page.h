@@ -4,8 +4,9 @@
 
 #include "analyze/detect/caveats.h"
 #include "analyze/detect/phrases.h"
+#include "analyze/detect/show_hit.h"
 #include "analyze/detect/stamp.h"
-#include "analyze/stats/rate.h"
+#include "analyze/stats/show.h"
 #include "base/json/json.h"
 #include "output/table.h"
 
@@ -56,12 +57,5 @@ void tc_table_snapshot(tc_table *table, const tc_snapshot *snapshot);
 
 /* Two cells: "7 of 727" and the share with its interval; or an empty one and the refusal. */
 void tc_table_rate(tc_table *table, const tc_rate *rate);
-
-/* "0.031", "1.2e-07" or "1". */
-void tc_put_p_value(tc_buf *out, double p);
-
-/* New values, or NULL when memory runs out. The first is an array of the phrases. */
-json_t *tc_phrases_json(const tc_phrases *phrases);
-json_t *tc_p_value_json(double p);
 
 #endif

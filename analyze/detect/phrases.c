@@ -31,13 +31,13 @@ static void put_phrase(tc_buf *out, tc_str match)
 }
 
 /* Where the hit should be kept, or NULL if the examples so far are as good. */
-static tc_example *place_for(tc_phrase *phrase, const tc_hit *hit, bool decisive)
+static tc_phrase_example *place_for(tc_phrase *phrase, const tc_hit *hit, bool decisive)
 {
     tc_str publisher = tc_publisher_of(hit->server);
-    tc_example *weaker = NULL;
+    tc_phrase_example *weaker = NULL;
 
     for (size_t i = 0; i < phrase->example_count; i++) {
-        tc_example *example = &phrase->examples[i];
+        tc_phrase_example *example = &phrase->examples[i];
         bool is_weaker = decisive && !example->decisive;
 
         if (tc_str_equal(publisher, tc_publisher_of(example->hit.server)))
@@ -53,7 +53,7 @@ static tc_example *place_for(tc_phrase *phrase, const tc_hit *hit, bool decisive
 tc_status tc_phrases_add(tc_phrases *phrases, tc_hit hit, bool decisive, tc_error *err)
 {
     tc_map_entry *entry = NULL;
-    tc_example *place = NULL;
+    tc_phrase_example *place = NULL;
     tc_phrase *phrase;
     bool is_new = false;
 
@@ -76,7 +76,7 @@ tc_status tc_phrases_add(tc_phrases *phrases, tc_hit hit, bool decisive, tc_erro
         phrases->illustrated++;
     }
     if (phrase->examples && (place = place_for(phrase, &hit, decisive)))
-        *place = (tc_example){tc_hit_keep(hit, &phrases->arena), decisive, false};
+        *place = (tc_phrase_example){tc_hit_keep(hit, &phrases->arena), decisive, false};
     return phrases->arena.failed ? tc_fail_memory(err) : TC_OK;
 }
 
@@ -94,7 +94,7 @@ static tc_status choose_one(size_t *room, tc_phrase *phrase, bool decisive, tc_m
                             tc_error *err)
 {
     for (size_t i = 0; i < phrase->example_count; i++) {
-        tc_example *example = &phrase->examples[i];
+        tc_phrase_example *example = &phrase->examples[i];
         tc_map_entry *shown;
 
         if (example->chosen || example->decisive != decisive)
@@ -118,14 +118,14 @@ static tc_status keep_chosen(tc_phrases *phrases, tc_error *err)
 
     for (size_t i = 0; !kept.arena.failed && i < phrases->count; i++) {
         const tc_phrase *phrase = &phrases->items[i];
-        tc_example chosen[TC_EXAMPLES_A_PHRASE];
+        tc_phrase_example chosen[TC_EXAMPLES_A_PHRASE];
         tc_phrase copy = {.hits = phrase->hits, .decisive_hits = phrase->decisive_hits};
 
         for (size_t j = 0; j < phrase->example_count; j++)
             if (phrase->examples[j].chosen)
                 chosen[copy.example_count++] =
-                    (tc_example){tc_hit_keep(phrase->examples[j].hit, &kept.arena),
-                                 phrase->examples[j].decisive, true};
+                    (tc_phrase_example){tc_hit_keep(phrase->examples[j].hit, &kept.arena),
+                                        phrase->examples[j].decisive, true};
         if (copy.example_count == 0)
             continue;
         copy.text = tc_arena_str(&kept.arena, phrase->text);

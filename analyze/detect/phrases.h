@@ -15,12 +15,12 @@ typedef struct {
     tc_hit hit;
     bool decisive; /* it changed what the gate makes of its subject; these are chosen first */
     bool chosen;
-} tc_example;
+} tc_phrase_example;
 
 typedef struct {
     tc_str text; /* the match, in lower case, with single blanks, and cut if it is long */
     size_t hits, decisive_hits;
-    tc_example *examples; /* from as many publishers */
+    tc_phrase_example *examples; /* from as many publishers */
     size_t example_count;
 } tc_phrase;
 

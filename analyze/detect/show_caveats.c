@@ -51,6 +51,41 @@ void tc_put_caveats(tc_buf *out, const tc_caveats *caveats)
         tc_buf_puts(out, "coverage is unconfirmed: the scanner did not end with {\"scanned\":N}\n");
 }
 
+static void show_each(tc_doc *doc, bool aside, const tc_snapshot *snapshot, const char *whose,
+                      const tc_caveats *caveats)
+{
+    tc_buf lines = {0};
+    tc_str line;
+
+    tc_put_caveats(&lines, caveats);
+    for (tc_str rest = tc_buf_str(&lines); tc_str_split(&rest, '\n', &line);) {
+        tc_buf *words = aside ? tc_doc_aside(doc) : tc_doc_item(doc, 0);
+
+        if (snapshot)
+            tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(snapshot->source)),
+                        whose ? ", " : ": ");
+        if (whose)
+            tc_buf_printf(words, "%s: ", whose);
+        tc_buf_put(words, line);
+    }
+    doc->out->failed |= lines.failed;
+    tc_buf_free(&lines);
+}
+
+void tc_show_caveats(tc_doc *doc, const tc_snapshot *snapshot, const char *whose,
+                     const tc_caveats *caveats)
+{
+    show_each(doc, false, snapshot, whose, caveats);
+}
+
+void tc_show_caveats_aside(tc_doc *doc, const tc_snapshot *snapshot, const tc_caveats *caveats)
+{
+    if (!snapshot->complete)
+        tc_buf_printf(tc_doc_aside(doc), "%s: INCOMPLETE: %s", snapshot->source,
+                      snapshot->shortfall);
+    show_each(doc, true, snapshot, NULL, caveats);
+}
+
 json_t *tc_json_with_caveats(json_t *object, const tc_caveats *caveats)
 {
     json_t *left_out = json_array();

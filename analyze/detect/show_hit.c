@@ -2,24 +2,60 @@
 
 #include "base/escape.h"
 #include "base/json/json.h"
-#include "base/text.h"
 
-enum { LONGEST_MATCH = 240, TERMINAL_CONTEXT = 40, DATA_CONTEXT = 120 };
+enum { TERMINAL_CONTEXT = 40, DATA_CONTEXT = 120 };
 
-tc_excerpt tc_excerpt_of(tc_str text, size_t start, size_t end, size_t context)
+tc_tint tc_severity_tint(tc_severity severity)
 {
-    size_t from = tc_utf8_floor(text, start > context ? start - context : 0);
-    size_t to = tc_utf8_floor(text, end + context);
-    bool cut = end > start && end - start > LONGEST_MATCH;
+    if (severity >= TC_HIGH)
+        return TC_TINT_RED;
+    return severity == TC_MEDIUM ? TC_TINT_YELLOW : TC_TINT_DIM;
+}
 
-    return (tc_excerpt){
-        .before = tc_str_slice(text, from, start),
-        .match = tc_str_slice(text, start, cut ? tc_utf8_floor(text, start + LONGEST_MATCH) : end),
-        .after = tc_str_slice(text, end, to),
-        .cut_before = from > 0,
-        .cut_match = cut,
-        .cut_after = to < text.len,
-    };
+void tc_show_hit(tc_doc *doc, size_t depth, const tc_hit *hit)
+{
+    const tc_finding *finding = &hit->finding;
+    tc_buf *words = tc_doc_line(doc, depth);
+
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(hit->server)), "  ");
+    tc_doc_mark(doc, TC_TINT_NAME, finding->tool_name);
+    tc_buf_puts(words, finding->tool_name.len ? "  " : "");
+    tc_doc_mark(doc, TC_TINT_PLACE, finding->location);
+    if (finding->text.len)
+        tc_doc_quote(doc, depth + 1, finding->text, finding->start, finding->end, TERMINAL_CONTEXT);
+    if (hit->url && *hit->url) {
+        tc_doc_line(doc, depth + 1);
+        tc_doc_mark(doc, TC_TINT_PLACE, tc_str_of(hit->url));
+    }
+}
+
+void tc_show_phrases(tc_doc *doc, size_t depth, const tc_phrases *phrases, size_t limit)
+{
+    size_t shown = 0;
+
+    for (size_t i = 0; i < phrases->count && shown < limit; i++) {
+        const tc_phrase *phrase = &phrases->items[i];
+        tc_buf *words = tc_doc_line(doc, depth);
+
+        tc_put_counted(words, phrase->hits, "finding");
+        if (phrase->text.len) {
+            tc_buf_puts(words, " on \"");
+            tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, phrase->text), "\"");
+        }
+        if (phrase->decisive_hits) {
+            tc_buf_puts(words, ", of which ");
+            tc_put_count(words, phrase->decisive_hits);
+            tc_buf_puts(words, " moved the gate");
+        }
+        for (size_t j = 0; j < phrase->example_count && shown < limit; j++, shown++)
+            tc_show_hit(doc, depth + 1, &phrase->examples[j].hit);
+    }
+    if (shown > 0 && shown < phrases->hits) {
+        tc_buf *words = tc_doc_line(doc, depth);
+
+        tc_put_count(words, phrases->hits - shown);
+        tc_buf_puts(words, " more left out");
+    }
 }
 
 void tc_put_excerpt(tc_buf *out, tc_style style, tc_excerpt excerpt)
@@ -92,4 +128,22 @@ json_t *tc_hit_json(const tc_hit *hit)
     row = tc_json_with(row, "snapshot", json_integer(hit->snapshot->id));
     row = tc_json_with(row, "source_url", tc_json_text(hit->url));
     return tc_json_with(row, "fetched_at", tc_json_text(hit->fetched_at));
+}
+
+json_t *tc_phrases_json(const tc_phrases *phrases)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < phrases->count; i++) {
+        const tc_phrase *phrase = &phrases->items[i];
+        json_t *examples = json_array();
+
+        for (size_t j = 0; j < phrase->example_count; j++)
+            examples = tc_json_push(examples, tc_hit_json(&phrase->examples[j].hit));
+        list = tc_json_push(
+            list, json_pack("{s:o, s:o, s:o, s:o}", "phrase", tc_json_string(phrase->text),
+                            "findings", tc_json_count(phrase->hits), "moved_gate",
+                            tc_json_count(phrase->decisive_hits), "examples", examples));
+    }
+    return list;
 }

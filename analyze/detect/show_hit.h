@@ -3,16 +3,20 @@
 #define TC_RENDER_HIT_H
 
 #include "analyze/detect/hit.h"
-#include "output/style.h"
+#include "analyze/detect/phrases.h"
+#include "output/document.h"
+#include "output/excerpt.h"
 
-/* A match among its surroundings. All three parts are raw text. */
-typedef struct {
-    tc_str before, match, after;
-    bool cut_before, cut_match, cut_after; /* text was left out: at the start, or the part's end */
-} tc_excerpt;
+tc_tint tc_severity_tint(tc_severity severity);
 
-/* Takes about `context` bytes on each side, and of a long match its beginning. */
-tc_excerpt tc_excerpt_of(tc_str text, size_t start, size_t end, size_t context);
+/* The server, tool and location, and under them the match in its surroundings and the address. */
+void tc_show_hit(tc_doc *doc, size_t depth, const tc_hit *hit);
+
+/* Each phrase with its examples, at most `limit` in all, and then the number left out. */
+void tc_show_phrases(tc_doc *doc, size_t depth, const tc_phrases *phrases, size_t limit);
+
+/* A new array, or NULL when memory runs out. */
+json_t *tc_phrases_json(const tc_phrases *phrases);
 
 /* On one line, with the match in colour, or between » and « where there is none. */
 void tc_put_excerpt(tc_buf *out, tc_style style, tc_excerpt excerpt);

@@ -79,3 +79,41 @@ void tc_put_snapshot_heading(tc_buf *out, tc_style style, const tc_snapshot *sna
         put_line(out, style, TC_TINT_YELLOW, "  INCOMPLETE: %s",
                  snapshot->shortfall ? snapshot->shortfall : "it was not finished");
 }
+
+void tc_show_stamp(tc_doc *doc, const tc_stamp *stamp)
+{
+    tc_doc_gap(doc);
+    tc_buf_puts(tc_doc_line(doc, 0), "corpus ");
+    tc_doc_mark(doc, TC_TINT_PLACE, tc_str_of(stamp->corpus_digest));
+    if (stamp->split != TC_SPLIT_ALL)
+        tc_buf_printf(tc_doc_span(doc, TC_TINT_DIM), " (%s split only)",
+                      tc_split_name(stamp->split));
+    if (stamp->detector) {
+        tc_buf_puts(tc_doc_line(doc, 0), "pack   ");
+        tc_buf_puts(tc_doc_mark(doc, TC_TINT_PLACE, tc_str_of(stamp->detector->digest)), " (");
+        tc_buf_printf(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(stamp->detector->name)),
+                      ", gating at %s)", tc_severity_name(stamp->fail_on));
+    }
+    tc_buf_puts(tc_doc_line(doc, 0), "toolcensus " TC_VERSION);
+}
+
+void tc_show_snapshot_heading(tc_doc *doc, const tc_snapshot *snapshot)
+{
+    tc_doc_heading(doc, 2);
+    tc_buf_printf(tc_doc_mark(doc, TC_TINT_NAME, tc_str_of(snapshot->source)),
+                  "  (snapshot %" PRId64 ", %.10s%s)", snapshot->id,
+                  snapshot->taken_at ? snapshot->taken_at : "undated",
+                  snapshot->invented ? ", invented data" : "");
+    if (!snapshot->complete) {
+        tc_doc_line(doc, 1);
+        tc_buf_printf(tc_doc_span(doc, TC_TINT_YELLOW), "INCOMPLETE: %s",
+                      snapshot->shortfall ? snapshot->shortfall : "it was not finished");
+    }
+}
+
+void tc_show_snapshot_cell(tc_doc *doc, const tc_snapshot *snapshot)
+{
+    tc_buf_printf(tc_doc_cell(doc, snapshot->complete ? TC_TINT_NONE : TC_TINT_YELLOW), "%s%s%s",
+                  snapshot->source, snapshot->invented ? " (invented)" : "",
+                  snapshot->complete ? "" : " (incomplete)");
+}

@@ -1,4 +1,5 @@
 #include "analyze/rules/show.h"
+#include "analyze/detect/show_hit.h"
 
 #include "base/escape.h"
 #include "base/json/json.h"

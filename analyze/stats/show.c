@@ -1,8 +1,13 @@
 #include "analyze/stats/show.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "base/json/json.h"
+
+/* A p-value that is smaller has underflowed, or nearly. */
+static const double least_p = 1e-300;
 
 static void put_estimate(tc_buf *out, const tc_rate *rate, bool in_full)
 {
@@ -59,4 +64,30 @@ json_t *tc_rate_json(const tc_rate *rate)
                      tc_share_json(tc_rate_value(rate)), "low", tc_share_json(rate->interval.low),
                      "high", tc_share_json(rate->interval.high), "bound",
                      tc_bound_name(rate->bound));
+}
+
+void tc_show_rate_cells(tc_doc *doc, const tc_rate *rate)
+{
+    tc_buf *counts = tc_doc_cell(doc, TC_TINT_NONE);
+
+    if (!tc_rate_is_refused(rate)) {
+        tc_put_count(counts, rate->count);
+        tc_buf_puts(counts, " of ");
+        tc_put_count(counts, rate->of);
+    }
+    tc_put_share(tc_doc_cell(doc, TC_TINT_NONE), rate);
+}
+
+void tc_put_p_value(tc_buf *out, double p)
+{
+    tc_buf_printf(out, p < least_p ? "under %.2g" : "%.2g", p < least_p ? least_p : p);
+}
+
+/* Rounded, so that the last digits of a machine's logarithms do not show. */
+json_t *tc_p_value_json(double p)
+{
+    char digits[sizeof "1.23456789e-308"];
+
+    (void)snprintf(digits, sizeof digits, "%.9g", p < least_p ? 0 : p);
+    return json_real(strtod(digits, NULL));
 }

@@ -52,6 +52,9 @@ enum {
 
 /* A NULL value is written as null. */
 void tc_json_write(tc_buf *out, const json_t *value, unsigned flags);
+
+/* The same for a value that stands `depth` levels deep in a document that is being written. */
+void tc_json_write_at(tc_buf *out, const json_t *value, unsigned flags, size_t depth);
 void tc_json_write_str(tc_buf *out, tc_str text, unsigned flags);
 
 /* A string's text, terminated; ptr is NULL for NULL and for any other type. */

@@ -13,8 +13,6 @@ typedef struct {
     size_t order;
 } member;
 
-static void write_value(tc_buf *out, const json_t *value, unsigned flags, size_t depth);
-
 static void write_escape(tc_buf *out, uint32_t c)
 {
     static const char meanings[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
@@ -40,7 +38,9 @@ void tc_json_write_str(tc_buf *out, tc_str text, unsigned flags)
         size_t start = at;
         uint32_t c;
 
-        while (at < text.len && is_plain_ascii(text.ptr[at]))
+        while (at < text.len && is_plain_ascii(text.ptr[at]) &&
+               !((flags & TC_JSON_INERT) && text.ptr[at] == '[' &&
+                 tc_ends_log_marker(tc_str_slice(text, 0, at))))
             at++;
         tc_buf_add(out, text.ptr + start, at - start);
         if (at == text.len)
@@ -121,7 +121,7 @@ static void write_object(tc_buf *out, const json_t *object, unsigned flags, size
         break_line(out, flags, depth + 1);
         tc_json_write_str(out, members[i].key, flags);
         tc_buf_add(out, ": ", flags & TC_JSON_PRETTY ? 2 : 1);
-        write_value(out, members[i].value, flags, depth + 1);
+        tc_json_write_at(out, members[i].value, flags, depth + 1);
     }
     if (count)
         break_line(out, flags, depth);
@@ -139,14 +139,14 @@ static void write_array(tc_buf *out, const json_t *array, unsigned flags, size_t
         if (i)
             tc_buf_putc(out, ',');
         break_line(out, flags, depth + 1);
-        write_value(out, json_array_get(array, i), flags, depth + 1);
+        tc_json_write_at(out, json_array_get(array, i), flags, depth + 1);
     }
     if (count)
         break_line(out, flags, depth);
     tc_buf_putc(out, ']');
 }
 
-static void write_value(tc_buf *out, const json_t *value, unsigned flags, size_t depth)
+void tc_json_write_at(tc_buf *out, const json_t *value, unsigned flags, size_t depth)
 {
     switch (value ? json_typeof(value) : JSON_NULL) {
     case JSON_OBJECT:
@@ -181,5 +181,5 @@ static void write_value(tc_buf *out, const json_t *value, unsigned flags, size_t
 
 void tc_json_write(tc_buf *out, const json_t *value, unsigned flags)
 {
-    write_value(out, value, flags, 0);
+    tc_json_write_at(out, value, flags, 0);
 }

@@ -16,6 +16,7 @@ typedef struct {
     size_t start, end;
     tc_secret_grade grade;
     const char *kind; /* such as "a GitHub token"; NULL when only its name tells */
+    bool by_look;     /* nothing but its randomness tells, and a digest has that too */
 } tc_secret;
 
 /*

@@ -291,7 +291,7 @@ static bool by_look(tc_secret *out, const cursor *at)
     while (tc_secret_is_word_char(char_at(at->text, end)) ||
            is_one_of(char_at(at->text, end), "+=%"))
         end++;
-    *out = (tc_secret){at->start, end, TC_SECRET_POSSIBLE, "a random-looking value"};
+    *out = (tc_secret){at->start, end, TC_SECRET_POSSIBLE, "a random-looking value", true};
     return true;
 }
 
@@ -334,7 +334,7 @@ static bool whole_value(tc_secret *out, tc_str name, tc_str text)
     if (grade_value(out, name, text, after_scheme(text, 0), text.len) ||
         by_short_option(out, name, text, 0, text.len) || by_header(out, name, text))
         return true;
-    *out = (tc_secret){0, text.len, TC_SECRET_POSSIBLE, "a random-looking value"};
+    *out = (tc_secret){0, text.len, TC_SECRET_POSSIBLE, "a random-looking value", true};
     return is_base64_key(text);
 }
 

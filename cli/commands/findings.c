@@ -1,7 +1,7 @@
 #include "analyze/detect/codes.h"
+#include "analyze/detect/show_caveats.h"
 #include "analyze/detect/show_hit.h"
 #include "analyze/stats/rate.h"
-#include "base/escape.h"
 #include "cli/shared/analysis.h"
 #include "store/label.h"
 
@@ -21,7 +21,7 @@ typedef struct {
     const findings_args *args;
     tc_code_choice codes;
     tc_labels labels;
-    tc_rows rows;
+    json_t *summaries; /* of each snapshot, with its caveats */
     const tc_snapshot *snapshot;
     tc_caveats caveats;
     size_t subjects, matched;
@@ -41,25 +41,22 @@ static const cli_option options[] = {
     {0},
 };
 
-static void put_text(cli_context *cli, const tc_hit *hit, const char *fingerprint,
-                     const tc_label *label)
+static void show(tc_doc *doc, const tc_hit *hit, const char *fingerprint, const char *label)
 {
     const tc_finding *finding = &hit->finding;
-    tc_buf *out = &cli->out;
+    tc_buf *words = tc_doc_line(doc, 0);
 
-    tc_put_tinted(out, cli->style, tc_severity_tint(finding->severity),
-                  tc_str_of(tc_severity_name(finding->severity)));
-    tc_buf_putc(out, ' ');
-    tc_put_tinted(out, cli->style, TC_TINT_BOLD, tc_str_of(finding->code));
-    tc_buf_puts(out, " in ");
-    tc_put_visible(out, tc_str_of(hit->snapshot->source));
-    tc_buf_puts(out, "  ");
-    tc_put_tinted(out, cli->style, TC_TINT_DIM, tc_str_of(fingerprint));
+    tc_doc_mark(doc, tc_severity_tint(finding->severity),
+                tc_str_of(tc_severity_name(finding->severity)));
+    tc_buf_putc(words, ' ');
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_NAME, tc_str_of(finding->code)), " in ");
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(hit->snapshot->source)), "  ");
+    tc_doc_mark(doc, TC_TINT_PLACE, tc_str_of(fingerprint));
     if (label)
-        tc_buf_printf(out, "  labelled %s", tc_verdict_name(label->verdict));
-    tc_buf_putc(out, '\n');
-    tc_put_hit(out, cli->style, 2, hit);
-    tc_buf_putc(out, '\n');
+        tc_buf_printf(words, "  labelled %s", label);
+    tc_show_hit(doc, 1, hit);
+    tc_doc_gap(doc);
+    tc_doc_row(doc, tc_json_with(tc_hit_json(hit), "label", tc_json_text(label)));
 }
 
 static tc_status list_hit(listing *l, tc_hit hit, tc_error *err)
@@ -75,12 +72,7 @@ static tc_status list_hit(listing *l, tc_hit hit, tc_error *err)
         return TC_OK;
     if (l->matched++ >= l->args->limit)
         return TC_OK;
-    if (l->cli->format == CLI_FORMAT_TEXT)
-        put_text(l->cli, &hit, fingerprint, label);
-    else
-        tc_rows_add(&l->rows,
-                    tc_json_with(tc_hit_json(&hit), "label",
-                                 tc_json_text(label ? tc_verdict_name(label->verdict) : NULL)));
+    show(&l->cli->doc, &hit, fingerprint, label ? tc_verdict_name(label->verdict) : NULL);
     return cli_stream(l->cli, err);
 }
 
@@ -123,7 +115,7 @@ static bool some_code_can_run(const listing *l, const tc_detector *detector)
     return !detector->pack && (!named || l->codes.count == 0);
 }
 
-static tc_status list_snapshot(listing *l, tc_detector *detector, json_t *summaries, tc_error *err)
+static tc_status list_snapshot(listing *l, tc_detector *detector, tc_error *err)
 {
     tc_scope scope = cli_scope(l->cli, l->snapshot);
     size_t before = l->subjects;
@@ -136,23 +128,27 @@ static tc_status list_snapshot(listing *l, tc_detector *detector, json_t *summar
         status = tc_caveats_finish(&l->caveats, l->snapshot, detector, err);
     if (status == TC_OK && (l->subjects > before || !scope.server)) {
         l->could_run |= l->subjects > before && some_code_can_run(l, detector);
-        status = cli_report_caveats(l->cli, summaries, l->snapshot, &l->caveats, err);
+        tc_show_caveats_aside(&l->cli->doc, l->snapshot, &l->caveats);
+        l->summaries = tc_json_push(
+            l->summaries, tc_json_with_caveats(tc_snapshot_json(l->snapshot), &l->caveats));
     }
     tc_caveats_free(&l->caveats);
     return status;
 }
 
-static void end_text(const listing *l, const cli_analysis *analysis)
+static void show_total(tc_doc *doc, const listing *l, const tc_stamp *stamp)
 {
-    tc_buf *out = &l->cli->out;
+    tc_buf *words;
 
+    tc_doc_set(doc, "total", tc_json_count(l->matched));
+    tc_doc_set(doc, "snapshots", l->summaries);
     if (!l->could_run)
         return;
-    tc_put_counted(out, l->matched, "finding");
+    words = tc_doc_say(doc, TC_TINT_NONE);
+    tc_put_counted(words, l->matched, "finding");
     if (l->matched > l->args->limit)
-        tc_buf_printf(out, ", of which the first %zu are shown", l->args->limit);
-    tc_buf_putc(out, '\n');
-    tc_put_stamp(out, l->cli->style, &analysis->stamp);
+        tc_buf_printf(words, ", of which the first %zu are shown", l->args->limit);
+    tc_show_stamp(doc, stamp);
 }
 
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
@@ -160,27 +156,20 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     const findings_args *args = arguments;
     listing l = {cli, args, {args->codes.items, args->codes.count}};
     cli_analysis analysis;
-    json_t *summaries;
     tc_status status;
 
     if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK ||
         (status = tc_code_choice_check(l.codes, analysis.detector, err)) != TC_OK)
         return status;
-    summaries = json_array();
-    l.rows = cli_rows(cli, "findings", TC_HIT_COLUMNS ",label,rule,model_score");
-    if (cli->format != CLI_FORMAT_TEXT)
-        tc_rows_begin(&l.rows, tc_stamp_json(&analysis.stamp));
+    l.summaries = json_array();
+    tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
+    tc_doc_list(&cli->doc, "findings", TC_HIT_COLUMNS ",label");
     status = tc_labels_read(&l.labels, cli->store, err);
     for (size_t i = 0; status == TC_OK && i < analysis.snapshots->count; i++) {
         l.snapshot = &analysis.snapshots->items[i];
-        status = list_snapshot(&l, analysis.detector, summaries, err);
+        status = list_snapshot(&l, analysis.detector, err);
     }
-    if (cli->format == CLI_FORMAT_TEXT)
-        end_text(&l, &analysis);
-    else
-        tc_rows_end(&l.rows, json_pack("{s:o, s:O}", "total", tc_json_count(l.matched), "snapshots",
-                                       summaries));
-    json_decref(summaries);
+    show_total(&cli->doc, &l, &analysis.stamp);
     tc_labels_free(&l.labels);
     if (status != TC_OK || l.could_run || analysis.snapshots->count == 0)
         return status;
@@ -204,7 +193,7 @@ const cli_command cli_findings_command = {
     .example = "toolcensus findings --severity high\n"
                "toolcensus findings --code INJ.EXFIL --format jsonl",
     .uses = CLI_USES_ALL,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(findings_args),
     .defaults = &(const findings_args){.label = LABEL_ANY, .limit = SIZE_MAX},

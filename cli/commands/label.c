@@ -23,7 +23,7 @@ static const cli_option options[] = {
     {"by", CLI_TEXT, AT(by), "WHO", "who labels, such as a name or \"model\" (default: $USER)"},
     {"remove", CLI_FLAG, AT(remove), NULL, "take the fingerprint's label away"},
     {"import", CLI_TEXT, AT(import), "FILE", "add the labels in a file; the newer of two wins"},
-    {"export", CLI_TEXT, AT(export), "FILE", "write all labels to a file, or to - for stdout"},
+    {"export", CLI_OUTPUT, AT(export), "FILE", "write all labels to a file, or to - for stdout"},
     {"force", CLI_FLAG, AT(force), NULL, "export even if the file has labels that the store lacks"},
     {"code", CLI_LIST, AT(codes), "CODE", "in the loop, only this code or family; repeatable"},
     {"server", CLI_TEXT, AT(server), "NAME", "in the loop, only this server or file"},

@@ -10,7 +10,7 @@ typedef struct {
 } report_args;
 
 static const cli_option options[] = {
-    {"html", CLI_TEXT, offsetof(report_args, html), "FILE", "the page to write; - for stdout",
+    {"html", CLI_OUTPUT, offsetof(report_args, html), "FILE", "the page to write; - for stdout",
      NULL},
     {"before", CLI_TEXT, offsetof(report_args, before), "PACK",
      "the rules before calibration (default: published-before)", NULL},

@@ -1,4 +1,5 @@
 #include "analyze/scores/scores.h"
+#include "analyze/detect/show_hit.h"
 #include "cli/shared/analysis.h"
 #include "output/table.h"
 
