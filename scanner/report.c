@@ -132,9 +132,14 @@ unsigned tc_report_tool_score(const tc_report *report, size_t tool)
     return tool < report->server.tool_count ? report->tools[tool].score : 0;
 }
 
+tc_gate tc_report_verdict(const tc_report *report, tc_severity fail_on)
+{
+    return tc_gate_of(&report->findings, fail_on);
+}
+
 bool tc_report_gates(const tc_report *report, tc_severity fail_on)
 {
-    return tc_findings_gate(&report->findings, fail_on);
+    return tc_report_verdict(report, fail_on) == TC_GATE_GATED;
 }
 
 size_t tc_report_unscanned_count(const tc_report *report)

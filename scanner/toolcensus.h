@@ -79,10 +79,23 @@ TC_API size_t tc_report_tool_count(const tc_report *report);
 TC_API const char *tc_report_tool_name(const tc_report *report, size_t tool);
 TC_API unsigned tc_report_tool_score(const tc_report *report, size_t tool);
 
-/* Whether any finding is at or above the severity. */
+/* From best to worst. */
+typedef enum {
+    TC_GATE_PASSED,     /* all of it was scanned, and nothing gates */
+    TC_GATE_INCOMPLETE, /* nothing gates, but some text that a model would see was not scanned */
+    TC_GATE_GATED,      /* a finding is at or above the severity */
+} tc_gate;
+
+/* "passed", "incomplete" or "gated". */
+TC_API const char *tc_gate_name(tc_gate gate);
+
+/* The verdict that `toolcensus scan` gives. Trust a server only if it is TC_GATE_PASSED. */
+TC_API tc_gate tc_report_verdict(const tc_report *report, tc_severity fail_on);
+
+/* Whether the verdict is TC_GATE_GATED. */
 TC_API bool tc_report_gates(const tc_report *report, tc_severity fail_on);
 
-/* How often a rule could not be decided on a text. Unless this is 0, no finding is not clean. */
+/* How many texts were not read, or could not be decided by a rule. */
 TC_API size_t tc_report_unscanned_count(const tc_report *report);
 
 /* The tool of a finding in the server's own instructions. */

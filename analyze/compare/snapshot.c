@@ -37,9 +37,9 @@ static bool moves_gate(const pass *p, tc_change_kind kind, tc_severity is, tc_se
 {
     tc_gate before = p->gates[TC_BEFORE], after = p->gates[TC_AFTER];
 
-    if (before == TC_GATE_CLEAN && after == TC_GATE_GATED)
+    if (before == TC_GATE_PASSED && after == TC_GATE_GATED)
         return kind != TC_REMOVED && is >= p->comparison->fail_on;
-    if (before == TC_GATE_GATED && after == TC_GATE_CLEAN)
+    if (before == TC_GATE_GATED && after == TC_GATE_PASSED)
         return kind != TC_ADDED && was >= p->comparison->fail_on;
     return false;
 }
@@ -77,15 +77,15 @@ static tc_status count_move(pass *p, tc_error *err)
     tc_change_total *total = &p->comparison->totals[change->snapshot->unit];
     tc_gate before = p->gates[TC_BEFORE], after = p->gates[TC_AFTER];
 
-    change->paired += before != TC_GATE_UNDECIDED && after != TC_GATE_UNDECIDED;
+    change->paired += before != TC_GATE_INCOMPLETE && after != TC_GATE_INCOMPLETE;
     if (before == after)
         return TC_OK;
-    change->newly_undecided += after == TC_GATE_UNDECIDED;
-    if (before == TC_GATE_CLEAN && after == TC_GATE_GATED)
+    change->newly_undecided += after == TC_GATE_INCOMPLETE;
+    if (before == TC_GATE_PASSED && after == TC_GATE_GATED)
         return add_name(p, &change->newly_gated, &total->newly_gated, err);
-    if (before == TC_GATE_GATED && after == TC_GATE_CLEAN)
+    if (before == TC_GATE_GATED && after == TC_GATE_PASSED)
         return add_name(p, &change->no_longer_gated, &total->no_longer_gated, err);
-    if (before != TC_GATE_GATED && after != TC_GATE_CLEAN)
+    if (before != TC_GATE_GATED && after != TC_GATE_PASSED)
         return add_name(p, &change->perhaps_gated, NULL, err);
     return TC_OK;
 }
@@ -104,13 +104,13 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
         return status;
     p->subject = subject;
     for (size_t side = 0; side < TC_BOTH; side++) {
-        tc_gate gate = tc_gate_of(subject, &findings[side], p->comparison->fail_on);
+        tc_gate gate = tc_gate_of(&findings[side], p->comparison->fail_on);
 
         tc_caveats_add(&p->change->caveats[side], subject, &findings[side]);
         p->gates[side] = gate;
         p->gated[side] += gate == TC_GATE_GATED;
-        p->decided[side] += gate != TC_GATE_UNDECIDED;
-        p->change->undecided[side] += gate == TC_GATE_UNDECIDED;
+        p->decided[side] += gate != TC_GATE_INCOMPLETE;
+        p->change->undecided[side] += gate == TC_GATE_INCOMPLETE;
     }
     if ((status = count_move(p, err)) != TC_OK)
         return status;

@@ -130,16 +130,3 @@ tc_status tc_detect(const tc_scope *scope, const tc_detection *detection, tc_err
     }
     return tc_walk(scope, &walker, err);
 }
-
-tc_gate tc_gate_of(const tc_subject *subject, const tc_findings *findings, tc_severity fail_on)
-{
-    if (tc_findings_gate(findings, fail_on))
-        return TC_GATE_GATED;
-    if (findings->unscanned_count)
-        return TC_GATE_UNDECIDED;
-    /* A source file in which no description could be resolved has shown nothing to judge. */
-    for (size_t i = 0; i < subject->server.tool_count; i++)
-        if (!(subject->server.tools[i].unknown & TC_FIELD_DESCRIPTION))
-            return TC_GATE_CLEAN;
-    return subject->server.tool_count ? TC_GATE_UNDECIDED : TC_GATE_CLEAN;
-}

@@ -67,9 +67,4 @@ typedef struct {
 /* Scans a scope in one pass, with the rules whose needs its snapshot supplies. */
 tc_status tc_detect(const tc_scope *scope, const tc_detection *detection, tc_error *err);
 
-/* What a gate makes of a subject. One that could not be scanned in full is not clean. */
-typedef enum { TC_GATE_CLEAN, TC_GATE_GATED, TC_GATE_UNDECIDED } tc_gate;
-
-tc_gate tc_gate_of(const tc_subject *subject, const tc_findings *findings, tc_severity fail_on);
-
 #endif

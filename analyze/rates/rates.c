@@ -230,7 +230,8 @@ static tc_status count_blind_codes(tally *t, size_t owner, const tc_subject *sub
     tc_status status = TC_OK;
 
     for (size_t i = 0, at = 0; status == TC_OK && i < findings->unscanned_count; i++)
-        if ((status = find_code(&at, t, findings->unscanned[i].code, err)) == TC_OK)
+        if (!tc_unscanned_is_gap(&findings->unscanned[i]) &&
+            (status = find_code(&at, t, findings->unscanned[i].code, err)) == TC_OK)
             status = mark_blind(t, (pair){owner, at}, subject, err);
     if (!all_tools_lack(&subject->server, TC_FIELDS_ALL))
         return status;
@@ -248,10 +249,10 @@ static tc_status count_gate(tally *t, unit *owner, const tc_subject *subject, tc
 
     if (!list)
         return tc_fail_memory(err);
-    if (gate != TC_GATE_UNDECIDED && list->value != LIST_GATED)
+    if (gate != TC_GATE_INCOMPLETE && list->value != LIST_GATED)
         list->value = gate == TC_GATE_GATED ? LIST_GATED : LIST_CLEAN;
     owner->subjects++;
-    owner->undecided += gate == TC_GATE_UNDECIDED;
+    owner->undecided += gate == TC_GATE_INCOMPLETE;
     owner->gated |= gate == TC_GATE_GATED;
     return TC_OK;
 }
@@ -290,8 +291,7 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     for (size_t i = 0; i < findings->count; i++)
         if ((status = count_finding(t, owner, subject, &findings->items[i], err)) != TC_OK)
             return status;
-    return count_gate(t, &t->units[owner], subject,
-                      tc_gate_of(subject, findings, t->options->fail_on), err);
+    return count_gate(t, &t->units[owner], subject, tc_gate_of(findings, t->options->fail_on), err);
 }
 
 tc_rate tc_gate_rate(size_t gated, size_t decided, const char *unit_name,

@@ -69,11 +69,12 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
         gated |= findings->items[i].severity >= claim->fail_on &&
                  (field_at(findings->items[i].location) & claim->fields);
     for (size_t i = 0; i < findings->unscanned_count; i++)
-        unseen.unscanned_count += (field_at(findings->unscanned[i].location) & claim->fields) != 0;
+        unseen.unscanned_count += findings->unscanned[i].location.len == 0 ||
+                                  (field_at(findings->unscanned[i].location) & claim->fields);
     for (size_t i = 0; i < subject->server.tool_count; i++)
         tally->partly_unknown |= (subject->server.tools[i].unknown & claim->fields) != 0;
     tally->gated += gated;
-    tally->decided += gated || tc_gate_of(subject, &unseen, claim->fail_on) == TC_GATE_CLEAN;
+    tally->decided += gated || tc_gate_of(&unseen, claim->fail_on) == TC_GATE_PASSED;
     return TC_OK;
 }
 

@@ -134,8 +134,10 @@ static void record(tc_rule_census *census, row *r, const tc_subject *subject,
     const tc_rule_info *rules = census->pack->rules;
     size_t count = census->stats->count;
     const tc_finding *found;
-    bool blank = tc_gate_of(subject, &(tc_findings){0}, TC_INFO) == TC_GATE_UNDECIDED;
+    bool blank = false;
 
+    for (size_t i = 0; i < findings->unscanned_count; i++)
+        blank = blank || tc_unscanned_is_gap(&findings->unscanned[i]);
     census->definitions += subject->server.tool_count;
     for (size_t i = 0; i < count; i++)
         census->found[i] =

@@ -85,7 +85,7 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     if (!findings)
         return TC_OK;
     tc_caveats_add(&p->result->caveats, subject, findings);
-    p->decided += tc_gate_of(subject, findings, TC_INFO) != TC_GATE_UNDECIDED;
+    p->decided += tc_gate_of(findings, TC_INFO) != TC_GATE_INCOMPLETE;
     if (findings->count == 0)
         return TC_OK;
     p->hit++;

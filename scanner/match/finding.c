@@ -37,6 +37,20 @@ tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss,
     return TC_OK;
 }
 
+tc_status tc_findings_add_gaps(tc_findings *list, const tc_server *server, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; i < server->tool_count && status == TC_OK; i++) {
+        const tc_unscanned gap = {TC_CODE_UNREAD, "only running the code would reveal all of it", i,
+                                  server->tools[i].name, TC_STR("description")};
+
+        if (server->tools[i].unknown & TC_FIELD_DESCRIPTION)
+            status = tc_findings_add_unscanned(list, &gap, err);
+    }
+    return status;
+}
+
 void tc_findings_clear(tc_findings *list)
 {
     list->count = 0;
@@ -56,12 +70,17 @@ void tc_findings_free(tc_findings *list)
     *list = (tc_findings){0};
 }
 
-bool tc_findings_gate(const tc_findings *list, tc_severity fail_on)
+tc_gate tc_gate_of(const tc_findings *list, tc_severity fail_on)
 {
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i].severity >= fail_on)
-            return true;
-    return false;
+            return TC_GATE_GATED;
+    return list->unscanned_count > 0 ? TC_GATE_INCOMPLETE : TC_GATE_PASSED;
+}
+
+const char *tc_gate_name(tc_gate gate)
+{
+    return gate == TC_GATE_PASSED ? "passed" : gate == TC_GATE_GATED ? "gated" : "incomplete";
 }
 
 tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding *finding,

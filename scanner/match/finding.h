@@ -6,7 +6,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "scanner/toolcensus.h"
+#include "scanner/definition/tool.h"
 
 enum { TC_FINGERPRINT_SIZE = 32 + 1 };
 
@@ -23,7 +23,10 @@ typedef struct {
     double score;      /* the learned model's, above 0 and at most 1; 0 if no model judged */
 } tc_finding;
 
-/* A rule that could not be decided on a segment. Never to be read as clean. */
+/* The code of text that no rule saw, because it was never read. */
+#define TC_CODE_UNREAD "UNREAD"
+
+/* A rule that could not be decided on a segment, or text that was not read. Never clean. */
 typedef struct {
     const char *code, *reason;
     size_t tool;
@@ -44,14 +47,23 @@ typedef struct {
 tc_status tc_findings_add(tc_findings *list, const tc_finding *finding, tc_error *err);
 tc_status tc_findings_add_merged(tc_findings *list, const tc_finding *finding, tc_error *err);
 tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss, tc_error *err);
+
+/* Adds, as TC_CODE_UNREAD, whatever of the server a model would see and we did not read. */
+tc_status tc_findings_add_gaps(tc_findings *list, const tc_server *server, tc_error *err);
+
+static inline bool tc_unscanned_is_gap(const tc_unscanned *miss)
+{
+    return strcmp(miss->code, TC_CODE_UNREAD) == 0;
+}
+
 void tc_findings_clear(tc_findings *list);
 void tc_findings_free(tc_findings *list);
 
 /* What every rule found, merged or not: the items, then the merged ones. NULL past the last. */
 const tc_finding *tc_findings_unmerged(const tc_findings *list, size_t index);
 
-/* Whether any finding is at or above the severity. */
-bool tc_findings_gate(const tc_findings *list, tc_severity fail_on);
+/* The one place that gives a verdict. That of several lists is the greatest of theirs. */
+tc_gate tc_gate_of(const tc_findings *list, tc_severity fail_on);
 
 static inline tc_str tc_finding_evidence(const tc_finding *finding)
 {

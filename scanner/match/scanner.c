@@ -196,5 +196,5 @@ tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields
         status = scan_instructions(scanner, server->instructions, out, err);
     if (tc_judge_failed(&scanner->judge) || scanner->locator.path.failed || out->arena.failed)
         return tc_fail_memory(err);
-    return status;
+    return status == TC_OK ? tc_findings_add_gaps(out, server, err) : status;
 }

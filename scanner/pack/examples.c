@@ -118,7 +118,8 @@ tc_status tc_example_run(tc_example_result *out, tc_scanner *scanner, const tc_r
     tc_scanner_profile(scanner, costs);
     if (status == TC_OK &&
         (status = tc_scan_server(scanner, &server, TC_FIELDS_ALL, &findings, err)) == TC_OK)
-        *out = (tc_example_result){costs[rule].hits > 0, tc_findings_gate(&findings, TC_HIGH),
+        *out = (tc_example_result){costs[rule].hits > 0,
+                                   tc_gate_of(&findings, TC_HIGH) == TC_GATE_GATED,
                                    findings.unscanned_count > 0};
     tc_scanner_profile(scanner, NULL);
     tc_findings_free(&findings);
