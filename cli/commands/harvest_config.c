@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "base/io/reader.h"
-#include "cli/configured.h"
 #include "cli/shared/harvest.h"
+#include "harvest/target/configured.h"
 
 typedef struct {
     tc_harvest_options harvest;

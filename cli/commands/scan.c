@@ -7,7 +7,7 @@
 #include "base/array.h"
 #include "base/io/reader.h"
 #include "cli/shared/harvest.h"
-#include "cli/targets.h"
+#include "harvest/target/target.h"
 
 typedef struct {
     const char *waivers;

@@ -2,7 +2,7 @@
 
 #include "cli/shared/harvest.h"
 #include "cli/shared/vocab.h"
-#include "cli/targets.h"
+#include "harvest/target/target.h"
 
 enum { MATCH_NOT_GIVEN = -1 };
 

@@ -1,4 +1,4 @@
-#include "cli/targets.h"
+#include "harvest/target/target.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "cli/configured.h"
+#include "harvest/target/configured.h"
 
 #include <unistd.h>
 
