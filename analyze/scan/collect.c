@@ -150,9 +150,11 @@ static tc_status note_partial(collector *c, const tc_subject *subject, const tc_
     for (size_t i = 0; i < findings->unscanned_count && status == TC_OK; i++) {
         const tc_unscanned *miss = &findings->unscanned[i];
 
-        tc_buf_printf(&c->text, "%s: %s could not be decided on %.*s %.*s (%s)", subject->name,
-                      miss->code, TC_STR_ARG(miss->tool_name), TC_STR_ARG(miss->location),
-                      miss->reason);
+        tc_buf_printf(&c->text, "%s: ", subject->name);
+        if (!tc_unscanned_is_gap(miss))
+            tc_buf_printf(&c->text, "%s could not be decided on ", miss->code);
+        tc_buf_printf(&c->text, "%.*s %.*s (%s)", TC_STR_ARG(miss->tool_name),
+                      TC_STR_ARG(miss->location), miss->reason);
         status = add_gap(c, TC_GAP_UNSCANNED, err);
     }
     if (status != TC_OK || c->origin->kind != TC_ORIGIN_SOURCE || (!unresolved && !broken))
@@ -286,7 +288,7 @@ static tc_status note_totals(collector *c, const tc_detector *detector, tc_error
 }
 
 tc_status tc_scan_collect(tc_scan_result *result, const tc_origin *origin, tc_scope scope,
-                          const tc_snapshots *snapshots, tc_detector *detector, tc_error *err)
+                          tc_detector *detector, tc_error *err)
 {
     collector c = {.result = result,
                    .origin = origin,
@@ -297,14 +299,14 @@ tc_status tc_scan_collect(tc_scan_result *result, const tc_origin *origin, tc_sc
     /* A mark on a line of a file is its writer's word, and must not hide the line. */
     scope.include_tests = scope.include_tests || origin->kind != TC_ORIGIN_SOURCE;
     scope.include_attacks = true;
-    for (size_t i = 0; i < snapshots->count && status == TC_OK; i++) {
+    for (size_t i = 0; i < origin->snapshot_count && status == TC_OK; i++) {
         size_t tools_before = result->tool_count, set_aside = 0;
 
-        scope.snapshot = c.snapshot = &snapshots->items[i];
+        scope.snapshot = c.snapshot = &origin->snapshots[i];
         status = tc_detect(&scope, &(tc_detection){{detector}, visit, &c, &set_aside}, err);
         c.set_aside += set_aside;
         if (status == TC_OK && result->tool_count > tools_before)
-            status = note_left_out(&c, detector, snapshots->count > 1, err);
+            status = note_left_out(&c, detector, origin->snapshot_count > 1, err);
     }
     if (status == TC_OK)
         status = note_totals(&c, detector, err);

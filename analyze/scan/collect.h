@@ -18,11 +18,13 @@ typedef struct {
     const char *path;
     const tc_json_places *document; /* for line numbers; its root may be NULL */
     const tc_secrets *secrets;      /* to keep out of the evidence */
+    const tc_snapshot *snapshots;
+    size_t snapshot_count;
 } tc_origin;
 
 /* Scans the snapshots of one target. `scope` gives all but the snapshot. */
 tc_status tc_scan_collect(tc_scan_result *result, const tc_origin *origin, tc_scope scope,
-                          const tc_snapshots *snapshots, tc_detector *detector, tc_error *err);
+                          tc_detector *detector, tc_error *err);
 
 /* Reviews a client configuration. */
 tc_status tc_scan_collect_config(tc_scan_result *result, const tc_origin *origin,

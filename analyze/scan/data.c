@@ -83,5 +83,5 @@ json_t *tc_scan_summary_json(const tc_scan_result *result)
     }
     return json_pack("{s:o, s:o, s:o, s:s, s:s}", "not_checked", gaps, "unused_waivers", idle,
                      "counts", counts_json(result, &summary), "verdict",
-                     tc_scan_verdict_name(summary.verdict), "caveat", TC_SCAN_CAVEAT);
+                     tc_gate_name(summary.verdict), "caveat", TC_SCAN_CAVEAT);
 }

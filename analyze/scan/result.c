@@ -103,6 +103,8 @@ tc_status tc_scan_add_gap(tc_scan_result *result, tc_gap_kind kind, const char *
 tc_scan_summary tc_scan_summarise(const tc_scan_result *result)
 {
     tc_scan_summary summary = {0};
+    tc_finding gravest = {0};
+    tc_findings open = {.items = &gravest}; /* what no waiver covers, as far as a verdict cares */
 
     for (size_t i = 0; i < result->subject_count; i++) {
         const tc_scan_subject *subject = &result->subjects[i];
@@ -116,22 +118,18 @@ tc_scan_summary tc_scan_summarise(const tc_scan_result *result)
         summary.by_severity[result->findings[i].finding.severity]++;
         summary.waived += result->findings[i].waiver != NULL;
         summary.gating += tc_scan_gates(result, &result->findings[i]);
+        if (!result->findings[i].waiver &&
+            result->findings[i].finding.severity >= gravest.severity) {
+            gravest = result->findings[i].finding;
+            open.count = 1;
+        }
     }
     for (size_t i = 0; i < result->gap_count; i++) {
-        if (result->gaps[i].kind != TC_GAP_NOTE)
-            summary.verdict = TC_SCAN_INCOMPLETE;
+        open.unscanned_count += result->gaps[i].kind != TC_GAP_NOTE;
         summary.unreadable = summary.unreadable || result->gaps[i].kind == TC_GAP_UNREADABLE;
     }
-    if (summary.gating > 0)
-        summary.verdict = TC_SCAN_GATED;
+    summary.verdict = tc_gate_of(&open, result->fail_on);
     return summary;
-}
-
-const char *tc_scan_verdict_name(tc_scan_verdict verdict)
-{
-    static const char *const names[] = {"passed", "incomplete", "gated"};
-
-    return names[verdict];
 }
 
 void tc_scan_result_free(tc_scan_result *result)

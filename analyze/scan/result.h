@@ -66,10 +66,8 @@ typedef struct {
     tc_arena arena;
 } tc_scan_result;
 
-typedef enum { TC_SCAN_PASSED, TC_SCAN_INCOMPLETE, TC_SCAN_GATED } tc_scan_verdict;
-
 typedef struct {
-    tc_scan_verdict verdict;
+    tc_gate verdict;
     bool unreadable; /* some target could not be read at all */
     size_t servers, configured;
     size_t gating, waived;
@@ -77,7 +75,6 @@ typedef struct {
 } tc_scan_summary;
 
 tc_scan_summary tc_scan_summarise(const tc_scan_result *result);
-const char *tc_scan_verdict_name(tc_scan_verdict verdict);
 
 static inline bool tc_scan_gates(const tc_scan_result *result, const tc_scan_finding *item)
 {

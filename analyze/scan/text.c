@@ -192,12 +192,12 @@ static void put_verdict(printer *p, const tc_scan_summary *summary)
     tc_buf_puts(p->out, p->out->len > 0 ? "\n" : "");
     put_counts(&p->line, p->result, summary);
     flush_wrapped(p, 0);
-    if (summary->verdict == TC_SCAN_GATED) {
+    if (summary->verdict == TC_GATE_GATED) {
         tc_buf_puts(&p->line, "Gated: ");
         tc_put_counted(&p->line, summary->gating, "finding");
         tc_buf_printf(&p->line, " at or above %s.", threshold);
         flush_tinted(p, TC_TINT_RED);
-    } else if (summary->verdict == TC_SCAN_INCOMPLETE) {
+    } else if (summary->verdict == TC_GATE_INCOMPLETE) {
         tc_buf_puts(&p->line, "Incomplete: what could not be read or scanned is not cleared.");
         flush_tinted(p, TC_TINT_YELLOW);
     } else {
@@ -206,7 +206,7 @@ static void put_verdict(printer *p, const tc_scan_summary *summary)
         flush_tinted(p, TC_TINT_GREEN);
     }
     tc_buf_putc(p->out, '\n');
-    if (summary->verdict == TC_SCAN_PASSED)
+    if (summary->verdict == TC_GATE_PASSED)
         tc_put_wrapped(p->out, p->style, 0, TC_STR(TC_SCAN_CAVEAT));
 }
 

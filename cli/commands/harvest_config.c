@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "base/io/reader.h"
 #include "cli/shared/harvest.h"
 #include "harvest/target/configured.h"
@@ -24,30 +22,6 @@ static const cli_option options[] = {
     CLI_INCLUDE(cli_network_options, offsetof(config_args, harvest)),
     {0},
 };
-
-static const char *from_environment(tc_str name, void *context)
-{
-    const config_args *args = context;
-    char *terminated = args->no_environment ? NULL : tc_str_copy(name);
-    const char *value = terminated ? getenv(terminated) : NULL;
-
-    free(terminated);
-    return value;
-}
-
-/* The file's folder, or the one above a client's own, such as .vscode. The caller frees it. */
-static char *workspace_of(const char *path)
-{
-    const bool piped = strcmp(path, "-") == 0;
-    char *folder = realpath(piped ? "." : path, NULL), *slash;
-
-    if (!folder || piped)
-        return folder;
-    *strrchr(folder, '/') = '\0';
-    if ((slash = strrchr(folder, '/')) && slash[1] == '.')
-        *slash = '\0';
-    return folder;
-}
 
 static tc_status read_config(tc_config *out, const char *path, tc_error *err)
 {
@@ -76,20 +50,20 @@ static tc_status ask(cli_context *cli, const config_args *args, const tc_configu
 
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
-    config_args args = *(const config_args *)arguments;
-    char *workspace = workspace_of(cli->operands.items[0]);
-    const tc_configured_options how = {args.run_commands, workspace, from_environment, &args};
+    const config_args *args = arguments;
+    const char *path = cli->operands.items[0];
+    const tc_configured_options how = {strcmp(path, "-") == 0 ? NULL : path, args->run_commands,
+                                       args->no_environment};
     tc_configured plan = {0};
     tc_config config = {0};
-    tc_status status = read_config(&config, cli->operands.items[0], err);
+    tc_status status = read_config(&config, path, err);
 
     if (status == TC_OK)
         status = tc_configured_plan(&plan, &config, &how, err);
     if (status == TC_OK)
-        status = ask(cli, &args, &plan, err);
+        status = ask(cli, args, &plan, err);
     tc_configured_free(&plan);
     tc_config_free(&config);
-    free(workspace);
     return status;
 }
 

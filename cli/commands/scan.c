@@ -1,20 +1,15 @@
 #include <stddef.h>
-#include <sys/stat.h>
 #include <time.h>
 
 #include "analyze/scan/collect.h"
 #include "analyze/scan/render.h"
-#include "base/array.h"
 #include "base/io/reader.h"
-#include "cli/shared/harvest.h"
-#include "harvest/target/target.h"
+#include "cli/shared/target.h"
 
 typedef struct {
     const char *waivers;
-    bool live, allow_incomplete;
-    tc_fields supplies;
-    cli_list headers;
-    tc_harvest_options harvest;
+    bool allow_incomplete;
+    cli_target_args targets;
 } scan_args;
 
 static const cli_option options[] = {
@@ -22,24 +17,15 @@ static const cli_option options[] = {
      "accepted findings, each with its reason", NULL},
     {"allow-incomplete", CLI_FLAG, offsetof(scan_args, allow_incomplete), NULL,
      "exit 0 when only part of a target could be scanned", NULL},
-    {"live", CLI_FLAG, offsetof(scan_args, live), NULL,
-     "files are servers' own listings, so every field counts as supplied", NULL},
-    {"supplies", CLI_FIELDS, offsetof(scan_args, supplies), "FIELDS",
-     "fields that files count as supplying even where no tool has them", NULL},
-    {"header", CLI_LIST, offsetof(scan_args, headers), "'NAME: VALUE'", "send this header to URLs",
-     NULL},
-    {"base-url", CLI_TEXT, offsetof(scan_args, harvest.base_url), "URL",
-     "where to ask for smithery:NAME", NULL},
-    CLI_INCLUDE(cli_network_options, offsetof(scan_args, harvest)),
+    CLI_INCLUDE(cli_target_options, offsetof(scan_args, targets)),
     {0},
 };
 
 typedef struct {
     cli_context *cli;
     tc_detector *detector;
-    tc_target_options how;
+    tc_targets targets;
     tc_scan_result result;
-    tc_snapshots digests; /* of every target, for the stamp; each has its digest alone */
 } scan_run;
 
 static tc_status read_waivers(tc_waivers *out, const char *path, tc_error *err)
@@ -54,75 +40,26 @@ static tc_status read_waivers(tc_waivers *out, const char *path, tc_error *err)
     return status;
 }
 
-/* What goes in front of a subject's path so that it leads to the file from where the user is. */
-static void put_folder(tc_buf *out, const char *argument)
-{
-    const char *slash = strrchr(argument, '/');
-    struct stat facts;
-
-    if (stat(argument, &facts) != 0 || !S_ISDIR(facts.st_mode))
-        tc_buf_add(out, argument, slash ? (size_t)(slash - argument) + 1 : 0);
-    else if (strcmp(argument, ".") != 0)
-        tc_buf_printf(out, "%s%s", argument, slash && !slash[1] ? "" : "/");
-}
-
-static tc_status keep_digests(tc_snapshots *kept, const tc_snapshots *snapshots, tc_error *err)
-{
-    if (!TC_RESERVE(kept->items, kept->cap, kept->count + snapshots->count))
-        return tc_fail_memory(err);
-    for (size_t i = 0; i < snapshots->count; i++)
-        kept->items[kept->count++].digest = tc_arena_text(&kept->arena, snapshots->items[i].digest);
-    return kept->arena.failed ? tc_fail_memory(err) : TC_OK;
-}
-
-static tc_status collect(scan_run *run, tc_store *store, const tc_target *target,
-                         const char *argument, tc_error *err)
-{
-    tc_origin origin = {target->name, TC_ORIGIN_NETWORK, NULL, &target->document,
-                        target->is_config ? &target->config.secrets : &target->secrets};
-    tc_scope scope = cli_scope(run->cli, NULL);
-    tc_buf folder = {0};
-    tc_status status;
-
-    scope.store = store;
-    if (target->kind == TC_TARGET_FILE) {
-        origin.kind = TC_ORIGIN_FILE;
-        origin.path = strcmp(argument, "-") == 0 ? NULL : argument;
-    } else if (target->kind == TC_TARGET_SOURCE) {
-        put_folder(&folder, argument);
-        origin.kind = TC_ORIGIN_SOURCE;
-        origin.path = tc_buf_text(&folder);
-    }
-    status = tc_buf_status(&folder, err);
-    if (status == TC_OK && target->is_config)
-        status = tc_scan_collect_config(&run->result, &origin, &target->config, err);
-    if (status == TC_OK && (!target->is_config || target->snapshots.count > 0))
-        status =
-            tc_scan_collect(&run->result, &origin, scope, &target->snapshots, run->detector, err);
-    tc_buf_free(&folder);
-    return status == TC_OK ? keep_digests(&run->digests, &target->snapshots, err) : status;
-}
-
 /* One target that cannot be read costs the others nothing, and keeps the whole from passing. */
-static tc_status scan_target(scan_run *run, const char *argument, tc_error *err)
+static tc_status collect(scan_run *run, const tc_target *target, tc_error *err)
 {
-    tc_target target = {0};
-    tc_store *store = NULL;
-    tc_error why;
-    tc_status status = tc_store_open_scratch(&store, err);
+    static const tc_origin_kind kinds[] = {[TC_TARGET_FILE] = TC_ORIGIN_FILE,
+                                           [TC_TARGET_SOURCE] = TC_ORIGIN_SOURCE,
+                                           [TC_TARGET_LIVE] = TC_ORIGIN_NETWORK};
+    const tc_origin origin = {target->name,          kinds[target->kind],   target->path,
+                              &target->document,     &run->targets.secrets, target->snapshots,
+                              target->snapshot_count};
+    tc_scope scope = cli_scope(run->cli, NULL);
+    tc_status status = TC_OK;
 
-    if (status != TC_OK)
-        return status;
-    status = tc_target_load(&target, store, argument, &run->how, &why);
-    if (status == TC_OK)
-        status = collect(run, store, &target, argument, err);
-    else if (status == TC_ENOMEM || status == TC_ESTOPPED || run->cli->operands.count == 1)
-        *err = why;
-    else
-        status =
-            tc_scan_add_gap(&run->result, TC_GAP_UNREADABLE, target.name, tc_str_of(why.text), err);
-    tc_target_free(&target);
-    tc_store_close(store);
+    scope.store = run->targets.store;
+    if (target->failure)
+        return tc_scan_add_gap(&run->result, TC_GAP_UNREADABLE, target->name,
+                               tc_str_of(target->failure), err);
+    if (target->is_config)
+        status = tc_scan_collect_config(&run->result, &origin, &target->config, err);
+    if (status == TC_OK && (!target->is_config || target->snapshot_count > 0))
+        status = tc_scan_collect(&run->result, &origin, scope, run->detector, err);
     return status;
 }
 
@@ -198,7 +135,7 @@ static tc_status report(scan_run *run, const scan_args *args, tc_error *err)
     cli_context *cli = run->cli;
     const tc_scan_summary summary = tc_scan_summarise(&run->result);
     tc_stamp stamp;
-    tc_status status = cli_stamp(&stamp, cli, &run->digests, run->detector, err);
+    tc_status status = cli_stamp(&stamp, cli, &run->targets.snapshots, run->detector, err);
 
     if (status != TC_OK)
         return status;
@@ -211,9 +148,9 @@ static tc_status report(scan_run *run, const scan_args *args, tc_error *err)
     if (status != TC_OK || (status = cli_flush(cli, err)) != TC_OK)
         return status;
     write_notes(cli, &run->result, args->waivers);
-    if (summary.unreadable || (summary.verdict == TC_SCAN_INCOMPLETE && !args->allow_incomplete))
+    if (summary.unreadable || (summary.verdict == TC_GATE_INCOMPLETE && !args->allow_incomplete))
         cli->exit_code = CLI_EXIT_ERROR;
-    else if (summary.verdict == TC_SCAN_GATED)
+    else if (summary.verdict == TC_GATE_GATED)
         cli->exit_code = CLI_EXIT_GATE;
     return TC_OK;
 }
@@ -224,24 +161,25 @@ static tc_status run_scan(cli_context *cli, const void *arguments, tc_error *err
     tc_waivers waivers = {0};
     scan_run run = {
         .cli = cli,
-        .how = {args->live, args->supplies, args->headers.items, &args->harvest},
         .result = {.fail_on = cli->fail_on, .waivers = &waivers},
     };
     tc_status status = cli_detector(&run.detector, cli, err);
 
     if (status == TC_OK && args->waivers)
         status = read_waivers(&waivers, args->waivers, err);
-    for (size_t i = 0; i < cli->operands.count && status == TC_OK; i++)
-        status = scan_target(&run, cli->operands.items[i], err);
+    if (status == TC_OK)
+        status = cli_targets(&run.targets, cli, &args->targets, NULL, err);
+    for (size_t i = 0; i < run.targets.count && status == TC_OK; i++)
+        status = collect(&run, &run.targets.items[i], err);
     if (status == TC_OK)
         status = report(&run, args, err);
-    tc_snapshots_free(&run.digests);
+    tc_targets_free(&run.targets);
     tc_scan_result_free(&run.result);
     tc_waivers_free(&waivers);
     return status;
 }
 
-static const scan_args defaults = {.harvest = TC_HARVEST_INIT};
+static const scan_args defaults = {.targets = CLI_TARGET_INIT};
 
 const cli_command cli_scan_command = {
     .name = "scan",

@@ -1,8 +1,7 @@
 #include <stddef.h>
 
-#include "cli/shared/harvest.h"
+#include "cli/shared/target.h"
 #include "cli/shared/vocab.h"
-#include "harvest/target/target.h"
 
 enum { MATCH_NOT_GIVEN = -1 };
 
@@ -10,8 +9,7 @@ typedef struct {
     bool tools, names, as_union;
     const char *lexicon, *labels, *guard, *target;
     int match;
-    cli_list headers;
-    tc_harvest_options harvest;
+    cli_target_args targets;
 } vocab_args;
 
 static const cli_option options[] = {
@@ -30,11 +28,7 @@ static const cli_option options[] = {
      "how the guard compares names (default: substring, in any case)", NULL},
     {"target", CLI_TEXT, offsetof(vocab_args, target), "TARGET",
      "read this file, directory, URL or smithery:NAME instead of the store", NULL},
-    {"header", CLI_LIST, offsetof(vocab_args, headers), "'NAME: VALUE'",
-     "send this header to a target URL", NULL},
-    {"base-url", CLI_TEXT, offsetof(vocab_args, harvest.base_url), "URL",
-     "where to ask for smithery:NAME", NULL},
-    CLI_INCLUDE(cli_network_options, offsetof(vocab_args, harvest)),
+    CLI_INCLUDE(cli_target_options, offsetof(vocab_args, targets)),
     {0},
 };
 
@@ -116,7 +110,7 @@ static tc_status note_reach(const tc_subject *subject, void *result, void *conte
     return TC_OK;
 }
 
-static tc_status measure_reach(reach *seen, const cli_vocab *job, const tc_target *target,
+static tc_status measure_reach(reach *seen, const cli_vocab *job, const tc_targets *target,
                                tc_error *err)
 {
     tc_status status = TC_OK;
@@ -130,7 +124,7 @@ static tc_status measure_reach(reach *seen, const cli_vocab *job, const tc_targe
     }
     tc_redact_prose(seen->first_gap.text, strlen(seen->first_gap.text), &target->secrets);
     if (status == TC_OK && seen->read == 0)
-        return tc_fail(err, TC_EINPUT, "%s: no tools could be read%s%s", target->name,
+        return tc_fail(err, TC_EINPUT, "%s: no tools could be read%s%s", target->items[0].name,
                        seen->gaps > 0 ? ": " : "", seen->first_gap.text);
     return status;
 }
@@ -138,27 +132,23 @@ static tc_status measure_reach(reach *seen, const cli_vocab *job, const tc_targe
 static tc_status show_target(cli_vocab *job, const vocab_args *args, inputs *given, tc_error *err)
 {
     cli_context *cli = job->cli;
-    tc_target_options how = {.headers = args->headers.items, .harvest = &args->harvest};
-    tc_target target = {0};
+    tc_targets target = {0};
     reach seen = {0};
-    tc_status status = tc_store_open_scratch(&job->target_store, err);
+    tc_status status = cli_targets(&target, cli, &args->targets, args->target, err);
 
+    job->target_store = target.store;
     job->snapshots = &target.snapshots;
-    if (status == TC_OK)
-        status = tc_target_load(&target, job->target_store, args->target, &how, err);
     if (status == TC_OK)
         status = measure_reach(&seen, job, &target, err);
     job->partial = seen.gaps > 0;
     if (status == TC_OK)
         status = show(job, args, given, err);
     if (cli->out.len > 0)
-        tc_redact_prose(cli->out.data, cli->out.len,
-                        target.is_config ? &target.config.secrets : &target.secrets);
+        tc_redact_prose(cli->out.data, cli->out.len, &target.secrets);
     if (status == TC_OK && job->partial)
         cli_note(cli, "Part of the target could not be read: %s", seen.first_gap.text);
     job->snapshots = NULL;
-    tc_target_free(&target);
-    tc_store_close(job->target_store);
+    tc_targets_free(&target);
     return status;
 }
 
@@ -197,6 +187,6 @@ const cli_command cli_vocab_command = {
     .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV,
     .options = options,
     .args_size = sizeof(vocab_args),
-    .defaults = &(const vocab_args){.match = MATCH_NOT_GIVEN, .harvest = TC_HARVEST_INIT},
+    .defaults = &(const vocab_args){.match = MATCH_NOT_GIVEN, .targets = CLI_TARGET_INIT},
     .run = run,
 };

@@ -1,13 +1,16 @@
 #include "harvest/target/configured.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/io/path.h"
+#include "base/secrets/variable.h"
 
 typedef struct {
     tc_configured *plan;
     tc_config *config;
     const tc_configured_options *options;
+    char *workspace;
     tc_server_spec *server; /* in hand */
     tc_buf text;
 } planner;
@@ -18,11 +21,12 @@ static const char *look_up(tc_str name, void *context)
     const char *value;
 
     if (tc_str_is(name, "workspaceFolder") || tc_str_is(name, "workspaceRoot"))
-        return p->options->workspace;
+        return p->workspace;
     if (tc_str_is(name, "pathSeparator") || tc_str_is(name, "/"))
         return "/";
-    value = p->options->lookup(tc_str_is(name, "userHome") ? TC_STR("HOME") : name,
-                               p->options->context);
+    if (p->options->no_environment)
+        return NULL;
+    value = getenv(tc_str_is(name, "userHome") ? "HOME" : tc_arena_str(&p->plan->arena, name).ptr);
     if (value && (tc_secret_name(name) || !tc_path_like(tc_str_of(value))))
         tc_secrets_add(&p->config->secrets, tc_str_of(value));
     return value;
@@ -120,10 +124,23 @@ static void plan_entry(planner *p, const tc_config_entry *entry)
     p->server->secrets = &p->config->secrets;
 }
 
+/* The file's folder, or the one above a client's own, such as .vscode. The caller frees it. */
+static char *workspace_of(const char *path)
+{
+    char *folder = realpath(path ? path : ".", NULL), *slash;
+
+    if (!folder || !path)
+        return folder;
+    *strrchr(folder, '/') = '\0';
+    if ((slash = strrchr(folder, '/')) && slash[1] == '.')
+        *slash = '\0';
+    return folder;
+}
+
 tc_status tc_configured_plan(tc_configured *out, tc_config *config,
                              const tc_configured_options *options, tc_error *err)
 {
-    planner p = {.plan = out, .config = config, .options = options};
+    planner p = {out, config, options, workspace_of(options->path)};
     bool failed;
 
     out->servers = tc_arena_alloc(&out->arena, (config->count + 1) * sizeof *out->servers);
@@ -133,6 +150,7 @@ tc_status tc_configured_plan(tc_configured *out, tc_config *config,
     }
     failed = out->arena.failed || p.text.failed;
     tc_buf_free(&p.text);
+    free(p.workspace);
     return failed ? tc_fail_memory(err) : tc_secrets_status(&config->secrets, err);
 }
 

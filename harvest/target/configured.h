@@ -2,15 +2,13 @@
 #ifndef TC_CONFIGURED_H
 #define TC_CONFIGURED_H
 
-#include "base/secrets/variable.h"
 #include "harvest/sources/servers/servers.h"
 #include "scanner/config/config.h"
 
 typedef struct {
+    const char *path; /* of the file, for ${workspaceFolder}; NULL for standard input */
     bool run_commands;
-    const char *workspace;      /* for ${workspaceFolder} */
-    tc_variable_lookup *lookup; /* for all other variables */
-    void *context;
+    bool no_environment; /* no other variable has a value */
 } tc_configured_options;
 
 /* Start it as {0}. */

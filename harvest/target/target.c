@@ -1,169 +1,184 @@
 #include "harvest/target/target.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 
+#include "base/array.h"
 #include "harvest/extract/paths.h"
-#include "harvest/import/import.h"
-#include "harvest/sources/folder/folder.h"
-#include "harvest/sources/servers/servers.h"
+#include "harvest/target/loader.h"
 
-static const char smithery_prefix[] = "smithery:";
-
-static tc_target_kind kind_of(const char *argument)
+tc_status tc_loader_begin(tc_loader *loader, tc_target_kind kind, tc_str name, const char *path,
+                          tc_error *err)
 {
-    struct stat facts;
+    tc_targets *list = loader->list;
+    const tc_target target = {.kind = kind,
+                              .name = tc_arena_str(&list->arena, name).ptr,
+                              .path = tc_arena_text(&list->arena, path)};
 
-    if (strncasecmp(argument, "http://", 7) == 0 || strncasecmp(argument, "https://", 8) == 0)
-        return TC_TARGET_URL;
-    if (tc_str_starts(tc_str_of(argument), smithery_prefix))
-        return TC_TARGET_SMITHERY;
-    if (strcmp(argument, "-") != 0 && stat(argument, &facts) == 0 &&
-        (S_ISDIR(facts.st_mode) || tc_language_of(argument) != TC_LANGUAGE_NONE))
-        return TC_TARGET_SOURCE;
-    return TC_TARGET_FILE;
-}
-
-static tc_status choose(tc_target *target, tc_store *store, const tc_imported *made, tc_error *err)
-{
-    const char **names = calloc(made->count + 1, sizeof *names);
-    tc_arena arena = {0};
-    tc_status status = TC_OK;
-
-    for (size_t i = 0; names && i < made->count; i++) {
-        char id[sizeof "-9223372036854775808"];
-
-        (void)snprintf(id, sizeof id, "%lld", (long long)made->items[i].id);
-        names[i] = tc_arena_text(&arena, id);
-    }
-    if (!names || arena.failed)
-        status = tc_fail_memory(err);
-    else if (made->count > 0) /* no names would mean every snapshot */
-        status = tc_snapshots_choose(&target->snapshots, store, names, made->count, err);
-    tc_arena_free(&arena);
-    free(names);
-    return status;
-}
-
-static tc_status choose_one(tc_target *target, tc_store *store, int64_t id, tc_error *err)
-{
-    return choose(target, store,
-                  &(tc_imported){.items = &(tc_imported_snapshot){.id = id}, .count = 1}, err);
-}
-
-/* In a configuration, "tools" is usually a list of names that are allowed. */
-static bool holds_object(const json_t *array)
-{
-    size_t at = 0;
-
-    while (at < json_array_size(array) && !json_is_object(json_array_get(array, at)))
-        at++;
-    return at < json_array_size(array);
-}
-
-/* A document that is both a configuration and a list of tools is read as both, so neither hides. */
-static tc_status claim(bool *taken, json_t *document, tc_str text, void *context, tc_error *err)
-{
-    tc_target *target = context;
-    json_t *tools = NULL;
-    tc_status status;
-
-    if (tc_config_recognise(document)) {
-        target->is_config = true;
-        if ((status = tc_config_read(&target->config, text, err)) != TC_OK ||
-            (status = tc_reply_tools(&tools, document, err)) != TC_OK)
-            return status;
-        *taken = !holds_object(tools) && !json_object_get(document, "inputSchema");
-        json_decref(tools);
-    }
-    /* Only line numbers depend on this, and a stream of several values has none. */
-    if (!*taken && tc_json_places_parse(&target->document, text, TC_JSON_RELAXED, NULL) != TC_OK)
-        tc_json_places_free(&target->document);
+    if (list->arena.failed || !TC_RESERVE(list->items, list->cap, list->count + 1))
+        return tc_fail_memory(err);
+    loader->target = &list->items[list->count++];
+    *loader->target = target;
     return TC_OK;
 }
 
-static tc_status load_file(tc_target *target, tc_store *store, const char *path,
-                           const tc_target_options *options, tc_error *err)
+tc_status tc_loader_keep(tc_loader *loader, int64_t snapshot, tc_error *err)
 {
-    const tc_import_options how = {.live = options->live,
-                                   .supplies = options->supplies,
-                                   .keep_conflicts = true,
-                                   .claim = claim,
-                                   .context = target};
-    tc_imported made = {0};
+    char id[sizeof "-9223372036854775808"];
+
+    if (!TC_RESERVE(loader->ids, loader->id_cap, loader->id_count + 1))
+        return tc_fail_memory(err);
+    (void)snprintf(id, sizeof id, "%" PRId64, snapshot);
+    loader->ids[loader->id_count++] = tc_arena_text(&loader->list->arena, id);
+    loader->target->snapshot_count++;
+    return TC_OK;
+}
+
+tc_status tc_loader_end(tc_loader *loader, tc_status status, tc_error *err)
+{
+    if (status == TC_ENOMEM || status == TC_ESTOPPED)
+        return status;
+    if (status != TC_OK)
+        loader->target->failure = tc_arena_text(&loader->list->arena, err->text);
+    return loader->list->arena.failed ? tc_fail_memory(err) : TC_OK;
+}
+
+static tc_status load_argument(tc_loader *loader, const char *argument, tc_error *err)
+{
+    struct stat facts;
     tc_status status;
 
-    if (strstr(path, "://"))
-        return tc_fail(err, TC_EINPUT, "%s: only http and https URLs can be scanned", target->name);
-    if ((status = tc_import_path(&made, store, path, &how, err)) == TC_OK)
-        status = choose(target, store, &made, err);
-    tc_imported_free(&made);
+    if (tc_is_remote_target(argument))
+        return tc_load_remote(loader, argument, err);
+    if (strcmp(argument, "-") != 0 && stat(argument, &facts) == 0 &&
+        (S_ISDIR(facts.st_mode) || tc_language_of(argument) != TC_LANGUAGE_NONE))
+        return tc_load_source(loader, argument, err);
+    status = tc_load_file(loader, argument, err);
+    return status == TC_OK && loader->options->run_commands ? tc_load_configured(loader, err)
+                                                            : status;
+}
+
+static tc_status hand_out_snapshots(const tc_loader *loader, tc_error *err)
+{
+    tc_targets *list = loader->list;
+    tc_status status = TC_OK;
+
+    if (loader->id_count > 0) /* no names would mean every snapshot */
+        status =
+            tc_snapshots_choose(&list->snapshots, list->store, loader->ids, loader->id_count, err);
+    for (size_t i = 0, at = 0; i < list->count && status == TC_OK; i++) {
+        if (list->items[i].snapshot_count > 0)
+            list->items[i].snapshots = &list->snapshots.items[at];
+        at += list->items[i].snapshot_count;
+    }
     return status;
 }
 
-static tc_status load_source(tc_target *target, tc_store *store, const char *path, tc_error *err)
+tc_status tc_targets_load(tc_targets *out, tc_target_words words, const tc_target_options *options,
+                          tc_error *err)
 {
-    int64_t id;
-    tc_status status = tc_harvest_source(&id, store, &(tc_source_options){.directory = path}, err);
+    tc_loader loader = {.list = out, .options = options};
+    tc_status status = tc_store_open_scratch(&out->store, err);
 
-    return status == TC_OK ? choose_one(target, store, id, err) : status;
+    for (size_t i = 0; i < words.count && status == TC_OK; i++)
+        status = load_argument(&loader, words.arguments[i], err);
+    if (status == TC_OK && words.command)
+        status = tc_load_command(&loader, words.command, err);
+    if (status == TC_OK)
+        status = hand_out_snapshots(&loader, err);
+    free(loader.ids);
+    return status == TC_OK ? tc_secrets_status(&out->secrets, err) : status;
 }
 
-static tc_status load_server(tc_target *target, tc_store *store, const char *argument,
-                             const tc_target_options *options, tc_error *err)
+static tc_status read_definitions(json_t **out, tc_store *store, const tc_subject *subject,
+                                  tc_error *err)
 {
-    const tc_harvest_options defaults = TC_HARVEST_DEFAULTS;
-    tc_server_spec server = {0};
-    tc_harvest_result result;
-    tc_status status;
+    tc_status status = (*out = json_array()) ? TC_OK : tc_fail_memory(err);
 
-    if (target->kind == TC_TARGET_SMITHERY) {
-        server.smithery = argument + strlen(smithery_prefix);
-        if (!*server.smithery)
-            return tc_fail(err, TC_EINPUT,
-                           "smithery: needs a server's name, as in smithery:acme/notes");
-    } else {
-        server = (tc_server_spec){.url = argument, .headers = options->headers};
-        tc_secrets_learn(&target->secrets, TC_STR(""), tc_str_of(argument));
-        for (const char *const *header = options->headers; header && *header; header++)
-            tc_secrets_learn(&target->secrets, TC_STR(""), tc_str_of(*header));
+    for (size_t i = 0; i < subject->server.tool_count && status == TC_OK; i++) {
+        json_t *definition = NULL;
+
+        status = tc_definition_read(&definition, store, subject->definition_ids[i], err);
+        if (status == TC_OK && json_array_append_new(*out, definition) != 0)
+            status = tc_fail_memory(err);
     }
-    if ((status = tc_secrets_status(&target->secrets, err)) != TC_OK)
-        return status;
-    status = tc_harvest_servers(&result, store, server.url ? "url" : "smithery", &server, 1,
-                                options->harvest ? options->harvest : &defaults, err);
-    if (status != TC_OK)
-        return tc_fail_at(err, status, "%s", target->name);
-    return choose_one(target, store, result.snapshot, err);
+    return status;
 }
 
-tc_status tc_target_load(tc_target *out, tc_store *scratch, const char *argument,
-                         const tc_target_options *options, tc_error *err)
+static tc_status each_of(const tc_targets *list, const tc_target *target, int64_t snapshot,
+                         tc_target_visit *visit, void *context, tc_error *err)
 {
-    tc_buf name = {0};
+    tc_arena arena = {0};
+    tc_cursor *cursor = NULL;
+    const tc_subject *subject;
+    tc_status status = tc_cursor_open(&cursor, list->store, snapshot, NULL, err);
 
-    out->kind = kind_of(argument);
-    if (strstr(argument, "://"))
-        tc_redact(&name, tc_str_of(argument));
-    else
-        tc_buf_puts(&name, strcmp(argument, "-") == 0 ? "<stdin>" : argument);
-    if (!(out->name = tc_buf_detach(&name)))
-        return tc_fail_memory(err);
-    if (out->kind == TC_TARGET_FILE)
-        return load_file(out, scratch, argument, options, err);
-    if (out->kind == TC_TARGET_SOURCE)
-        return load_source(out, scratch, argument, err);
-    return load_server(out, scratch, argument, options, err);
+    while (status == TC_OK && (status = tc_cursor_next(cursor, &subject, &arena, err)) == TC_OK &&
+           subject) {
+        json_t *definitions = NULL;
+
+        if ((status = read_definitions(&definitions, list->store, subject, err)) == TC_OK)
+            status = visit(target, subject, definitions, context, err);
+        json_decref(definitions);
+        tc_arena_reset(&arena);
+    }
+    tc_cursor_close(cursor);
+    tc_arena_free(&arena);
+    return status;
 }
 
-void tc_target_free(tc_target *target)
+tc_status tc_targets_each(const tc_targets *list, tc_target_visit *visit, void *context,
+                          tc_error *err)
 {
-    free(target->name);
-    tc_snapshots_free(&target->snapshots);
-    tc_config_free(&target->config);
-    tc_json_places_free(&target->document);
-    tc_secrets_free(&target->secrets);
-    *target = (tc_target){0};
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; i < list->count; i++)
+        for (size_t j = 0; j < list->items[i].snapshot_count && status == TC_OK; j++)
+            status =
+                each_of(list, &list->items[i], list->items[i].snapshots[j].id, visit, context, err);
+    return status;
+}
+
+static tc_status require_answer(const tc_target *target, const tc_subject *subject,
+                                const json_t *definitions, void *context, tc_error *err)
+{
+    (void)target;
+    (void)definitions;
+    (void)context;
+    if (tc_outcome_is_read(subject->outcome))
+        return TC_OK;
+    return tc_fail(err, TC_EINPUT, "%s: its tools could not be read (%s%s%s)", subject->name,
+                   tc_outcome_name(subject->outcome), subject->reason ? ": " : "",
+                   subject->reason ? subject->reason : "");
+}
+
+tc_status tc_targets_require(const tc_targets *list, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; i < list->count && status == TC_OK; i++) {
+        const tc_target *target = &list->items[i];
+
+        if (target->failure)
+            return tc_fail(err, TC_EINPUT, "%s", target->failure);
+        if (target->kind == TC_TARGET_LIVE && target->snapshot_count > 0)
+            status = each_of(list, target, target->snapshots->id, require_answer, NULL, err);
+    }
+    return status;
+}
+
+void tc_targets_free(tc_targets *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        tc_config_free(&list->items[i].config);
+        tc_json_places_free(&list->items[i].document);
+    }
+    free(list->items);
+    tc_snapshots_free(&list->snapshots);
+    tc_secrets_free(&list->secrets);
+    tc_store_close(list->store);
+    tc_arena_free(&list->arena);
+    *list = (tc_targets){0};
 }

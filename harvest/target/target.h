@@ -1,44 +1,81 @@
-/* Whatever a user points a command at, loaded into a scratch store (store/store.h). */
-#ifndef TC_TARGETS_H
-#define TC_TARGETS_H
+/*
+ * Whatever a user points a command at, loaded into a scratch store. One argument may give several
+ * targets: a folder gives its source code and each other file that holds tools or servers, and a
+ * configuration whose servers are run gives those as a second target.
+ */
+#ifndef TC_TARGET_H
+#define TC_TARGET_H
 
 #include "harvest/sources/options.h"
 #include "scanner/config/config.h"
-#include "store/snapshot.h"
+#include "store/subject.h"
 
 typedef enum {
-    TC_TARGET_FILE,     /* a path or "-": whatever `import` reads, or a client configuration */
-    TC_TARGET_SOURCE,   /* a directory of source code, or one source file */
-    TC_TARGET_URL,      /* a live server */
-    TC_TARGET_SMITHERY, /* smithery:NAME */
+    TC_TARGET_FILE,   /* a path or "-": whatever `import` reads, a client configuration, or both */
+    TC_TARGET_SOURCE, /* the source code in a folder, or one source file */
+    TC_TARGET_LIVE,   /* servers that were asked just now: a URL, a command, smithery:NAME */
 } tc_target_kind;
 
-/* All zero is the default. */
 typedef struct {
-    bool live;                         /* for files, as for `import` */
-    tc_fields supplies;                /* the same */
-    const char *const *headers;        /* for URLs; NULL, or a list that ends with NULL */
-    const tc_harvest_options *harvest; /* NULL: TC_HARVEST_DEFAULTS */
+    bool live;                  /* for files, as for `import` */
+    tc_fields supplies;         /* the same */
+    const char *const *headers; /* for URLs; NULL, or a list that ends with NULL */
+    bool run_commands;          /* start or contact the servers of a configuration */
+    bool no_environment;        /* and fill in none of its variables */
+    bool include_tests;         /* read a folder's tests, fixtures and vendored files */
+    tc_harvest_options harvest;
 } tc_target_options;
 
-/* Start it as {0}. */
 typedef struct {
     tc_target_kind kind;
-    char *name;             /* the argument without its credentials; set even on failure */
-    tc_snapshots snapshots; /* none for a configuration that holds no definitions */
+    const char *name; /* the argument without its credentials, or a file inside a folder */
+
+    /* The file, or what goes in front of each source file's path; NULL when there is none. */
+    const char *path;
+    const char *failure;          /* why it could not be read at all; else NULL */
+    const tc_snapshot *snapshots; /* its part of the list's */
+    size_t snapshot_count;
     bool is_config;
     tc_config config;
     tc_json_places document; /* root is NULL unless the file is one JSON document of tools */
-    tc_secrets secrets;      /* that were sent to a server, which may repeat them */
 } tc_target;
 
+/* Start it as {0}, and free it even after a failure. */
+typedef struct {
+    tc_store *store;
+    tc_snapshots snapshots; /* of all the targets */
+    tc_secrets secrets;     /* that were read or sent: mask them in whatever is shown or written */
+    tc_target *items;
+    size_t count, cap;
+    tc_arena arena;
+} tc_targets;
+
+/* What the user typed. */
+typedef struct {
+    const char *const *arguments;
+    size_t count;
+    const char *const *command; /* NULL, or a stdio server to run; it ends with NULL */
+} tc_target_words;
+
 /*
- * A server that fails is an outcome in its snapshot, not an error: look at the outcomes before
- * calling anything clean. A configuration's servers are neither started nor contacted. A message
- * names the target and holds no credential. Free `out` even on failure.
+ * A target that cannot be read is no error here: it gets its `failure`, and a server that fails is
+ * an outcome in its snapshot. Look at both, or call tc_targets_require, before trusting the rest.
  */
-tc_status tc_target_load(tc_target *out, tc_store *scratch, const char *argument,
-                         const tc_target_options *options, tc_error *err);
-void tc_target_free(tc_target *target);
+tc_status tc_targets_load(tc_targets *out, tc_target_words words, const tc_target_options *options,
+                          tc_error *err);
+
+/* Fails, naming the cause, if a target or a server that was asked could not be read. */
+tc_status tc_targets_require(const tc_targets *list, tc_error *err);
+
+/*
+ * Sees each server or source file, whatever its outcome, with its definitions' whole JSON:
+ * definitions[i] is subject->server.tools[i]. All of it lasts only for the call.
+ */
+typedef tc_status tc_target_visit(const tc_target *target, const tc_subject *subject,
+                                  const json_t *definitions, void *context, tc_error *err);
+tc_status tc_targets_each(const tc_targets *list, tc_target_visit *visit, void *context,
+                          tc_error *err);
+
+void tc_targets_free(tc_targets *list);
 
 #endif

@@ -1,0 +1,107 @@
+/* Servers as targets: they are asked for what they serve, and no tool is called. */
+#include <strings.h>
+
+#include "harvest/sources/servers/identity.h"
+#include "harvest/target/configured.h"
+#include "harvest/target/loader.h"
+
+static const char smithery_prefix[] = "smithery:";
+
+bool tc_is_remote_target(const char *argument)
+{
+    return strstr(argument, "://") || tc_str_starts(tc_str_of(argument), smithery_prefix);
+}
+
+static tc_status ask(tc_loader *loader, const char *source, tc_server_spec *servers, size_t count,
+                     tc_error *err)
+{
+    tc_harvest_result result;
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; i < count && status == TC_OK; i++)
+        status = tc_server_secrets(&loader->list->secrets, &servers[i], err);
+    if (status == TC_OK)
+        status = tc_harvest_servers(&result, loader->list->store, source, servers, count,
+                                    &loader->options->harvest, err);
+    if (status != TC_OK)
+        return tc_fail_at(err, status, "%s", loader->target->name);
+    return tc_loader_keep(loader, result.snapshot, err);
+}
+
+static tc_status ask_remote(tc_loader *loader, const char *argument, tc_error *err)
+{
+    tc_server_spec server = {.url = argument, .headers = loader->options->headers};
+
+    if (strncasecmp(argument, "http://", 7) == 0 || strncasecmp(argument, "https://", 8) == 0)
+        return ask(loader, "url", &server, 1, err);
+    if (!tc_str_starts(tc_str_of(argument), smithery_prefix))
+        return tc_fail(err, TC_EINPUT, "%s: only http and https URLs can be scanned",
+                       loader->target->name);
+    server = (tc_server_spec){.smithery = argument + strlen(smithery_prefix)};
+    if (!*server.smithery)
+        return tc_fail(err, TC_EINPUT,
+                       "smithery: needs a server's name, as in smithery:acme/notes");
+    return ask(loader, "smithery", &server, 1, err);
+}
+
+/* Takes over `name`. */
+static tc_status begin(tc_loader *loader, tc_buf *name, tc_error *err)
+{
+    tc_status status = tc_buf_status(name, err);
+
+    if (status == TC_OK)
+        status = tc_loader_begin(loader, TC_TARGET_LIVE, tc_buf_str(name), NULL, err);
+    tc_buf_free(name);
+    return status;
+}
+
+tc_status tc_load_remote(tc_loader *loader, const char *argument, tc_error *err)
+{
+    tc_buf name = {0};
+    tc_status status;
+
+    if (strstr(argument, "://"))
+        tc_redact(&name, tc_str_of(argument));
+    else
+        tc_buf_puts(&name, argument);
+    if ((status = begin(loader, &name, err)) == TC_OK)
+        status = ask_remote(loader, argument, err);
+    return tc_loader_end(loader, status, err);
+}
+
+tc_status tc_load_command(tc_loader *loader, const char *const *argv, tc_error *err)
+{
+    tc_server_spec server = {.argv = argv};
+    tc_buf name = {0};
+    tc_status status;
+
+    tc_server_put_address(&name, &server, NULL);
+    if ((status = begin(loader, &name, err)) == TC_OK)
+        status = ask(loader, "stdio", &server, 1, err);
+    return tc_loader_end(loader, status, err);
+}
+
+tc_status tc_load_configured(tc_loader *loader, tc_error *err)
+{
+    tc_target *file = loader->target;
+    const tc_configured_options how = {file->path, true, loader->options->no_environment};
+    tc_configured plan = {0};
+    size_t count = 0;
+    tc_status status;
+
+    if (file->failure || file->config.count == 0)
+        return TC_OK;
+    status = tc_configured_plan(&plan, &file->config, &how, err);
+    for (size_t i = 0; i < plan.count; i++)
+        if (!file->config.entries[i].disabled)
+            plan.servers[count++] = plan.servers[i];
+    if (status == TC_OK && count > 0)
+        status = tc_loader_begin(loader, TC_TARGET_LIVE, tc_str_of(file->name), file->path, err);
+    /* That may have moved the configuration, whose secrets the servers point to. */
+    for (size_t i = 0; status == TC_OK && i < count; i++)
+        plan.servers[i].secrets = &loader->target[-1].config.secrets;
+    if (status == TC_OK && count > 0)
+        status = ask(loader, "config", plan.servers, count, err);
+    tc_configured_free(&plan);
+    return tc_loader_end(loader, status, err);
+}
