@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "harvest/extract/core/sites.h"
+#include "harvest/extract/core/sites/sites.h"
 #include "harvest/extract/core/words.h"
 
 void tc_source_file_clear(tc_source_file *file)

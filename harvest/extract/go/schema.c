@@ -1,5 +1,5 @@
 /* Parameters in Go: struct types with their tags, and schemas written as literals. */
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
 
 static json_t *type_schema(tc_reading *reading, const tc_node *type);

@@ -1,5 +1,5 @@
 /* Calls that define a tool in Go: mcp-go's options, and the SDKs that infer from a handler. */
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
 #include "scanner/definition/fields.h"
 

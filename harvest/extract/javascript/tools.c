@@ -1,5 +1,5 @@
 /* Calls that define a tool in TypeScript and JavaScript. */
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
 
 static bool has_any(tc_reading *reading, const tc_value *object, const char *keys)

@@ -1,6 +1,6 @@
 /* Parameters in JavaScript: zod schemas, zod shapes, and JSON Schema written out. */
 #include "base/json/json.h"
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
 
 /* Methods that change neither a schema's text nor its shape. */

@@ -1,6 +1,6 @@
 #include "harvest/extract/python/docstring.h"
 
-#include "harvest/extract/core/evaluate.h"
+#include "harvest/extract/core/evaluate/evaluate.h"
 #include "harvest/extract/core/words.h"
 
 enum { TAB_WIDTH = 8, PYTHON_3_13 = 3013000 };

@@ -2,7 +2,7 @@
 #ifndef TC_EXTRACT_DOCSTRING_H
 #define TC_EXTRACT_DOCSTRING_H
 
-#include "harvest/extract/core/value.h"
+#include "harvest/extract/core/evaluate/value.h"
 
 typedef enum {
     TC_DEDENT_TEXTWRAP, /* textwrap.dedent */

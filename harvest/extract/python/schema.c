@@ -1,6 +1,6 @@
 /* Parameters in Python: signatures and pydantic models, without the titles that pydantic makes up.
  */
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/python/docstring.h"
 

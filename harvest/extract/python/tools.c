@@ -1,5 +1,5 @@
 /* Decorators and calls that define a tool in Python. */
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/python/docstring.h"
 

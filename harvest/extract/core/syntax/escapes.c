@@ -1,6 +1,6 @@
 /* Backslash escapes, which differ between the languages in small ways. */
 #include "base/text.h"
-#include "harvest/extract/core/lower.h"
+#include "harvest/extract/core/syntax/lower.h"
 
 enum { LAST_CHARACTER = 0x10FFFF };
 

@@ -7,7 +7,7 @@
 #ifndef TC_EXTRACT_EVALUATE_H
 #define TC_EXTRACT_EVALUATE_H
 
-#include "harvest/extract/core/value.h"
+#include "harvest/extract/core/evaluate/value.h"
 
 /* evaluate.c. A NULL node is UNDEFINED. */
 const tc_value *tc_evaluate(tc_eval *eval, const tc_node *node, const tc_frame *frame);

@@ -1,4 +1,4 @@
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 
 #include "base/json/json.h"
 #include "harvest/extract/core/words.h"

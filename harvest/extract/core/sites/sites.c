@@ -1,4 +1,4 @@
-#include "harvest/extract/core/sites.h"
+#include "harvest/extract/core/sites/sites.h"
 
 #include "base/array.h"
 #include "harvest/extract/core/words.h"

@@ -2,7 +2,7 @@
 #ifndef TC_EXTRACT_PROJECT_H
 #define TC_EXTRACT_PROJECT_H
 
-#include "harvest/extract/core/syntax.h"
+#include "harvest/extract/core/syntax/syntax.h"
 #include "harvest/extract/extract.h"
 
 /* A project is read in batches of about this many nodes; imports may take a batch to the second. */

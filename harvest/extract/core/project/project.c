@@ -1,4 +1,4 @@
-#include "harvest/extract/core/project.h"
+#include "harvest/extract/core/project/project.h"
 
 #include <stdlib.h>
 

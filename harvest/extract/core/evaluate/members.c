@@ -1,5 +1,5 @@
 /* Reading a member of an object, a module, a function, a class or an instance. */
-#include "harvest/extract/core/evaluate.h"
+#include "harvest/extract/core/evaluate/evaluate.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/python/docstring.h"
 

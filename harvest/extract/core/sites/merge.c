@@ -6,7 +6,7 @@
 
 #include "base/array.h"
 #include "base/json/json.h"
-#include "harvest/extract/core/sites.h"
+#include "harvest/extract/core/sites/sites.h"
 
 static tc_str name_of(const tc_found *found)
 {

@@ -1,4 +1,4 @@
-#include "harvest/extract/core/contexts.h"
+#include "harvest/extract/core/evaluate/contexts.h"
 
 #include <stdlib.h>
 

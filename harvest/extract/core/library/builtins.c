@@ -1,6 +1,6 @@
 /* The parts of the standard libraries that build lists and objects. */
 #include "base/array.h"
-#include "harvest/extract/core/evaluate.h"
+#include "harvest/extract/core/evaluate/evaluate.h"
 #include "harvest/extract/core/words.h"
 
 static const tc_value *argument(const tc_builtin *call, size_t place)

@@ -2,7 +2,7 @@
  * Literals and classes with a tool's members. Prompts, resources, commands and other frameworks'
  * tools have a name and a description too, so the members and the surroundings must both fit.
  */
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
 
 #define NAME_KEYS "name Name toolName tool_name ToolName getName get_name GetName"

@@ -1,5 +1,5 @@
 /* From an import's specifier to one of the project's files. Nothing outside it is ever opened. */
-#include "harvest/extract/core/project.h"
+#include "harvest/extract/core/project/project.h"
 #include "harvest/extract/core/words.h"
 
 /* Sets `out` to directory/path without "." and ".."; false if that leaves the project. */

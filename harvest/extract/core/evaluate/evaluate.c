@@ -1,4 +1,4 @@
-#include "harvest/extract/core/evaluate.h"
+#include "harvest/extract/core/evaluate/evaluate.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include <pcre2.h>
 
 #include "base/text.h"
-#include "harvest/extract/core/evaluate.h"
+#include "harvest/extract/core/evaluate/evaluate.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/python/docstring.h"
 

@@ -1,4 +1,4 @@
-#include "harvest/extract/core/value.h"
+#include "harvest/extract/core/evaluate/value.h"
 
 enum { BYTES_PER_STEP = 64 };
 

@@ -10,7 +10,7 @@
 #ifndef TC_EXTRACT_CONTEXTS_H
 #define TC_EXTRACT_CONTEXTS_H
 
-#include "harvest/extract/core/evaluate.h"
+#include "harvest/extract/core/evaluate/evaluate.h"
 
 /* Calls by their callee's name, classes by their bases', Go literals by their type's. Start it as
  * {0}. */

@@ -1,5 +1,5 @@
 /* From a name to its value: through scopes, later writes, imports and Go's packages. */
-#include "harvest/extract/core/evaluate.h"
+#include "harvest/extract/core/evaluate/evaluate.h"
 
 static bool takes_members(const tc_value *value)
 {

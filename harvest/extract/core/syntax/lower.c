@@ -1,4 +1,4 @@
-#include "harvest/extract/core/lower.h"
+#include "harvest/extract/core/syntax/lower.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Scopes, declarations, and the later writes that make a variable no constant. */
-#include "harvest/extract/core/lower.h"
+#include "harvest/extract/core/syntax/lower.h"
 #include "harvest/extract/core/words.h"
 
 tc_outer tc_scope_enter(tc_lowering *lowering, tc_node *owner)

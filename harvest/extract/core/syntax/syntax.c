@@ -1,4 +1,4 @@
-#include "harvest/extract/core/syntax.h"
+#include "harvest/extract/core/syntax/syntax.h"
 
 #include <stdlib.h>
 

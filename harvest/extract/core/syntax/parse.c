@@ -1,8 +1,8 @@
 /* Running tree-sitter on one file, within limits. */
 #include <stdlib.h>
 
-#include "harvest/extract/core/lower.h"
-#include "harvest/extract/core/parser_memory.h"
+#include "harvest/extract/core/syntax/lower.h"
+#include "harvest/extract/core/syntax/parser_memory.h"
 
 const TSLanguage *tree_sitter_typescript(void);
 const TSLanguage *tree_sitter_tsx(void);

@@ -1,4 +1,4 @@
-#include "harvest/extract/core/parser_memory.h"
+#include "harvest/extract/core/syntax/parser_memory.h"
 
 #include <pthread.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* What go.mod, lock files and their like say about how source is served. */
 #include "base/json/json.h"
-#include "harvest/extract/core/project.h"
+#include "harvest/extract/core/project/project.h"
 #include "harvest/extract/core/words.h"
 
 bool tc_is_manifest(const char *path)

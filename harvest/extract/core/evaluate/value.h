@@ -9,7 +9,7 @@
 #ifndef TC_EXTRACT_VALUE_H
 #define TC_EXTRACT_VALUE_H
 
-#include "harvest/extract/core/project.h"
+#include "harvest/extract/core/project/project.h"
 
 enum {
     TC_EVAL_FILE_STEPS = 20000000,

@@ -10,7 +10,7 @@
 #include <tree_sitter/api.h>
 
 #include "base/buf.h"
-#include "harvest/extract/core/syntax.h"
+#include "harvest/extract/core/syntax/syntax.h"
 
 typedef struct tc_lowering tc_lowering;
 typedef tc_node *tc_lower_fn(tc_lowering *lowering, TSNode source);

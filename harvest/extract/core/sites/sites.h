@@ -2,8 +2,8 @@
 #ifndef TC_EXTRACT_SITES_H
 #define TC_EXTRACT_SITES_H
 
-#include "harvest/extract/core/contexts.h"
-#include "harvest/extract/core/reading.h"
+#include "harvest/extract/core/evaluate/contexts.h"
+#include "harvest/extract/core/sites/reading.h"
 
 enum { TC_FOUND_TRAIL = 12 };
 

@@ -2,7 +2,7 @@
 #ifndef TC_EXTRACT_READING_H
 #define TC_EXTRACT_READING_H
 
-#include "harvest/extract/core/contexts.h"
+#include "harvest/extract/core/evaluate/contexts.h"
 
 enum { TC_TOOL_NAME_MAX_BYTES = 256, TC_SCHEMA_MAX_DEPTH = 32 };
 
