@@ -205,6 +205,40 @@ def test_incomplete_results_are_asked_for_again(tc, times, complete):
     assert (snapshot["complete"], snapshot["subjects"]) == (complete, 4 if complete else 1)
 
 
+@pytest.mark.parametrize("count", [4, 100])
+def test_a_search_that_runs_dry_below_its_total_is_partial(tc, count):
+    github = GitHub([File(f"a/r{n}", "a.ts", source("t")) for n in range(count)])
+
+    def overcount(request):
+        reply = github(request)
+        if is_search(request):
+            reply.body["total_count"] = 300 if reply.body["items"] else 0
+        return reply
+
+    with Replay(overcount) as server:
+        snapshot = harvest(tc, server)
+    assert (snapshot["subjects"], snapshot["complete"]) == (count, False)
+    assert "ran out" in snapshot["shortfall"]
+
+
+@pytest.mark.parametrize(("slow", "complete"), [("slow", True), ("slow.*", False)])
+def test_a_search_that_keeps_timing_out_is_sliced_or_skipped(tc, slow, complete):
+    github = GitHub(many(3))
+
+    def serve(request):
+        return (
+            status(408)(request)
+            if re.fullmatch(slow, request.query.get("q", ""))
+            else github(request)
+        )
+
+    with Replay(serve) as server:
+        snapshot = harvest(tc, server, "--query", "slow", "--query", "next", "--retries", "0")
+    assert (snapshot["subjects"], snapshot["complete"]) == (3, complete)
+    assert searches(server)[-1].query["q"] == "next"
+    assert complete or "was skipped for 'slow'" in snapshot["shortfall"]
+
+
 def used_up(code):
     def reply(_):
         reset = {"x-ratelimit-remaining": "0", "x-ratelimit-reset": str(int(time.time()) + 1)}
@@ -364,5 +398,6 @@ def test_where_the_token_comes_from(tc):
         assert server.requests == []
         assert "did not accept" in tc(*command(server), code=1, env={"GH_TOKEN": "x-y-z"}).stderr
         tc(*command(server), env={"GH_TOKEN": TOKEN})
-        tc.write("bin/gh", f'#!/bin/sh\n[ "$*" = "auth token" ] && echo {TOKEN}\n').chmod(0o755)
+        script = f'#!/bin/sh\n[ "$*" = "auth token --hostname 127.0.0.1" ] && echo {TOKEN}\n'
+        tc.write("bin/gh", script).chmod(0o755)
         tc(*command(server))

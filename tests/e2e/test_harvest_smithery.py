@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from urllib.parse import unquote
 
 import pytest
 from fakes import FAST, TOOLS, outcomes, smithery, snapshot, subjects
@@ -118,6 +119,27 @@ def test_an_outage_is_not_recorded_against_the_servers(tc):
         server.script = healthy
         harvest(tc, server)
     assert snapshot(tc)["ok"] == 100
+
+
+def failing_after(count, fault, details):
+    healthy = smithery(details)
+    served = [f"/servers/{name}" for name in list(details)[:count]]
+    return lambda r: healthy(r) if r.query or unquote(r.path) in served else fault(r)
+
+
+def test_a_key_that_stops_working_stops_the_harvest(tc):
+    with Replay(failing_after(5, status(401), many(60))) as server:
+        assert "SMITHERY_API_KEY" in harvest(tc, server, "--per-host", 1, code=1).stderr
+        server.script = smithery(many(60))
+        harvest(tc, server)
+    assert (snapshot(tc)["ok"], snapshot(tc)["complete"]) == (60, True)
+
+
+@pytest.mark.parametrize(("code", "outcome"), [(403, "not_listed"), (502, "unreachable")])
+def test_a_directory_that_fails_near_the_end_leaves_a_partial_snapshot(tc, code, outcome):
+    with Replay(failing_after(5, status(code), many(12))) as server:
+        harvest(tc, server, "--per-host", 1, "--retries", 0)
+    assert (snapshot(tc)["outcomes"][outcome], snapshot(tc)["complete"]) == (7, False)
 
 
 def test_a_refused_key_leaves_no_snapshot(tc):

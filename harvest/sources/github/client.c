@@ -23,9 +23,18 @@ enum {
 
 #define BEARER "Authorization: Bearer "
 
-static tc_status find_token(tc_buf *header, tc_error *err)
+/* The name that gh knows an API's service by. Without one it may give another service's token. */
+static const char *service_of(const char *host)
 {
-    static const char *const argv[] = {"gh", "auth", "token", NULL};
+    bool hosted = strcmp(host, "api.github.com") == 0 || (tc_str_starts(tc_str_of(host), "api.") &&
+                                                          tc_str_ends(tc_str_of(host), ".ghe.com"));
+
+    return hosted ? host + strlen("api.") : host;
+}
+
+static tc_status find_token(tc_buf *header, const char *service, tc_error *err)
+{
+    const char *const argv[] = {"gh", "auth", "token", "--hostname", service, NULL};
     tc_str token = tc_str_trim(tc_str_of(getenv("GITHUB_TOKEN")));
     tc_buf printed = {0};
 
@@ -48,9 +57,18 @@ static tc_status find_token(tc_buf *header, tc_error *err)
 
 tc_status tc_github_open(tc_github *out, tc_run *run, const char *base_url, tc_error *err)
 {
+    tc_url url;
+    tc_status status;
+
     *out = (tc_github){.run = run};
     tc_url_put_base(&out->base, base_url ? base_url : "https://api.github.com");
-    return out->base.failed ? tc_fail_memory(err) : find_token(&out->authorization, err);
+    if (out->base.failed)
+        return tc_fail_memory(err);
+    if ((status = tc_url_parse(&url, tc_buf_text(&out->base), NULL, err)) != TC_OK)
+        return tc_fail_at(err, status, "--base-url");
+    status = find_token(&out->authorization, service_of(url.host), err);
+    tc_url_free(&url);
+    return status;
 }
 
 void tc_github_close(tc_github *github)
@@ -187,7 +205,12 @@ static tc_status on_reply(const tc_reply *reply, void *context, tc_error *err)
     }
     if (reset >= 0 && reset <= LONGEST_WAIT_MS)
         github->ready_ms[call->resource] = tc_clock_ms() + reset;
-    if (is_passing_failure(reply) && call->failures < retries + (retries ? EXTRA_RETRIES : 0)) {
+    /* A search that is too slow is better sliced than repeated. */
+    if (retries > 0)
+        retries = call->resource == TC_GITHUB_SEARCH && tc_github_too_slow(reply)
+                      ? 1
+                      : retries + EXTRA_RETRIES;
+    if (is_passing_failure(reply) && call->failures < retries) {
         wait = tc_reply_retry_after_ms(reply, time(NULL));
         if (wait < 0 || wait > LONGEST_WAIT_MS)
             wait = (int64_t)(SECOND_MS / 2) << (call->failures < 7 ? call->failures : 7);

@@ -35,6 +35,12 @@ typedef struct tc_github_call {
 /* A rate limit that does not lift, and a rejected token, end tc_run_step with TC_EINPUT. */
 tc_status tc_github_send(tc_github_call *call, tc_error *err);
 
+/* Whether GitHub gave up on the request for the time that it took. */
+static inline bool tc_github_too_slow(const tc_reply *reply)
+{
+    return reply->status == 408 || reply->status == 504;
+}
+
 /* Appends the reason for a failure, with GitHub's own message but never the token. */
 void tc_github_explain(tc_buf *out, const tc_github *github, const tc_reply *reply);
 

@@ -12,6 +12,7 @@ enum {
     LARGEST_INDEXED = 384 * 1024, /* the last slice is open, in case that changes */
     SMALL_FILE = 2000,
     INCOMPLETE_TRIES = 3,
+    MAX_SLOW_SPLITS = 2,
     MAX_SPLITS = 5000, /* in one run, against a service that calls every slice too large */
 };
 
@@ -19,22 +20,24 @@ typedef struct {
     const char *query;
     json_int_t low, high; /* sizes in bytes; both included */
     json_int_t page, seen, tries;
+    json_int_t total;       /* the most that GitHub has counted */
+    json_int_t slow_splits; /* how often it was halved for being too slow */
 } slice;
 
 typedef struct {
     json_t *body; /* NULL past the cap */
-    bool has_links, has_next;
+    bool has_links, has_next, too_slow;
     const char *query;
     json_int_t number;
 } page;
 
-#define SLICE_FORMAT "{s:s, s:I, s:I, s:I, s:I, s:I}"
-
 static bool push(json_t *slices, slice s)
 {
-    return json_array_append_new(slices, json_pack(SLICE_FORMAT, "query", s.query, "low", s.low,
-                                                   "high", s.high, "page", s.page, "seen", s.seen,
-                                                   "tries", s.tries)) == 0;
+    return json_array_append_new(slices,
+                                 json_pack("{s:s, s:I, s:I, s:I, s:I, s:I, s:I, s:I}", "query",
+                                           s.query, "low", s.low, "high", s.high, "page", s.page,
+                                           "seen", s.seen, "tries", s.tries, "total", s.total,
+                                           "slow_splits", s.slow_splits)) == 0;
 }
 
 json_t *tc_github_slices_new(const char *const *queries, size_t count)
@@ -65,7 +68,8 @@ static tc_status on_page(tc_github_call *call, const tc_reply *reply, tc_error *
     tc_str links = tc_reply_header(reply, "Link");
     tc_buf why = {0};
 
-    if (reply->status == 422 && p->number > 1)
+    p->too_slow = tc_github_too_slow(reply);
+    if (p->too_slow || (reply->status == 422 && p->number > 1))
         return TC_OK;
     if (!tc_reply_ok(reply)) {
         tc_github_explain(&why, call->github, reply);
@@ -116,8 +120,9 @@ static tc_status split(json_t *slices, tc_github *github, const slice *s, tc_err
         SMALL_FILE;
 
     github->splits++;
-    if (!push(slices, (slice){s->query, middle + 1, s->high, .page = 1}) ||
-        !push(slices, (slice){s->query, s->low, middle, .page = 1}))
+    if (!push(slices,
+              (slice){s->query, middle + 1, s->high, .page = 1, .slow_splits = s->slow_splits}) ||
+        !push(slices, (slice){s->query, s->low, middle, .page = 1, .slow_splits = s->slow_splits}))
         return tc_fail_memory(err);
     return TC_OK;
 }
@@ -146,6 +151,7 @@ static tc_status go_on(json_t *slices, tc_github *github, slice s, const page *p
         return status;
     s.seen += count;
     s.tries = 0;
+    s.total = total > s.total ? total : s.total;
     /* The total is an estimate, so a slice that fills the cap is taken to overflow it. */
     if (!p->body || (s.page * PAGE_SIZE >= RESULT_CAP && (more || count == PAGE_SIZE))) {
         if (total == RESULT_CAP)
@@ -156,7 +162,18 @@ static tc_status go_on(json_t *slices, tc_github *github, slice s, const page *p
                                 &s, err);
     }
     s.page++;
-    return !more || count == 0 || push(slices, s) ? TC_OK : tc_fail_memory(err);
+    if (more && count > 0)
+        return push(slices, s) ? TC_OK : tc_fail_memory(err);
+    if (s.seen < s.total && !incomplete)
+        return fall_short(github->run, "the results ran out below GitHub's own count", &s, err);
+    return TC_OK;
+}
+
+static tc_status slice_or_skip(json_t *slices, tc_github *github, slice s, tc_error *err)
+{
+    if (s.slow_splits++ < MAX_SLOW_SPLITS && can_split(&s, github))
+        return split(slices, github, &s, err);
+    return fall_short(github->run, "a search that kept timing out was skipped", &s, err);
 }
 
 static tc_status take_items(json_t *items, const page *p, const slice *s, tc_error *err)
@@ -181,10 +198,11 @@ tc_status tc_github_search(json_t *items, json_t *slices, tc_github *github, siz
     tc_buf query = {0};
     page p = {0};
     tc_status status;
-    slice s;
+    slice s = {0};
 
-    if (json_unpack(stored, SLICE_FORMAT, "query", &s.query, "low", &s.low, "high", &s.high, "page",
-                    &s.page, "seen", &s.seen, "tries", &s.tries) != 0) {
+    if (json_unpack(stored, "{s:s, s:I, s:I, s:I, s:I, s:I, s?I, s?I}", "query", &s.query, "low",
+                    &s.low, "high", &s.high, "page", &s.page, "seen", &s.seen, "tries", &s.tries,
+                    "total", &s.total, "slow_splits", &s.slow_splits) != 0) {
         json_decref(stored);
         return tc_fail(err, TC_EIO, "cannot read a note of the harvest (see --restart)");
     }
@@ -194,8 +212,10 @@ tc_status tc_github_search(json_t *items, json_t *slices, tc_github *github, siz
     if ((status = tc_buf_status(&query, err)) == TC_OK &&
         (status = fetch(&p, github, err)) == TC_OK) {
         json_array_remove(slices, top);
-        if (s.page == 1 && wanted > RESULT_CAP && can_split(&s, github) &&
-            json_integer_value(json_object_get(p.body, "total_count")) > RESULT_CAP)
+        if (p.too_slow)
+            status = slice_or_skip(slices, github, s, err);
+        else if (s.page == 1 && wanted > RESULT_CAP && can_split(&s, github) &&
+                 json_integer_value(json_object_get(p.body, "total_count")) > RESULT_CAP)
             status = split(slices, github, &s, err);
         else if ((status = take_items(items, &p, &s, err)) == TC_OK)
             status = go_on(slices, github, s, &p, err);

@@ -89,8 +89,12 @@ static tc_status on_detail(const tc_reply *reply, void *context, tc_error *err)
         return tc_detail_fetch(detail, err);
     }
     detail->transient = tc_reply_is_transient(reply);
+    detail->refused = reply->status >= 401 && reply->status <= 403;
     if (tc_reply_ok(reply))
         read_detail(&detail->answer, reply->body);
+    else if (detail->refused)
+        tc_answer_fail(&detail->answer, TC_OUTCOME_NOT_LISTED,
+                       "Smithery refused us (%s); check SMITHERY_API_KEY", reply->reason);
     else if (unknown)
         tc_answer_fail(&detail->answer, TC_OUTCOME_NOT_LISTED,
                        "Smithery has no such server (HTTP 404)");

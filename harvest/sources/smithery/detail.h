@@ -25,6 +25,7 @@ typedef struct tc_detail {
 
     tc_answer answer; /* for the caller to free */
     bool transient;   /* Smithery itself failed, rather than told us about the server */
+    bool refused;     /* it turned us away, which is no fact about the server either */
     bool literal_slash;
 } tc_detail;
 

@@ -8,7 +8,7 @@
 #include "harvest/sources/smithery/directory.h"
 
 /* This many failures in a row say that Smithery is down, not that the servers are. */
-enum { OUTAGE_FAILURES = 40 };
+enum { OUTAGE_FAILURES = 40, SHORT_OUTAGE_FAILURES = 3 };
 
 typedef struct {
     tc_detail detail;
@@ -32,6 +32,8 @@ static tc_status record(server *item, tc_error *err)
     json_t *provenance = NULL;
     tc_status status = tc_json_parse(&provenance, item->provenance, 0, NULL, err);
 
+    if (status == TC_OK && item->detail.refused)
+        status = tc_run_fall_short(item->detail.run, "Smithery refused some servers' details", err);
     if (status == TC_OK)
         status = tc_detail_record(&item->detail, item->detail.name, provenance, err);
     json_decref(provenance);
@@ -60,7 +62,7 @@ static tc_status on_detail(tc_detail *detail, tc_error *err)
     server *item = (server *)detail;
     tc_status status = TC_OK;
 
-    if (detail->transient)
+    if (detail->transient || detail->refused)
         state->doubtful[state->doubtful_count++] = item;
     else if ((status = record_doubtful(state, err)) == TC_OK)
         status = record(item, err);
@@ -103,6 +105,9 @@ static tc_status fetch_details(harvest *state, tc_error *err)
         status = fetch_next(state, err);
     if (status == TC_OK)
         status = tc_run_drain(run, err);
+    /* No success is left to show that these were no outage. */
+    if (status == TC_OK && state->doubtful_count >= SHORT_OUTAGE_FAILURES)
+        status = tc_run_fall_short(run, "Smithery failed for the last servers of the harvest", err);
     return status == TC_OK ? record_doubtful(state, err) : status;
 }
 
