@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/json/json.h"
 #include "base/map.h"
+#include "scanner/definition/fields.h"
 #include "store/query.h"
 #include "store/summary.h"
 
@@ -69,7 +70,7 @@ static tc_status add_running_totals(tc_snapshot *snapshot, tc_store *store, tc_a
 
 static tc_fields column_fields(const tc_query *query, int column)
 {
-    return (tc_fields)tc_column_int(query, column) & TC_FIELDS_ALL;
+    return (tc_fields)tc_column_int(query, column) & TC_FIELDS_KNOWN;
 }
 
 static tc_status read_snapshot(tc_snapshot *out, const tc_query *row, tc_arena *arena,
@@ -95,7 +96,7 @@ static tc_status read_snapshot(tc_snapshot *out, const tc_query *row, tc_arena *
         .dropped_repeats = (size_t)tc_column_int(row, DROPPED_REPEATS),
     };
     out->complete = out->finished && !out->shortfall;
-    out->supplied = out->live ? TC_FIELDS_ALL : out->declared | column_fields(row, SHOWN);
+    out->supplied = (out->live ? TC_FIELDS_ALL : 0) | out->declared | column_fields(row, SHOWN);
 
     tc_status status = read_object(&out->parameters, row, PARAMETERS, err);
     if (status == TC_OK && !tc_column_is_null(row, COVERAGE))

@@ -18,6 +18,14 @@ typedef struct {
     size_t repeats;
 } arrival;
 
+void tc_observation_set_listing(tc_observation *observation, const tc_listing *listing)
+{
+    observation->tools = listing->tools;
+    observation->others = listing->others;
+    observation->instructions = tc_buf_str(&listing->instructions);
+    observation->gaps = tc_buf_str(&listing->gaps);
+}
+
 /* Empty text is stored as NULL. */
 static tc_sql_value optional(tc_str text)
 {
@@ -28,33 +36,41 @@ static tc_status put_detail(int64_t *id, tc_store *store, const tc_observation *
                             tc_error *err)
 {
     tc_buf provenance = {0};
+    tc_buf others = {0};
     tc_buf all = {0};
 
+    if (json_object_size(given->others) > 0)
+        tc_json_write(&others, given->others, 0);
     if (json_object_size(given->provenance) > 0)
         tc_json_write(&provenance, given->provenance, 0);
     const tc_str parts[] = {
-        tc_str_of(given->url),  tc_str_of(given->reason), tc_str_of(given->repository),
-        tc_str_of(given->path), tc_buf_str(&provenance),  given->instructions,
+        tc_str_of(given->url),        tc_str_of(given->reason),
+        tc_str_of(given->repository), tc_str_of(given->path),
+        tc_buf_str(&provenance),      given->instructions,
+        tc_buf_str(&others),          given->gaps,
     };
     for (size_t i = 0; i < TC_COUNT(parts); i++) {
+        tc_buf_printf(&all, "%zu:", parts[i].len);
         tc_buf_put(&all, parts[i]);
-        tc_buf_putc(&all, '\0'); /* only the last part can hold one */
     }
     tc_digest hash = tc_sha256(tc_buf_str(&all));
-    tc_status status = provenance.failed || all.failed ? tc_fail_memory(err) : TC_OK;
+    tc_status status =
+        provenance.failed || others.failed || all.failed ? tc_fail_memory(err) : TC_OK;
 
     if (status == TC_OK)
         status = tc_query_number(
             id, tc_select(store, "SELECT id FROM detail WHERE hash = ?", tc_sql_digest(&hash)),
             err);
     if (status == TC_OK && *id == 0) {
-        status = tc_change(store, err, "INSERT INTO detail VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                           tc_sql_digest(&hash), optional(parts[0]), optional(parts[1]),
-                           optional(parts[2]), optional(parts[3]), optional(parts[4]),
-                           optional(parts[5]));
+        status =
+            tc_change(store, err, "INSERT INTO detail VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                      tc_sql_digest(&hash), optional(parts[0]), optional(parts[1]),
+                      optional(parts[2]), optional(parts[3]), optional(parts[4]),
+                      optional(parts[5]), optional(parts[6]), optional(parts[7]));
         *id = sqlite3_last_insert_rowid(store->db);
     }
     tc_buf_free(&provenance);
+    tc_buf_free(&others);
     tc_buf_free(&all);
     return status;
 }

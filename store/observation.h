@@ -2,6 +2,7 @@
 #ifndef TC_OBSERVATION_H
 #define TC_OBSERVATION_H
 
+#include "scanner/definition/listing.h"
 #include "store/side.h"
 #include "store/snapshot.h"
 
@@ -16,12 +17,17 @@ typedef struct {
     const json_t *tools;      /* an array, kept only when the outcome is ok */
     const tc_fields *unknown; /* NULL, or for each tool the fields that could not be resolved */
     tc_str instructions;
+    const json_t *others;          /* NULL, or as in a tc_listing */
+    tc_str gaps;                   /* see scanner/definition/gap.h */
     const char *repository, *path; /* for a file */
     const char *set_aside;         /* "attack", "test", "fixture" or "vendored": out of rates */
     const json_t *provenance;      /* an object of whatever else the source tells */
     size_t repeats;                /* further entries of this identity that were already dropped */
     const tc_side *side;           /* NULL, or the side that another store gave a new name */
 } tc_observation;
+
+/* Lends the observation the listing's tools, others, instructions and gaps. */
+void tc_observation_set_listing(tc_observation *observation, const tc_listing *listing);
 
 typedef enum {
     TC_ADDED,

@@ -8,7 +8,7 @@
 #include "store/query.h"
 
 /* Step i takes a store from version i to i + 1. Add a file for each change; never edit one. */
-static const char *const steps[] = {"schema.sql"};
+static const char *const steps[] = {"schema.sql", "data/store/schema-2.sql"};
 
 enum {
     SCHEMA_VERSION = TC_COUNT(steps),

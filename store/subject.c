@@ -2,14 +2,17 @@
 
 #include <stdlib.h>
 
+#include "base/json/json.h"
+#include "scanner/definition/listing.h"
 #include "store/definition.h"
 
-#define SELECT_SUBJECTS                                                                         \
-    "SELECT o.id, o.name, o.outcome, o.fetched_at, o.reply_sha256, o.set_aside, o.repeats,"     \
-    " o.unknown, o.side_name, coalesce(side.side, o.side_given, o.side_key & 1), o.list_id,"    \
-    " ifnull(l.clone_id, l.id), l.hash, l.size, d.url, d.reason, d.repository, d.path,"         \
-    " d.provenance, d.instructions FROM observation o LEFT JOIN detail d ON d.id = o.detail_id" \
-    " LEFT JOIN tool_list l ON l.id = o.list_id"                                                \
+#define SELECT_SUBJECTS                                                                      \
+    "SELECT o.id, o.name, o.outcome, o.fetched_at, o.reply_sha256, o.set_aside, o.repeats,"  \
+    " o.unknown, o.side_name, coalesce(side.side, o.side_given, o.side_key & 1), o.list_id," \
+    " ifnull(l.clone_id, l.id), l.hash, l.size, d.url, d.reason, d.repository, d.path,"      \
+    " d.provenance, d.instructions, d.others, d.gaps FROM observation o"                     \
+    " LEFT JOIN detail d ON d.id = o.detail_id"                                              \
+    " LEFT JOIN tool_list l ON l.id = o.list_id"                                             \
     " LEFT JOIN side ON side.name = ifnull(o.side_name, o.name) WHERE o.snapshot_id = ?"
 
 enum {
@@ -33,6 +36,8 @@ enum {
     PATH,
     PROVENANCE,
     INSTRUCTIONS,
+    OTHERS,
+    GAPS,
 };
 
 struct tc_cursor {
@@ -96,6 +101,20 @@ static tc_status read_tools(tc_subject *subject, const tc_query *row, tc_arena *
     return status;
 }
 
+static tc_status read_others(tc_subject *subject, const tc_store *store, tc_arena *arena,
+                             tc_error *err)
+{
+    json_t *others = NULL;
+    tc_status status = tc_json_parse(&others, subject->others, 0, NULL, err);
+
+    if (status == TC_OK)
+        status = tc_server_set_others(&subject->server, others, arena, err);
+    json_decref(others);
+    return status == TC_EINPUT
+               ? tc_store_damaged(store, "a list of prompts or resources is not JSON", err)
+               : status;
+}
+
 static const char *copy_text(tc_arena *arena, const tc_query *row, int column)
 {
     tc_str text = tc_column_str(row, column);
@@ -128,6 +147,8 @@ static tc_status read_subject(tc_subject *subject, const tc_query *row, tc_arena
         subject->group = subject->name;
     if (!tc_column_is_null(row, INSTRUCTIONS))
         subject->server.instructions = tc_arena_str(arena, tc_column_str(row, INSTRUCTIONS));
+    subject->others = tc_str_of(copy_text(arena, row, OTHERS));
+    subject->server.gaps = tc_str_of(copy_text(arena, row, GAPS));
     if (arena->failed)
         return tc_fail_memory(err);
     if (!subject->name || !subject->fetched_at ||
@@ -151,6 +172,8 @@ tc_status tc_cursor_next(tc_cursor *cursor, const tc_subject **out, tc_arena *ar
     tc_status status = read_subject(subject, &cursor->subjects, arena, err);
     if (status == TC_OK && subject->outcome == TC_OUTCOME_OK && !cursor->omits_tools)
         status = read_tools(subject, &cursor->subjects, arena, err);
+    if (status == TC_OK && subject->others.len > 0 && !cursor->omits_tools)
+        status = read_others(subject, cursor->subjects.store, arena, err);
     if (status == TC_OK)
         *out = subject;
     return status;

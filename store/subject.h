@@ -22,6 +22,7 @@ typedef struct {
     tc_digest list_hash; /* the same, but equal across stores */
     size_t list_size;    /* its number of tools, also when a cursor omits them */
     tc_server server;
+    tc_str others; /* the JSON text of server.others, as in a tc_listing; empty with none */
     const int64_t *definition_ids; /* one a tool; equal ids mean equal canonical JSON */
 } tc_subject;
 

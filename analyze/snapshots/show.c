@@ -21,7 +21,7 @@ static void add_row(tc_table *table, const tc_holding *holding)
     tc_table_count(table, holding->outcomes[TC_OUTCOME_OK]);
     tc_table_count(table, snapshot->definitions);
     tc_buf_printf(tc_table_cell(table, TC_TINT_DIM), "%.12s", snapshot->digest);
-    if (snapshot->supplied == TC_FIELDS_ALL)
+    if ((snapshot->supplied & TC_FIELDS_ALL) == TC_FIELDS_ALL)
         tc_table_text(table, snapshot->live ? "everything (live)" : "everything");
     else
         tc_fields_put(tc_table_cell(table, TC_TINT_NONE), supplied ? supplied : snapshot->supplied,

@@ -4,8 +4,8 @@
 
 /* In the order of the bits. */
 static const char *const field_names[] = {
-    "name",         "description", "title", "inputSchema",
-    "outputSchema", "annotations", "_meta", "instructions",
+    "name",  "description",  "title",   "inputSchema", "outputSchema",      "annotations",
+    "_meta", "instructions", "prompts", "resources",   "resourceTemplates",
 };
 
 const char *tc_field_name(tc_fields field)
@@ -33,7 +33,7 @@ static tc_status add_named(tc_fields *fields, tc_str name, tc_error *err)
         *fields |= field;
         return TC_OK;
     }
-    tc_fields_put(&known, TC_FIELDS_ALL, ", ");
+    tc_fields_put(&known, TC_FIELDS_KNOWN, ", ");
     tc_error_set(err, "unknown field '%.*s'; the fields are %s", TC_STR_ARG(name),
                  tc_buf_text(&known));
     tc_buf_free(&known);

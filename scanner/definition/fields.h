@@ -7,6 +7,17 @@
 #include "base/buf.h"
 #include "scanner/toolcensus.h"
 
+/* A server's other lists. They follow the public bits, which keep the meaning of TC_FIELDS_ALL. */
+enum {
+    TC_FIELD_PROMPTS = 1 << 8,
+    TC_FIELD_RESOURCES = 1 << 9,
+    TC_FIELD_RESOURCE_TEMPLATES = 1 << 10,
+    TC_FIELDS_OTHERS = TC_FIELD_PROMPTS | TC_FIELD_RESOURCES | TC_FIELD_RESOURCE_TEMPLATES,
+    TC_FIELDS_KNOWN = TC_FIELDS_ALL | TC_FIELDS_OTHERS,
+    TC_FIELDS_OF_SERVER = TC_FIELD_INSTRUCTIONS | TC_FIELDS_OTHERS, /* no tool has these */
+    TC_OTHER_KINDS = 3,
+};
+
 /* The name of one field, such as "inputSchema". */
 const char *tc_field_name(tc_fields field);
 

@@ -19,7 +19,7 @@
 #include <jansson.h>
 
 #include "base/buf.h"
-#include "scanner/toolcensus.h"
+#include "scanner/definition/fields.h"
 
 /* The first byte of the packed form. A store that holds another must pack its definitions again. */
 enum { TC_TOOL_PACK_VERSION = 1 };
@@ -68,6 +68,7 @@ typedef struct {
     tc_fields unknown;                   /* fields that source extraction could not resolve */
     unsigned hints_declared, hints_true; /* real booleans only */
     unsigned traits;
+    tc_fields kind; /* 0 for a tool, else one of TC_FIELDS_OTHERS */
     tc_str segments, locations;
 } tc_tool;
 
@@ -76,12 +77,25 @@ typedef struct {
     const tc_tool *tools;
     size_t tool_count;
     tc_str instructions;
+
+    /*
+     * Prompts, resources and resource templates, in that order. They are split as tools are, and a
+     * prompt's arguments count as its inputSchema. Like the instructions they are the server's own
+     * text: a finding there has TC_NO_TOOL, and a location such as "prompts.tidy.description".
+     */
+    const tc_tool *others;
+    size_t other_count;
+    tc_str gaps; /* see gap.h */
 } tc_server;
 
 /* Appends the packed form of a definition, which may be any JSON value. */
 tc_status tc_tool_pack(tc_buf *out, const json_t *definition, tc_error *err);
 
-/* Takes constant time, and sets `unknown` to 0. False when the bytes are not a packed definition.
+/* The same for any kind: see tc_tool. */
+tc_status tc_definition_pack(tc_buf *out, const json_t *definition, tc_fields kind, tc_error *err);
+
+/* Takes constant time, and sets `unknown` and `kind` to 0. False when the bytes are not a packed
+ * definition.
  */
 bool tc_tool_open(tc_tool *out, tc_str packed);
 

@@ -9,6 +9,7 @@ typedef enum {
     PARAMETERS,  /* the value of "properties" */
     DEFINITIONS, /* schemas under names of the author's choice */
     DATA,
+    ARGUMENTS, /* a prompt's */
 } key_kind;
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
 typedef struct {
     tc_buf segments, locations, path;
     size_t shared; /* how much of the path has stood since the last segment */
-    tc_fields field;
+    tc_fields kind, field;
     unsigned traits, depth;
     bool too_deep;
     span name, description;
@@ -214,6 +215,8 @@ static reading reading_under(tc_str key, const json_t *value, reading outer)
         return (reading){DATA, TC_ROLE_DESCRIPTION};
     if (json_is_string(value) && tc_str_is(key, "title"))
         return (reading){DATA, TC_ROLE_TITLE};
+    if (outer.keys == ARGUMENTS)
+        return (reading){DATA, tc_str_is(key, "name") ? TC_ROLE_PARAMETER : TC_ROLE_VALUE};
     if (outer.keys == DATA)
         return outer;
     for (size_t i = 0; outer.keys == KEYWORDS && i < TC_COUNT(special); i++)
@@ -297,8 +300,11 @@ static void walk_member(packer *p, const json_t *definition, tc_str key, const j
 {
     const tc_fields text_fields = TC_FIELD_NAME | TC_FIELD_DESCRIPTION | TC_FIELD_TITLE;
     tc_str text = tc_json_str(value);
+    bool is_arguments = p->kind == TC_FIELD_PROMPTS && tc_str_is(key, "arguments");
+    size_t path_len = p->path.len;
 
-    p->field = tc_field_named(key) & ~(tc_fields)TC_FIELD_INSTRUCTIONS;
+    p->field = is_arguments ? TC_FIELD_INPUT_SCHEMA
+                            : tc_field_named(key) & ~(tc_fields)TC_FIELDS_OF_SERVER;
     tc_buf_put(&p->path, tc_location_key(key));
     if (!p->field)
         put_segment(p, TC_ROLE_KEY, key);
@@ -310,10 +316,12 @@ static void walk_member(packer *p, const json_t *definition, tc_str key, const j
             p->name = place;
         if (value == json_object_get(definition, "description"))
             p->description = place;
+    } else if (is_arguments) {
+        walk(p, value, (reading){ARGUMENTS, TC_ROLE_VALUE});
     } else {
         walk(p, value, (reading){p->field == TC_FIELD_META ? DATA : KEYWORDS, TC_ROLE_VALUE});
     }
-    leave(p, 0);
+    leave(p, path_len);
 }
 
 static unsigned hint_byte(const json_t *annotations)
@@ -349,12 +357,22 @@ static void put_packed(tc_buf *out, const packer *p, const json_t *definition, t
 
 tc_status tc_tool_pack(tc_buf *out, const json_t *definition, tc_error *err)
 {
-    packer p = {0};
+    return tc_definition_pack(out, definition, 0, err);
+}
+
+tc_status tc_definition_pack(tc_buf *out, const json_t *definition, tc_fields kind, tc_error *err)
+{
+    packer p = {.kind = kind};
     tc_fields present = 0;
     const char *key;
     size_t key_len;
     json_t *value;
 
+    if (kind) {
+        tc_buf_printf(&p.path, "%s.", tc_field_name(kind));
+        tc_buf_put(&p.path, tc_location_key(tc_json_get_str(definition, "name")));
+        tc_buf_putc(&p.path, '.');
+    }
     if (!json_is_object(definition))
         walk(&p, definition, (reading){DATA, TC_ROLE_VALUE});
     json_object_keylen_foreach((json_t *)definition, key, key_len, value) {

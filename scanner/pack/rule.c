@@ -98,7 +98,7 @@ static tc_status read_place(const compiler *c, const tc_yaml *place)
                                         "default", "example",     "key",   "value",     NULL};
     const char *dot = strchr(place->text.ptr, '.');
     tc_str name = dot ? (tc_str){place->text.ptr, (size_t)(dot - place->text.ptr)} : place->text;
-    tc_fields field = tc_field_named(name);
+    tc_fields field = tc_field_named(name) & TC_FIELDS_ALL;
     bool everywhere = tc_str_is(name, "all");
     size_t role = 0;
 
