@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/buf.h"
 #include "base/hash.h"
+#include "scanner/definition/gap.h"
 
 tc_status tc_findings_add(tc_findings *list, const tc_finding *finding, tc_error *err)
 {
@@ -47,6 +48,13 @@ tc_status tc_findings_add_gaps(tc_findings *list, const tc_server *server, tc_er
 
         if (server->tools[i].unknown & TC_FIELD_DESCRIPTION)
             status = tc_findings_add_unscanned(list, &gap, err);
+    }
+    for (tc_str rest = server->gaps, reason; status == TC_OK && tc_gaps_next(&rest, &reason);) {
+        const tc_unscanned gap = {TC_CODE_UNREAD, tc_arena_str(&list->arena, reason).ptr,
+                                  TC_NO_TOOL, TC_STR(""), TC_STR("listing")};
+
+        status =
+            list->arena.failed ? tc_fail_memory(err) : tc_findings_add_unscanned(list, &gap, err);
     }
     return status;
 }

@@ -140,14 +140,14 @@ static tc_status report(tc_findings *out, tc_judge *judge, tc_finding finding, t
     return status;
 }
 
-static tc_status scan_tool(tc_scanner *scanner, const tc_server *server, size_t index,
-                           tc_findings *out, tc_error *err)
+/* A prompt or a resource has the index TC_NO_TOOL, so that no rule takes it for a tool. */
+static tc_status scan_definition(tc_scanner *scanner, const tc_tool *tool, size_t index,
+                                 tc_findings *out, tc_error *err)
 {
-    const tc_tool *tool = &server->tools[index];
     tc_status status = TC_OK;
     tc_segment segment;
 
-    tc_context_enter_tool(&scanner->judge.context, tool);
+    tc_context_enter_tool(&scanner->judge.context, tool->kind ? NULL : tool);
     tc_locator_start(&scanner->locator, tool);
     for (tc_segments it = tc_tool_segments(tool);
          status == TC_OK && tc_segments_next(&it, &segment);) {
@@ -161,7 +161,7 @@ static tc_status scan_tool(tc_scanner *scanner, const tc_server *server, size_t 
             location.len = tc_utf8_floor(location, MAX_LOCATION_BYTES);
         status = report(out, &scanner->judge,
                         (tc_finding){.tool = index,
-                                     .tool_name = tool->name,
+                                     .tool_name = tool->kind ? TC_STR("") : tool->name,
                                      .location = tc_arena_str(&out->arena, location),
                                      .text = segment.text},
                         err);
@@ -191,7 +191,9 @@ tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields
     tc_findings_clear(out);
     tc_judge_enter_server(&scanner->judge, server, supplied);
     for (size_t i = 0; i < server->tool_count && status == TC_OK; i++)
-        status = scan_tool(scanner, server, i, out, err);
+        status = scan_definition(scanner, &server->tools[i], i, out, err);
+    for (size_t i = 0; i < server->other_count && status == TC_OK; i++)
+        status = scan_definition(scanner, &server->others[i], TC_NO_TOOL, out, err);
     if (status == TC_OK && server->instructions.len > 0)
         status = scan_instructions(scanner, server->instructions, out, err);
     if (tc_judge_failed(&scanner->judge) || scanner->locator.path.failed || out->arena.failed)

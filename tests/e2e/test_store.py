@@ -296,7 +296,11 @@ def test_a_store_of_every_released_version_opens_whole(tc, fixture):
     assert query(tc, "SELECT count(*) FROM note") == [(expected["notes"],)]
 
 
-def test_there_is_a_store_of_this_schema_version(tc):
+@pytest.mark.parametrize("fixture", sorted(FIXTURES.glob("*.db.gz")), ids=lambda path: path.name)
+def test_an_upgraded_store_has_the_tables_of_a_new_one(tc, fixture):
+    schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
     tc.load(many(1))
-    headers = [gzip.decompress(path.read_bytes())[60:64] for path in FIXTURES.glob("*.db.gz")]
-    assert tc.db.read_bytes()[60:64] in headers
+    fresh = query(tc, schema)
+    tc.db.write_bytes(gzip.decompress(fixture.read_bytes()))
+    tc.load(many(1))
+    assert query(tc, schema) == fresh
