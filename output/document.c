@@ -109,10 +109,10 @@ tc_buf *tc_doc_aside(tc_doc *doc)
     return tc_doc_span(doc, TC_TINT_NONE);
 }
 
-void tc_doc_quote(tc_doc *doc, size_t depth, tc_str text, size_t start, size_t end, size_t context)
+void tc_doc_excerpt(tc_doc *doc, tc_str text, size_t start, size_t end, size_t context)
 {
     const tc_excerpt excerpt = tc_excerpt_of(text, start, end, context);
-    tc_buf *words = tc_doc_line(doc, depth);
+    tc_buf *words = tc_doc_span(doc, TC_TINT_NONE);
 
     tc_buf_puts(words, excerpt.cut_before ? "…" : "");
     tc_doc_mark(doc, TC_TINT_FOREIGN, excerpt.before);
@@ -120,6 +120,12 @@ void tc_doc_quote(tc_doc *doc, size_t depth, tc_str text, size_t start, size_t e
     tc_buf_puts(words, excerpt.cut_match ? "…" : "");
     tc_doc_mark(doc, TC_TINT_FOREIGN, excerpt.after);
     tc_buf_puts(words, excerpt.cut_after ? "…" : "");
+}
+
+void tc_doc_quote(tc_doc *doc, size_t depth, tc_str text, size_t start, size_t end, size_t context)
+{
+    tc_doc_line(doc, depth);
+    tc_doc_excerpt(doc, text, start, end, context);
 }
 
 void tc_doc_table(tc_doc *doc, const char *columns)

@@ -62,6 +62,9 @@ tc_buf *tc_doc_span(tc_doc *doc, tc_tint tint);
 /* Adds text in a tint to the open block, and lends the buffer for plain words after it. */
 tc_buf *tc_doc_mark(tc_doc *doc, tc_tint tint, tc_str text);
 
+/* Adds to the open block what tc_doc_quote shows. */
+void tc_doc_excerpt(tc_doc *doc, tc_str text, size_t start, size_t end, size_t context);
+
 /*
  * Opens a table, whose cells follow row by row. `columns`, which must outlive the block, has '|'
  * between headings: '>' in front aligns right, and '`' marks names and other foreign text.

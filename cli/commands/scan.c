@@ -2,7 +2,7 @@
 #include <time.h>
 
 #include "analyze/scan/collect.h"
-#include "analyze/scan/render.h"
+#include "analyze/scan/show.h"
 #include "base/io/reader.h"
 #include "cli/shared/target.h"
 
@@ -63,59 +63,15 @@ static tc_status collect(scan_run *run, const tc_target *target, tc_error *err)
     return status;
 }
 
-static tc_status write_servers(cli_context *cli, tc_rows *rows, const tc_scan_result *result,
-                               tc_error *err)
-{
-    tc_status status = TC_OK;
-
-    tc_rows_next(rows, "servers");
-    for (size_t i = 0; i < result->subject_count && status == TC_OK; i++) {
-        /* Findings on a configuration as a whole belong to no server. */
-        if (!result->subjects[i].configured || result->subjects[i].name.len > 0)
-            tc_rows_add(rows, tc_scan_subject_json(result, &result->subjects[i]));
-        status = cli_stream(cli, err);
-    }
-    return status;
-}
-
-static tc_status write_rows(cli_context *cli, const tc_scan_result *result, const tc_stamp *stamp,
-                            tc_error *err)
-{
-    tc_rows rows = cli_rows(cli, "findings", TC_SCAN_COLUMNS);
-    json_t *summary = NULL;
-    tc_status status = TC_OK;
-
-    tc_rows_begin(&rows, tc_stamp_json(stamp));
-    for (size_t i = 0; i < result->subject_count; i++) {
-        const tc_scan_subject *subject = &result->subjects[i];
-
-        for (size_t j = 0; j < subject->findings.count && status == TC_OK; j++) {
-            tc_rows_add(&rows,
-                        tc_scan_finding_json(result, subject,
-                                             &result->findings[subject->findings.first + j]));
-            status = cli_stream(cli, err);
-        }
-    }
-    if (cli->format == CLI_FORMAT_JSON && status == TC_OK) {
-        status = write_servers(cli, &rows, result, err);
-        summary = tc_scan_summary_json(result);
-        cli->out.failed |= !summary;
-    }
-    tc_rows_end(&rows, summary);
-    return status;
-}
-
-/* Rows have no room for what was not checked, and an error belongs on stderr in any format. */
+/* What went wrong belongs on standard error in any format. */
 static void write_notes(cli_context *cli, const tc_scan_result *result, const char *waivers)
 {
-    const bool only_rows = cli->format == CLI_FORMAT_JSONL || cli->format == CLI_FORMAT_CSV;
-
     for (size_t i = 0; i < result->gap_count; i++) {
         const tc_scan_gap *gap = &result->gaps[i];
         tc_buf text = {0};
 
         tc_put_scan_gap(&text, gap);
-        if (only_rows || gap->kind == TC_GAP_UNREADABLE)
+        if (gap->kind == TC_GAP_UNREADABLE)
             cli_note(cli, "toolcensus: not checked: %s", tc_buf_text(&text));
         tc_buf_free(&text);
     }
@@ -139,12 +95,12 @@ static tc_status report(scan_run *run, const scan_args *args, tc_error *err)
 
     if (status != TC_OK)
         return status;
-    if (cli->format == CLI_FORMAT_TEXT)
-        tc_put_scan_text(&cli->out, cli->style, &run->result, &stamp);
-    else if (cli->format == CLI_FORMAT_SARIF)
-        tc_put_scan_sarif(&cli->out, &run->result, &stamp);
-    else
-        status = write_rows(cli, &run->result, &stamp, err);
+    tc_show_scan_start(&cli->doc, &stamp);
+    for (size_t i = 0; i < run->result.subject_count && status == TC_OK; i++) {
+        tc_show_scan_findings(&cli->doc, &run->result, &run->result.subjects[i]);
+        status = cli_stream(cli, err);
+    }
+    tc_show_scan_end(&cli->doc, &run->result, &stamp);
     if (status != TC_OK || (status = cli_flush(cli, err)) != TC_OK)
         return status;
     write_notes(cli, &run->result, args->waivers);
@@ -198,8 +154,7 @@ const cli_command cli_scan_command = {
                "toolcensus scan ~/.cursor/mcp.json\n"
                "toolcensus scan src --waivers waivers.json --format sarif >scan.sarif",
     .uses = CLI_USES_RULES | CLI_USES_FAIL_ON | CLI_USES_THREADS | CLI_USES_SET_ASIDE,
-    .formats =
-        CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV | CLI_FORMAT_SARIF,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS | TC_VIEW_ALERTS,
     .options = options,
     .args_size = sizeof(scan_args),
     .defaults = &defaults,

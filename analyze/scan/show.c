@@ -1,5 +1,6 @@
+#include "analyze/scan/show.h"
+
 #include "analyze/detect/show_hit.h"
-#include "analyze/scan/render.h"
 #include "scanner/definition/fields.h"
 
 static json_t *count_or_null(size_t count)
@@ -7,8 +8,8 @@ static json_t *count_or_null(size_t count)
     return count > 0 ? tc_json_count(count) : json_null();
 }
 
-json_t *tc_scan_finding_json(const tc_scan_result *result, const tc_scan_subject *subject,
-                             const tc_scan_finding *item)
+static json_t *finding_json(const tc_scan_result *result, const tc_scan_subject *subject,
+                            const tc_scan_finding *item)
 {
     const tc_snapshot snapshot = {.source = subject->source};
     const size_t tool = item->finding.tool;
@@ -41,7 +42,7 @@ static json_t *tool_json(const tc_scan_tool *tool)
                          : object;
 }
 
-json_t *tc_scan_subject_json(const tc_scan_result *result, const tc_scan_subject *subject)
+static json_t *subject_json(const tc_scan_result *result, const tc_scan_subject *subject)
 {
     json_t *tools = json_array();
 
@@ -61,27 +62,64 @@ static json_t *counts_json(const tc_scan_result *result, const tc_scan_summary *
                      "waived", tc_json_count(summary->waived));
 }
 
-json_t *tc_scan_summary_json(const tc_scan_result *result)
+void tc_show_scan_start(tc_doc *doc, const tc_stamp *stamp)
 {
-    const tc_scan_summary summary = tc_scan_summarise(result);
-    json_t *gaps = json_array(), *idle = json_array();
+    tc_doc_stamp(doc, tc_stamp_json(stamp));
+    tc_doc_list(doc, "findings",
+                "source,server,tool,code,severity,location,evidence,fingerprint,message,context,"
+                "target,file,line,column,score,gates,waived,rule,model_score");
+}
 
+void tc_show_scan_findings(tc_doc *doc, const tc_scan_result *result,
+                           const tc_scan_subject *subject)
+{
+    for (size_t i = 0; i < subject->findings.count && !tc_doc_wants(doc, TC_VIEW_PROSE); i++)
+        tc_doc_row(doc,
+                   finding_json(result, subject, &result->findings[subject->findings.first + i]));
+}
+
+/* Rows have no room for what was not checked, and an error belongs on standard error. */
+static void show_gaps(tc_doc *doc, const tc_scan_result *result)
+{
+    tc_doc_list(doc, "not_checked", NULL);
     for (size_t i = 0; i < result->gap_count; i++) {
         const tc_scan_gap *gap = &result->gaps[i];
 
-        gaps = tc_json_push(gaps, json_pack("{s:o, s:o, s:b}", "target", tc_json_text(gap->target),
-                                            "what", tc_json_text(gap->text), "incomplete",
-                                            gap->kind != TC_GAP_NOTE));
+        tc_doc_row(doc, json_pack("{s:o, s:o, s:b}", "target", tc_json_text(gap->target), "what",
+                                  tc_json_text(gap->text), "incomplete", gap->kind != TC_GAP_NOTE));
+        if (tc_doc_wants(doc, TC_VIEW_ROWS) && gap->kind != TC_GAP_UNREADABLE) {
+            tc_buf *words = tc_doc_aside(doc);
+
+            tc_buf_puts(words, "toolcensus: not checked: ");
+            tc_put_scan_gap(words, gap);
+        }
     }
+}
+
+void tc_show_scan_end(tc_doc *doc, const tc_scan_result *result, const tc_stamp *stamp)
+{
+    const tc_scan_summary summary = tc_scan_summarise(result);
+
+    if (tc_doc_wants(doc, TC_VIEW_PROSE))
+        tc_show_scan_prose(doc, result);
+    tc_show_stamp(doc, stamp);
+    tc_doc_list(doc, "servers", NULL);
+    for (size_t i = 0; i < result->subject_count && tc_doc_wants(doc, TC_VIEW_DATA); i++) {
+        /* Findings on a configuration as a whole belong to no server. */
+        if (!result->subjects[i].configured || result->subjects[i].name.len > 0)
+            tc_doc_row(doc, subject_json(result, &result->subjects[i]));
+    }
+    show_gaps(doc, result);
+    tc_doc_list(doc, "unused_waivers", NULL);
     for (size_t i = 0; i < result->waivers->count; i++) {
         const tc_waiver *waiver = &result->waivers->items[i];
 
         if (waiver->expired || waiver->uses == 0)
-            idle = tc_json_push(
-                idle, json_pack("{s:o, s:o, s:b}", "line", tc_json_count(waiver->line), "reason",
-                                tc_json_string(waiver->reason), "expired", waiver->expired));
+            tc_doc_row(doc,
+                       json_pack("{s:o, s:o, s:b}", "line", tc_json_count(waiver->line), "reason",
+                                 tc_json_string(waiver->reason), "expired", waiver->expired));
     }
-    return json_pack("{s:o, s:o, s:o, s:s, s:s}", "not_checked", gaps, "unused_waivers", idle,
-                     "counts", counts_json(result, &summary), "verdict",
-                     tc_gate_name(summary.verdict), "caveat", TC_SCAN_CAVEAT);
+    tc_doc_merge(doc,
+                 json_pack("{s:o, s:s, s:s}", "counts", counts_json(result, &summary), "verdict",
+                           tc_gate_name(summary.verdict), "caveat", TC_SCAN_CAVEAT));
 }

@@ -1,0 +1,236 @@
+/*
+ * SARIF 2.1.0, the OASIS format that code hosts and editors read. It is made from the stamp, the
+ * lists "findings" and "not_checked" and the member "caveat", with the keys of docs/scan.md.
+ * Results are written as they come; the rules and notifications are kept until the end.
+ */
+#include <ctype.h>
+
+#include "base/escape.h"
+#include "base/version.h"
+#include "output/excerpt.h"
+#include "output/format.h"
+
+static const char schema[] =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+/* The numbers fall in the bands that GitHub names the same way, and sort as text. */
+typedef struct {
+    const char *severity, *level, *score;
+} grade;
+
+static const grade grades[] = {{"info", "note", "0.0"},
+                               {"low", "note", "2.0"},
+                               {"medium", "warning", "5.0"},
+                               {"high", "error", "8.0"},
+                               {"critical", "error", "9.5"}};
+
+static const grade *grade_of(const json_t *finding)
+{
+    size_t at = TC_COUNT(grades) - 1;
+
+    while (at > 0 && !tc_str_is(tc_json_get_str(finding, "severity"), grades[at].severity))
+        at--;
+    return &grades[at];
+}
+
+static json_t *take_string(tc_buf *text)
+{
+    json_t *string = text->failed ? NULL : tc_json_string(tc_buf_str(text));
+
+    tc_buf_free(text);
+    return string;
+}
+
+/* Joins those of the texts that are not empty. */
+static tc_buf join(const tc_str *parts, size_t count, const char *joint)
+{
+    tc_buf out = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        tc_buf_puts(&out, out.len > 0 && parts[i].len > 0 ? joint : "");
+        tc_buf_put(&out, parts[i]);
+    }
+    return out;
+}
+
+/* Takes over `raw`. In a message, braces are placeholders and [text](address) is a link. */
+static json_t *message_of(tc_buf raw)
+{
+    tc_buf visible = {.failed = raw.failed}, text = {0};
+
+    tc_put_visible(&visible, tc_buf_str(&raw));
+    for (size_t i = 0; i < visible.len; i++) {
+        char c = visible.data[i];
+
+        tc_buf_repeat(&text, c, c == '{' || c == '}' ? 2 : 1);
+        if (c == ']' && visible.data[i + 1] == '(')
+            tc_buf_putc(&text, ' ');
+    }
+    text.failed |= visible.failed;
+    tc_buf_free(&visible);
+    tc_buf_free(&raw);
+    return json_pack("{s:o}", "text", take_string(&text));
+}
+
+static json_t *plain_message(tc_str text)
+{
+    return message_of(join(&text, 1, ""));
+}
+
+static tc_str either(const json_t *finding, const char *key, const char *otherwise)
+{
+    return tc_json_get_str(finding, tc_json_get_str(finding, key).len > 0 ? key : otherwise);
+}
+
+/* A target that is no file stands under its own name, since code hosts demand a location. */
+static json_t *uri_of(const json_t *finding)
+{
+    const char *path = either(finding, "file", "target").ptr;
+    tc_buf uri = {0};
+
+    while (path[0] == '.' && path[1] == '/')
+        path += 1 + strspn(path + 1, "/");
+    tc_buf_puts(&uri, path[0] == '/' ? "file://" : "");
+    for (; *path; path++) {
+        if (isalnum((unsigned char)*path) || strchr("/-._~", *path))
+            tc_buf_putc(&uri, *path);
+        else
+            tc_buf_printf(&uri, "%%%02X", (unsigned char)*path);
+    }
+    return take_string(&uri);
+}
+
+static json_t *location_of(const json_t *finding)
+{
+    const tc_str parts[] = {tc_json_get_str(finding, "server"), tc_json_get_str(finding, "tool"),
+                            tc_json_get_str(finding, "location")};
+    json_t *line = json_object_get(finding, "line"), *column = json_object_get(finding, "column");
+    json_t *physical = json_pack("{s:{s:o}}", "artifactLocation", "uri", uri_of(finding));
+    tc_buf name = join(parts, TC_COUNT(parts), "::");
+
+    if (json_is_integer(line))
+        physical = tc_json_with(physical, "region",
+                                json_pack("{s:O, s:O*}", "startLine", line, "startColumn",
+                                          json_is_integer(column) ? column : NULL));
+    return json_pack("{s:o, s:[{s:o}]}", "physicalLocation", physical, "logicalLocations",
+                     "fullyQualifiedName", take_string(&name));
+}
+
+static json_t *result_of(json_t *finding, json_t *rule_index)
+{
+    const tc_str evidence = tc_json_get_str(finding, "evidence");
+    const tc_excerpt excerpt = tc_excerpt_of(evidence, 0, evidence.len, 0);
+    const tc_str parts[] = {either(finding, "tool", "server"), either(finding, "message", "code"),
+                            excerpt.match};
+    tc_buf text = join(parts, TC_COUNT(parts), ": ");
+    json_t *waived = json_object_get(finding, "waived"), *result;
+
+    tc_buf_puts(&text, excerpt.cut_match ? "…" : "");
+    result = json_pack("{s:O, s:O, s:s, s:o, s:[o], s:{s:O}, s:O}", "ruleId",
+                       json_object_get(finding, "code"), "ruleIndex", rule_index, "level",
+                       grade_of(finding)->level, "message", message_of(text), "locations",
+                       location_of(finding), "partialFingerprints", "toolcensus/v1",
+                       json_object_get(finding, "fingerprint"), "properties", finding);
+    if (!json_is_string(waived))
+        return result;
+    return tc_json_with(result, "suppressions",
+                        json_pack("[{s:s, s:s, s:O}]", "kind", "external", "status", "accepted",
+                                  "justification", waived));
+}
+
+static json_t *rule_of(const json_t *finding)
+{
+    return json_pack("{s:O, s:o, s:{s:s}, s:{s:s, s:[s]}}", "id", json_object_get(finding, "code"),
+                     "shortDescription", plain_message(either(finding, "message", "code")),
+                     "defaultConfiguration", "level", grade_of(finding)->level, "properties",
+                     "security-severity", grade_of(finding)->score, "tags", "security");
+}
+
+static void put_value(tc_buf *out, const char *before, json_t *value)
+{
+    tc_buf_puts(out, before);
+    tc_json_write(out, value, TC_JSON_INERT);
+    out->failed |= !value;
+    json_decref(value);
+}
+
+/* Keeps the gravest finding of each code, which describes its rule. Lends the rule's index. */
+static json_t *note_code(tc_doc *doc, json_t *finding)
+{
+    json_t *codes = json_object_get(doc->kept, "codes");
+    const char *code = tc_json_get_text(finding, "code");
+    json_t *known = json_object_get(codes, code);
+
+    if (!known &&
+        json_object_set_new(
+            codes, code, json_pack("[o, O]", tc_json_count(json_object_size(codes)), finding)) == 0)
+        known = json_object_get(codes, code);
+    if (grade_of(finding) > grade_of(json_array_get(known, 1)))
+        json_array_set(known, 1, finding);
+    return json_array_get(known, 0);
+}
+
+static void notify(tc_doc *doc, bool failure, json_t *message)
+{
+    json_t *note = json_pack("{s:s, s:o}", "level", failure ? "error" : "note", "message", message);
+
+    doc->out->failed |= json_array_append_new(json_object_get(doc->kept, "notes"), note) != 0;
+    if (failure)
+        json_object_set(doc->kept, "whole", json_false());
+}
+
+static void put_row(tc_doc *doc, json_t *row)
+{
+    const tc_str parts[] = {TC_STR("Not checked"), tc_json_get_str(row, "target"),
+                            tc_json_get_str(row, "what")};
+
+    if (strcmp(doc->key, "findings") == 0)
+        put_value(doc->out, doc->rows ? ",\n" : "\n", result_of(row, note_code(doc, row)));
+    else if (strcmp(doc->key, "not_checked") == 0)
+        notify(doc, json_is_true(json_object_get(row, "incomplete")),
+               message_of(join(parts, TC_COUNT(parts), ": ")));
+}
+
+static void put_member(tc_doc *doc, const char *key, json_t *value)
+{
+    if (strcmp(key, "caveat") == 0)
+        notify(doc, false, plain_message(tc_json_str(value)));
+}
+
+static void open_list(tc_doc *doc)
+{
+    if (doc->kept)
+        return;
+    doc->kept = json_pack("{s:{}, s:[], s:b}", "codes", "notes", "whole", true);
+    tc_buf_printf(doc->out, "{\"$schema\":\"%s\",\n\"version\":\"2.1.0\",\n\"runs\":[{\n", schema);
+    tc_buf_puts(doc->out, "\"columnKind\":\"unicodeCodePoints\",\n\"results\":[");
+}
+
+static void end(tc_doc *doc)
+{
+    json_t *rules, *known;
+    const char *code;
+
+    if (!doc->kept)
+        return;
+    rules = json_array();
+    json_object_foreach(json_object_get(doc->kept, "codes"), code, known)
+        rules = tc_json_push(rules, rule_of(json_array_get(known, 1)));
+    put_value(doc->out, "\n],\n\"tool\":",
+              json_pack("{s:{s:s, s:s, s:s, s:o}}", "driver", "name", "toolcensus", "version",
+                        TC_VERSION, "semanticVersion", TC_VERSION, "rules", rules));
+    put_value(doc->out, ",\n\"invocations\":",
+              json_pack("[{s:O, s:O}]", "executionSuccessful", json_object_get(doc->kept, "whole"),
+                        "toolExecutionNotifications", json_object_get(doc->kept, "notes")));
+    put_value(doc->out, ",\n\"properties\":", json_incref(doc->stamp));
+    tc_buf_puts(doc->out, "}]}\n");
+}
+
+const tc_format tc_sarif_format = {
+    .name = "sarif",
+    .view = TC_VIEW_ALERTS,
+    .member = put_member,
+    .open_list = open_list,
+    .row = put_row,
+    .end = end,
+};
