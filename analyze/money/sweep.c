@@ -4,6 +4,7 @@ typedef struct {
     const tc_lexicon *lexicon;
     tc_fields supplied;
     tc_money_visit *visit;
+    tc_pass_end *end;
     void *context;
 } sweep;
 
@@ -31,11 +32,29 @@ static tc_status hand_over(const tc_subject *subject, void *result, void *contex
     return job->visit(subject, result, job->context, err);
 }
 
+static tc_status finish(void *context, tc_status status, tc_error *err)
+{
+    const sweep *job = context;
+
+    return job->end ? job->end(job->context, status, err) : status;
+}
+
+void tc_money_join(tc_pass *pass, const tc_lexicon *lexicon, tc_money_visit *visit,
+                   tc_pass_end *end, void *context)
+{
+    sweep *job = tc_arena_alloc(&pass->arena, sizeof *job);
+
+    if (!job)
+        return;
+    *job = (sweep){lexicon, pass->scope.snapshot->supplied, visit, end, context};
+    tc_pass_walk(pass, (tc_walker){job, .work = classify_tools, .consume = hand_over}, finish);
+}
+
 tc_status tc_money_sweep(const tc_scope *scope, const tc_lexicon *lexicon, tc_money_visit *visit,
                          void *context, tc_error *err)
 {
-    sweep job = {lexicon, scope->snapshot->supplied, visit, context};
-    tc_walker walker = {.context = &job, .work = classify_tools, .consume = hand_over};
+    tc_pass pass = {*scope};
 
-    return tc_walk(scope, &walker, err);
+    tc_money_join(&pass, lexicon, visit, NULL, context);
+    return tc_pass_run(&pass, err);
 }

@@ -2,7 +2,7 @@
 #ifndef TC_MONEY_SWEEP_H
 #define TC_MONEY_SWEEP_H
 
-#include "analyze/detect/walk.h"
+#include "analyze/detect/pass.h"
 #include "scanner/money/verdict.h"
 
 /*
@@ -14,5 +14,9 @@ typedef tc_status tc_money_visit(const tc_subject *subject, const tc_money_verdi
 
 tc_status tc_money_sweep(const tc_scope *scope, const tc_lexicon *lexicon, tc_money_visit *visit,
                          void *context, tc_error *err);
+
+/* The same as a part of a pass. */
+void tc_money_join(tc_pass *pass, const tc_lexicon *lexicon, tc_money_visit *visit,
+                   tc_pass_end *end, void *context);
 
 #endif

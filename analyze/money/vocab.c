@@ -118,15 +118,12 @@ static void make_rates(tc_vocab *vocab, tc_clusters shares[SHARE_COUNT])
     vocab->behind_auth = rate_behind_auth(vocab);
 }
 
-tc_status tc_vocab_measure(tc_vocab *out, const tc_scope *scope, const tc_lexicon *lexicon,
-                           tc_error *err)
+static tc_status finish(void *context, tc_status status, tc_error *err)
 {
-    census run = {.vocab = out};
-    tc_status status;
+    census *run = context;
+    tc_vocab *out = run->vocab;
 
-    *out = (tc_vocab){.snapshot = scope->snapshot};
-    status = tc_money_sweep(scope, lexicon, count_subject, &run, err);
-    out->distinct_lists = run.lists.count;
+    out->distinct_lists = run->lists.count;
     if (status == TC_OK)
         status = tc_spread_finish(&out->spread, out->distinct_lists, err);
     if (status == TC_OK)
@@ -134,11 +131,31 @@ tc_status tc_vocab_measure(tc_vocab *out, const tc_scope *scope, const tc_lexico
     if (status == TC_OK)
         status = tc_tally_rank(&out->objects, err);
     if (status == TC_OK)
-        make_rates(out, run.shares);
+        make_rates(out, run->shares);
     for (size_t i = 0; i < SHARE_COUNT; i++)
-        free(run.shares[i].items);
-    tc_map_free(&run.lists);
+        free(run->shares[i].items);
+    tc_map_free(&run->lists);
     return status;
+}
+
+void tc_vocab_join(tc_vocab *out, tc_pass *pass, const tc_lexicon *lexicon)
+{
+    census *run = tc_arena_alloc(&pass->arena, sizeof *run);
+
+    *out = (tc_vocab){.snapshot = pass->scope.snapshot};
+    if (!run)
+        return;
+    run->vocab = out;
+    tc_money_join(pass, lexicon, count_subject, finish, run);
+}
+
+tc_status tc_vocab_measure(tc_vocab *out, const tc_scope *scope, const tc_lexicon *lexicon,
+                           tc_error *err)
+{
+    tc_pass pass = {*scope};
+
+    tc_vocab_join(out, &pass, lexicon);
+    return tc_pass_run(&pass, err);
 }
 
 void tc_vocab_free(tc_vocab *vocab)

@@ -2,7 +2,7 @@
 #ifndef TC_MONEY_VOCAB_H
 #define TC_MONEY_VOCAB_H
 
-#include "analyze/detect/walk.h"
+#include "analyze/detect/pass.h"
 #include "analyze/money/spread.h"
 #include "analyze/money/tally.h"
 
@@ -37,6 +37,10 @@ typedef struct {
 /* The result borrows the snapshot. Free it after a failure too. */
 tc_status tc_vocab_measure(tc_vocab *out, const tc_scope *scope, const tc_lexicon *lexicon,
                            tc_error *err);
+
+/* The same as a part of a pass. */
+void tc_vocab_join(tc_vocab *out, tc_pass *pass, const tc_lexicon *lexicon);
+
 void tc_vocab_free(tc_vocab *vocab);
 
 /* Whether some subjects' tools could not be seen, so that every count is a floor. */

@@ -6,8 +6,7 @@
 
 /* What a rate counts: one subject, or the files of one repository. */
 typedef struct {
-    size_t subjects, undecided;
-    bool gated;
+    size_t subjects;
     bool some_true, some_not_false; /* among the labels of its gating findings */
 } unit;
 
@@ -26,17 +25,14 @@ typedef struct {
 /* The value of a pair is this, or else the number of the unit's subjects that the code missed. */
 #define PAIR_HIT SIZE_MAX
 
-/* The value of a tool list. A clone that is gated makes its list so. */
-enum { LIST_UNDECIDED, LIST_CLEAN, LIST_GATED };
-
 typedef struct {
     tc_rates *rates;
     const tc_detector *detector;
-    const tc_rates_options *options;
-    unit *units;
-    size_t unit_count, unit_cap;
+    tc_rates_options options;
+    unit *units; /* beside the entries of `standings` */
+    size_t unit_cap;
     code_tally *codes; /* beside rates->codes */
-    tc_map repositories, pairs, lists;
+    tc_map standings, lists, pairs;
     tc_clusters annotated;
 } tally;
 
@@ -109,27 +105,21 @@ static tc_status find_code(size_t *out, const tally *t, const char *code, tc_err
     return TC_OK;
 }
 
-static tc_status find_unit(size_t *out, tally *t, const tc_subject *subject, tc_error *err)
+static tc_status count_gate(size_t *owner, tally *t, const tc_subject *subject,
+                            const tc_findings *findings, tc_error *err)
 {
-    tc_map_entry *entry = NULL;
-    bool added = true;
+    const char *name =
+        t->options.by_repository && subject->repository ? subject->repository : subject->name;
+    tc_str list = {(const char *)&subject->list_id, sizeof subject->list_id};
+    tc_standing standing = tc_standing_of(findings);
+    tc_map_entry *entry = tc_map_put(&t->standings, tc_str_of(name), NULL);
 
-    if (t->options->by_repository) {
-        const char *name = subject->repository ? subject->repository : subject->name;
-
-        if (!(entry = tc_map_put(&t->repositories, tc_str_of(name), &added)))
-            return tc_fail_memory(err);
-    }
-    if (!added) {
-        *out = entry->value;
-        return TC_OK;
-    }
-    if (!TC_RESERVE(t->units, t->unit_cap, t->unit_count + 1))
+    if (!entry || !TC_RESERVE(t->units, t->unit_cap, t->standings.count))
         return tc_fail_memory(err);
-    *out = t->unit_count++;
-    if (entry)
-        entry->value = *out;
-    return TC_OK;
+    entry->value |= standing;
+    *owner = (size_t)(entry - t->standings.entries);
+    t->units[*owner].subjects++;
+    return tc_standings_add(&t->lists, list, standing, err);
 }
 
 static tc_status mark_pair(tally *t, pair key, bool hit, tc_error *err)
@@ -148,14 +138,14 @@ static void keep_sample(tally *t, size_t at, const tc_subject *subject, const tc
     tc_code_rate *code = &t->rates->codes[at];
     tc_arena *arena = &t->rates->arena;
 
-    if (code->sample_count == t->options->samples ||
+    if (code->sample_count == t->options.samples ||
         t->codes[at].last_sampled_subject == subject->id)
         return;
     for (size_t i = 0; i < code->sample_count; i++)
         if (tc_str_equal(code->samples[i].finding.text, finding->text))
             return;
     if (!code->samples)
-        code->samples = tc_arena_alloc(arena, t->options->samples * sizeof *code->samples);
+        code->samples = tc_arena_alloc(arena, t->options.samples * sizeof *code->samples);
     if (!code->samples)
         return;
     code->samples[code->sample_count++] =
@@ -167,14 +157,14 @@ static tc_status count_label(tally *t, unit *owner, const tc_finding *finding, t
 {
     tc_verdict verdict = TC_VERDICT_UNSURE;
 
-    if (t->options->labels && t->options->labels->count) {
+    if (t->options.labels && t->options.labels->count) {
         char fingerprint[TC_FINGERPRINT_SIZE];
         tc_status status = tc_finding_fingerprint(fingerprint, finding, err);
         const tc_label *label;
 
         if (status != TC_OK)
             return status;
-        if ((label = tc_labels_find(t->options->labels, fingerprint)))
+        if ((label = tc_labels_find(t->options.labels, fingerprint)))
             verdict = label->verdict;
     }
     t->rates->gating_findings++;
@@ -202,7 +192,7 @@ static tc_status count_finding(tally *t, size_t owner, const tc_subject *subject
     keep_sample(t, at, subject, finding);
     if (new_subject)
         status = mark_pair(t, (pair){owner, at}, true, err);
-    if (status == TC_OK && finding->severity >= t->options->fail_on)
+    if (status == TC_OK && finding->severity >= t->options.fail_on)
         status = count_label(t, &t->units[owner], finding, err);
     return status;
 }
@@ -241,22 +231,6 @@ static tc_status count_blind_codes(tally *t, size_t owner, const tc_subject *sub
     return status;
 }
 
-static tc_status count_gate(tally *t, unit *owner, const tc_subject *subject, tc_gate gate,
-                            tc_error *err)
-{
-    tc_str key = {(const char *)&subject->list_id, sizeof subject->list_id};
-    tc_map_entry *list = tc_map_put(&t->lists, key, NULL);
-
-    if (!list)
-        return tc_fail_memory(err);
-    if (gate != TC_GATE_INCOMPLETE && list->value != LIST_GATED)
-        list->value = gate == TC_GATE_GATED ? LIST_GATED : LIST_CLEAN;
-    owner->subjects++;
-    owner->undecided += gate == TC_GATE_INCOMPLETE;
-    owner->gated |= gate == TC_GATE_GATED;
-    return TC_OK;
-}
-
 static tc_status count_annotated(tally *t, const tc_server *server, tc_error *err)
 {
     size_t known = 0, annotated = 0;
@@ -282,52 +256,14 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     if (!findings)
         return TC_OK;
     t->rates->definitions += subject->server.tool_count;
-    tc_caveats_add(&t->rates->caveats, subject, findings);
     if ((status = list_codes(t, err)) != TC_OK ||
-        (status = find_unit(&owner, t, subject, err)) != TC_OK ||
+        (status = count_gate(&owner, t, subject, findings, err)) != TC_OK ||
         (status = count_annotated(t, &subject->server, err)) != TC_OK ||
         (status = count_blind_codes(t, owner, subject, findings, err)) != TC_OK)
         return status;
-    for (size_t i = 0; i < findings->count; i++)
-        if ((status = count_finding(t, owner, subject, &findings->items[i], err)) != TC_OK)
-            return status;
-    return count_gate(t, &t->units[owner], subject, tc_gate_of(findings, t->options->fail_on), err);
-}
-
-tc_rate tc_gate_rate(size_t gated, size_t decided, const char *unit_name,
-                     const tc_snapshot *snapshot, const tc_detector *detector, tc_severity fail_on)
-{
-    tc_rate rate = tc_rate_of_findings(tc_rate_of(gated, decided, unit_name), snapshot);
-    bool some_ran = false;
-    tc_fields lacking = 0;
-
-    for (size_t i = 0; i < detector->rule_count; i++) {
-        const tc_rule_info *rule = &detector->rules[i];
-
-        if (rule->severity < fail_on)
-            continue;
-        lacking |= tc_fields_lacking(snapshot, rule->needs);
-        some_ran |= !tc_fields_lacking(snapshot, rule->needs);
-    }
-    if (lacking)
-        rate.bound = TC_BOUND_FLOOR;
-    /* An external scanner may have run rules that it never named. */
-    return some_ran || !detector->pack ? rate : tc_rate_needing(rate, snapshot, lacking);
-}
-
-static tc_rate gate_rate(const tally *t, size_t gated, size_t decided, const char *unit_name)
-{
-    const tc_rates *rates = t->rates;
-    tc_rate rate =
-        tc_gate_rate(gated, decided, unit_name, rates->snapshot, t->detector, t->options->fail_on);
-
-    if (rates->caveats.partly_unknown)
-        rate.bound = TC_BOUND_FLOOR;
-    if (decided == 0 && rates->undecided)
-        return tc_rate_refusal("no %s could be scanned in full", unit_name);
-    if (decided == 0 && rates->set_aside)
-        return tc_rate_refusal("all that was read is set aside as attacks or tests");
-    return rate;
+    for (size_t i = 0; status == TC_OK && i < findings->count; i++)
+        status = count_finding(t, owner, subject, &findings->items[i], err);
+    return status;
 }
 
 static tc_rate_range range_of(size_t at_least, size_t at_most, size_t of, const char *unit_name)
@@ -344,22 +280,19 @@ static tc_rate_range range_of(size_t at_least, size_t at_most, size_t of, const 
 static void finish_gate(const tally *t)
 {
     tc_rates *rates = t->rates;
-    size_t gated = 0, all_false = 0, some_true = 0, lists[LIST_GATED + 1] = {0};
+    tc_cluster units = tc_standings_count(&t->standings, t->options.fail_on);
+    size_t gated = units.count, all_false = gated, some_true = 0;
 
-    for (size_t i = 0; i < t->unit_count; i++) {
-        const unit *u = &t->units[i];
-
-        gated += u->gated;
-        all_false += u->gated && !u->some_not_false;
-        some_true += u->some_true;
-        rates->undecided += u->undecided == u->subjects;
+    for (size_t i = 0; i < t->standings.count; i++) {
+        all_false -= t->units[i].some_not_false;
+        some_true += t->units[i].some_true;
     }
-    for (size_t i = 0; i < t->lists.count; i++)
-        lists[t->lists.entries[i].value]++;
+    rates->undecided = t->standings.count - units.of;
     rates->distinct_lists = t->lists.count;
-    rates->gated = gate_rate(t, gated, t->unit_count - rates->undecided, rates->unit);
+    rates->gated =
+        tc_gates_rate_over(&rates->gates, &t->standings, rates->unit, t->options.fail_on);
     rates->gated_distinct =
-        gate_rate(t, lists[LIST_GATED], lists[LIST_GATED] + lists[LIST_CLEAN], "tool list");
+        tc_gates_rate_over(&rates->gates, &t->lists, "tool list", t->options.fail_on);
     rates->false_alarms = range_of(all_false, gated - some_true, rates->gated.of, rates->unit);
     rates->precision = range_of(some_true, gated - all_false, gated, rates->unit);
     if (gated == 0)
@@ -383,52 +316,58 @@ static void finish_codes(const tally *t)
     for (size_t i = 0; i < rates->code_count; i++) {
         tc_code_rate *code = &rates->codes[i];
 
-        code->subjects =
-            tc_rate_of(t->codes[i].hit_units, t->unit_count - t->codes[i].blind_units, rates->unit);
+        code->subjects = tc_rate_of(t->codes[i].hit_units,
+                                    t->standings.count - t->codes[i].blind_units, rates->unit);
         code->subjects = tc_rate_of_findings(code->subjects, rates->snapshot);
-        if (code->lacking || rates->caveats.partly_unknown)
+        if (code->lacking || rates->gates.caveats.partly_unknown)
             code->subjects.bound = TC_BOUND_FLOOR;
         if (!code->can_run)
             code->subjects = tc_rate_needing(code->subjects, rates->snapshot, code->lacking);
     }
 }
 
-tc_status tc_rates_measure(tc_rates *out, const tc_scope *scope, tc_detector *detector,
-                           const tc_rates_options *options, tc_error *err)
+static tc_status end(void *context, tc_status status, tc_error *err)
 {
-    const tc_snapshot *snapshot = scope->snapshot;
-    tc_rates_options own = *options;
-    tally t = {.rates = out, .detector = detector, .options = &own};
-    tc_status status;
+    tally *t = context;
+    tc_rates *rates = t->rates;
 
-    own.by_repository &= snapshot->unit == TC_UNIT_FILE;
-    *out = (tc_rates){.snapshot = snapshot};
-    out->unit = own.by_repository ? "repository" : tc_unit_name(snapshot->unit);
-    status = tc_detect(scope, &(tc_detection){{detector}, visit, &t, &out->set_aside}, err);
     if (status == TC_OK)
-        status = list_codes(&t, err);
-    if (status == TC_OK)
-        status = tc_caveats_finish(&out->caveats, snapshot, detector, err);
-    if (status == TC_OK && out->arena.failed)
+        status = list_codes(t, err);
+    if (status == TC_OK && rates->arena.failed)
         status = tc_fail_memory(err);
     if (status == TC_OK) {
-        finish_gate(&t);
-        finish_codes(&t);
-        out->annotated = tc_rate_of_adoption(tc_rate_clustered(&t.annotated, "definition"),
-                                             snapshot, TC_FIELD_ANNOTATIONS);
+        finish_gate(t);
+        finish_codes(t);
+        rates->annotated = tc_rate_of_adoption(tc_rate_clustered(&t->annotated, "definition"),
+                                               rates->snapshot, TC_FIELD_ANNOTATIONS);
     }
-    free(t.units);
-    free(t.codes);
-    free(t.annotated.items);
-    tc_map_free(&t.repositories);
-    tc_map_free(&t.pairs);
-    tc_map_free(&t.lists);
+    free(t->units);
+    free(t->codes);
+    free(t->annotated.items);
+    tc_map_free(&t->standings);
+    tc_map_free(&t->pairs);
+    tc_map_free(&t->lists);
     return status;
+}
+
+void tc_rates_join(tc_rates *out, tc_pass *pass, tc_detector *detector, tc_rates_options options)
+{
+    const tc_snapshot *snapshot = pass->scope.snapshot;
+    tally *t = tc_arena_alloc(&pass->arena, sizeof *t);
+
+    options.by_repository &= snapshot->unit == TC_UNIT_FILE;
+    *out =
+        (tc_rates){snapshot, options.by_repository ? "repository" : tc_unit_name(snapshot->unit)};
+    if (!t)
+        return;
+    *t = (tally){out, detector, options};
+    tc_gates_join(&out->gates, pass, detector);
+    tc_pass_detect(pass, (tc_detection){{detector}, visit, t}, end);
 }
 
 void tc_rates_free(tc_rates *rates)
 {
-    tc_caveats_free(&rates->caveats);
+    tc_gates_free(&rates->gates);
     tc_arena_free(&rates->arena);
     *rates = (tc_rates){0};
 }

@@ -2,9 +2,8 @@
 #ifndef TC_RATES_H
 #define TC_RATES_H
 
-#include "analyze/detect/caveats.h"
 #include "analyze/detect/hit.h"
-#include "analyze/stats/rate.h"
+#include "analyze/rates/gates.h"
 #include "store/label.h"
 
 typedef struct {
@@ -36,9 +35,8 @@ typedef struct {
 
     /* Of the subjects in scope, in the snapshot's own unit. */
     size_t subjects, definitions, outcomes[TC_OUTCOME_COUNT];
-    size_t set_aside;      /* tests and attacks, which are in no other figure */
     size_t distinct_lists; /* the other ok subjects are clones */
-    tc_caveats caveats;
+    tc_gates gates;
 
     size_t undecided;       /* units that could not be scanned in full and are not gated */
     tc_rate gated;          /* of the ok units, less those */
@@ -54,19 +52,14 @@ typedef struct {
     tc_arena arena;
 } tc_rates;
 
-/* The result borrows from the snapshot and the detector. Free it after a failure too. */
-tc_status tc_rates_measure(tc_rates *out, const tc_scope *scope, tc_detector *detector,
-                           const tc_rates_options *options, tc_error *err);
+/*
+ * `out` is ready when the pass has run, and borrows from the snapshot and the detector. Free it
+ * after a failure too.
+ */
+void tc_rates_join(tc_rates *out, tc_pass *pass, tc_detector *detector, tc_rates_options options);
 void tc_rates_free(tc_rates *rates);
 
 /* NULL when the detector has no such code. */
 const tc_code_rate *tc_rates_code(const tc_rates *rates, const char *code);
-
-/*
- * Makes a gate rate from its counts. It is a floor if a gating rule lacked a field, and refused if
- * every one did. Call it after the walk, when an external scanner has declared its needs.
- */
-tc_rate tc_gate_rate(size_t gated, size_t decided, const char *unit, const tc_snapshot *snapshot,
-                     const tc_detector *detector, tc_severity fail_on);
 
 #endif

@@ -27,7 +27,7 @@ static json_t *with_holdings(json_t *object, const tc_rates *rates)
     object = tc_json_with(object, "repeats", tc_json_count(snapshot->repeats));
     object = tc_json_with(object, "clones",
                           tc_json_count(rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists));
-    object = tc_json_with(object, "set_aside", tc_json_count(rates->set_aside));
+    object = tc_json_with(object, "set_aside", tc_json_count(rates->gates.set_aside));
     object = tc_json_with(object, "live", json_boolean(snapshot->live));
     object = tc_json_with(object, "supplied", tc_fields_to_json(snapshot->supplied));
     object = tc_json_with(object, "selected_on", tc_fields_to_json(snapshot->selected_on));
@@ -72,7 +72,7 @@ json_t *tc_rates_json(const tc_rates *rates, tc_code_choice codes)
     object = tc_json_with(object, "gated", tc_rate_json(&rates->gated));
     object = tc_json_with(object, "gated_distinct", tc_rate_json(&rates->gated_distinct));
     object = tc_json_with(object, "undecided", tc_json_count(rates->undecided));
-    object = tc_json_with_caveats(object, &rates->caveats);
+    object = tc_json_with_caveats(object, &rates->gates.caveats);
     object = tc_json_with(object, "gating_findings", tc_json_count(rates->gating_findings));
     object = tc_json_with(object, "labelled_findings", tc_json_count(rates->labelled_findings));
     object = tc_json_with(object, "false_alarms", range_json(&rates->false_alarms));
@@ -104,7 +104,7 @@ static json_t *gate_json(const tc_rates *rates)
     tc_buf caveats = {0}, note = {0};
     tc_str line;
 
-    tc_put_caveats(&caveats, &rates->caveats);
+    tc_put_caveats(&caveats, &rates->gates.caveats);
     for (tc_str rest = tc_buf_str(&caveats); tc_str_split(&rest, '\n', &line);)
         tc_buf_printf(&note, "%s%.*s", note.len ? "; " : "", TC_STR_ARG(line));
     if (caveats.len || caveats.failed)
@@ -123,7 +123,7 @@ void tc_rates_rows(tc_rows *rows, const tc_rates *rates, tc_code_choice codes)
         add_count_row(rows, rates, tc_outcome_name(outcome), rates->outcomes[outcome]);
     add_count_row(rows, rates, "repeats", rates->snapshot->repeats);
     add_count_row(rows, rates, "clones", rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists);
-    add_count_row(rows, rates, "set_aside", rates->set_aside);
+    add_count_row(rows, rates, "set_aside", rates->gates.set_aside);
     add_count_row(rows, rates, "undecided", rates->undecided);
     add_row(rows, rates, "gated", gate_json(rates));
     add_row(rows, rates, "gated_distinct", tc_rate_json(&rates->gated_distinct));

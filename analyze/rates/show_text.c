@@ -51,7 +51,7 @@ static void put_holdings(facts *f, const tc_rates *rates)
     tc_put_counted(&f->line, rates->definitions, "definition");
     add_count(&f->line, rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists, "clone", "");
     add_count(&f->line, snapshot->repeats, "repeat", " dropped on entry");
-    add_count(&f->line, rates->set_aside, tc_unit_name(snapshot->unit),
+    add_count(&f->line, rates->gates.set_aside, tc_unit_name(snapshot->unit),
               " set aside as attacks or tests");
     end_fact(f, "holds");
     for (tc_outcome outcome = 0; (int)outcome < TC_OUTCOME_COUNT; outcome++) {
@@ -95,7 +95,7 @@ static void put_gate(facts *f, const tc_rates *rates)
         tc_put_rate(&f->line, &rates->gated_distinct);
         end_fact(f, "less clones");
     }
-    tc_put_caveats(&caveats, &rates->caveats);
+    tc_put_caveats(&caveats, &rates->gates.caveats);
     for (tc_str rest = tc_buf_str(&caveats); tc_str_split(&rest, '\n', &line);) {
         tc_buf_put(&f->line, line);
         end_fact(f, "caveat");

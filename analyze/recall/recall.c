@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analyze/rates/rates.h"
+#include "analyze/rates/gates.h"
 #include "base/array.h"
 
 /* NULL when memory runs out. */
@@ -113,19 +113,38 @@ tc_status tc_recall_finish(tc_recall *recall, tc_error *err)
     return TC_OK;
 }
 
+typedef struct {
+    tc_recall *items;
+    size_t count;
+} recall_list;
+
 static tc_status visit(const tc_attack *attack, const tc_findings *findings, void *context,
                        tc_error *err)
 {
-    return tc_recall_add(context, attack, findings, err);
+    const recall_list *list = context;
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; status == TC_OK && i < list->count; i++)
+        status = tc_recall_add(&list->items[i], attack, findings, err);
+    return status;
+}
+
+tc_status tc_recalls_measure(tc_recall *recalls, size_t count, const tc_attacks *attacks,
+                             tc_split split, size_t threads, tc_error *err)
+{
+    tc_attack_pass pass = {
+        {recalls->detector}, split, threads, visit, &(recall_list){recalls, count}};
+    tc_status status = tc_attacks_detect(attacks, &pass, err);
+
+    for (size_t i = 0; status == TC_OK && i < count; i++)
+        status = tc_recall_finish(&recalls[i], err);
+    return status;
 }
 
 tc_status tc_recall_measure(tc_recall *recall, const tc_attacks *attacks, tc_split split,
                             size_t threads, tc_error *err)
 {
-    tc_attack_pass pass = {{recall->detector}, split, threads, visit, recall};
-    tc_status status = tc_attacks_detect(attacks, &pass, err);
-
-    return status == TC_OK ? tc_recall_finish(recall, err) : status;
+    return tc_recalls_measure(recall, 1, attacks, split, threads, err);
 }
 
 void tc_recall_free(tc_recall *recall)

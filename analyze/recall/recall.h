@@ -42,6 +42,10 @@ typedef struct {
 tc_status tc_recall_measure(tc_recall *recall, const tc_attacks *attacks, tc_split split,
                             size_t threads, tc_error *err);
 
+/* The same for several results that share a detector, such as one a severity, in one scan. */
+tc_status tc_recalls_measure(tc_recall *recalls, size_t count, const tc_attacks *attacks,
+                             tc_split split, size_t threads, tc_error *err);
+
 /* The same in steps, for a pass that has several detectors. */
 tc_status tc_recall_add(tc_recall *recall, const tc_attack *attack, const tc_findings *findings,
                         tc_error *err);

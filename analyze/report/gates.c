@@ -52,23 +52,23 @@ static void put_details(tc_buf *out, const tc_overview *report)
         tc_html(out, "<td class=lines data-label='False alarms'>");
         put_false_alarms(out, &rates->false_alarms);
         tc_html(out, "<td class=lines>");
-        put_caveats(out, &rates->caveats);
-        if (rates->set_aside > 0)
-            tc_html(out, "<small>$n set aside as tests or attacks</small>", rates->set_aside);
+        put_caveats(out, &rates->gates.caveats);
+        if (rates->gates.set_aside > 0)
+            tc_html(out, "<small>$n set aside as tests or attacks</small>", rates->gates.set_aside);
     }
     tc_html(out, "</table></details>\n");
 }
 
 static void put_warnings(tc_buf *out, const tc_rates *rates)
 {
-    if (rates->caveats.unscanned > 0 || rates->undecided > 0)
+    if (rates->gates.caveats.unscanned > 0 || rates->undecided > 0)
         tc_html(out,
                 "<p class=notice><bdi>$s</bdi>: $c could not be scanned in full, and counted "
                 "neither as "
                 "gated nor as clean. $t",
                 rates->snapshot->source, rates->undecided, rates->unit,
-                tc_buf_text(&rates->caveats.first_unscanned));
-    if (rates->caveats.unconfirmed)
+                tc_buf_text(&rates->gates.caveats.first_unscanned));
+    if (rates->gates.caveats.unconfirmed)
         tc_html(out,
                 "<p class=notice><bdi>$s</bdi>: the external scanner did not confirm its coverage.",
                 rates->snapshot->source);

@@ -2,51 +2,44 @@
 
 #include "analyze/report/report.h"
 
-static tc_scope scope_of(const tc_overview *report, const tc_snapshot *snapshot)
+static tc_pass pass_over(const tc_overview *report, const tc_snapshot *snapshot)
 {
-    tc_scope scope = report->input.scope;
+    tc_pass pass = {report->input.scope};
 
-    scope.snapshot = snapshot;
-    return scope;
-}
-
-static tc_status gate_rate(tc_rate *out, const tc_overview *report, const tc_snapshot *snapshot,
-                           tc_detector *detector, tc_error *err)
-{
-    const tc_scope scope = scope_of(report, snapshot);
-    const tc_rates_options options = {.fail_on = report->input.stamp.fail_on};
-    tc_rates rates = {0};
-    tc_status status = tc_rates_measure(&rates, &scope, detector, &options, err);
-
-    *out = rates.gated;
-    tc_rates_free(&rates);
-    return status;
+    pass.scope.snapshot = snapshot;
+    return pass;
 }
 
 static tc_status measure(tc_overview *report, const tc_snapshot *snapshot, tc_error *err)
 {
     const tc_overview_input *input = &report->input;
-    const tc_scope scope = scope_of(report, snapshot);
     const tc_rates_options options = {.fail_on = input->stamp.fail_on, .labels = &report->labels};
     tc_overview_snapshot *row = &report->snapshots[report->snapshot_count++];
-    tc_status status = tc_rates_measure(&row->rates, &scope, input->detector, &options, err);
+    tc_pass pass = pass_over(report, snapshot);
+    tc_gates before, after;
+    tc_status status;
 
-    if (status == TC_OK)
-        status = gate_rate(&row->before, report, snapshot, input->before, err);
-    if (status == TC_OK)
-        status = gate_rate(&row->after, report, snapshot, input->after, err);
-    if (status == TC_OK)
-        status = tc_vocab_measure(&row->vocab, &scope, report->lexicon, err);
-    if (status == TC_OK)
-        status = tc_reproduce(&report->reproduction, &scope, err);
-    return status == TC_OK ? tc_selection_add(&report->findings, &scope, input->detector, err)
-                           : status;
+    tc_rates_join(&row->rates, &pass, input->detector, options);
+    tc_selection_join(&report->findings, &pass, input->detector);
+    tc_gates_join(&before, &pass, input->before);
+    tc_gates_join(&after, &pass, input->after);
+    tc_vocab_join(&row->vocab, &pass, report->lexicon);
+    tc_reproduce_join(&report->reproduction, &pass, &row->vocab);
+    status = tc_pass_run(&pass, err);
+    row->before = tc_gates_rate(&before, options.fail_on);
+    row->after = tc_gates_rate(&after, options.fail_on);
+    tc_gates_free(&before);
+    tc_gates_free(&after);
+    return status;
 }
 
 static tc_status add_point(tc_overview *report, tc_overview_series *series,
                            const tc_snapshot *snapshot, tc_error *err)
 {
     tc_overview_point *point = &series->points[series->count++];
+    tc_pass pass = pass_over(report, snapshot);
+    tc_gates gates;
+    tc_status status;
 
     point->snapshot = snapshot;
     for (size_t i = 0; i < report->snapshot_count; i++) {
@@ -55,7 +48,11 @@ static tc_status add_point(tc_overview *report, tc_overview_series *series,
             return TC_OK;
         }
     }
-    return gate_rate(&point->gated, report, snapshot, report->input.detector, err);
+    tc_gates_join(&gates, &pass, report->input.detector);
+    status = tc_pass_run(&pass, err);
+    point->gated = tc_gates_rate(&gates, report->input.stamp.fail_on);
+    tc_gates_free(&gates);
+    return status;
 }
 
 static bool is_wanted(const tc_overview *report, const char *series)

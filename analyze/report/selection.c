@@ -98,14 +98,22 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     return status;
 }
 
-tc_status tc_selection_add(tc_selection *selection, const tc_scope *scope, tc_detector *detector,
-                           tc_error *err)
+static tc_status end(void *context, tc_status status, tc_error *err)
 {
-    selecting s = {.selection = selection, .snapshot = scope->snapshot};
-    tc_status status = tc_detect(scope, &(tc_detection){{detector}, visit, &s, NULL}, err);
+    selecting *s = context;
 
-    tc_map_free(&s.turns);
-    return status == TC_OK ? prune(selection, err) : status;
+    tc_map_free(&s->turns);
+    return status == TC_OK ? prune(s->selection, err) : status;
+}
+
+void tc_selection_join(tc_selection *selection, tc_pass *pass, tc_detector *detector)
+{
+    selecting *s = tc_arena_alloc(&pass->arena, sizeof *s);
+
+    if (!s)
+        return;
+    *s = (selecting){selection, pass->scope.snapshot};
+    tc_pass_detect(pass, (tc_detection){{detector}, visit, s}, end);
 }
 
 void tc_selection_free(tc_selection *selection)

@@ -5,8 +5,8 @@
 #ifndef TC_SELECTION_H
 #define TC_SELECTION_H
 
-#include "analyze/detect/detector.h"
 #include "analyze/detect/hit.h"
+#include "analyze/detect/pass.h"
 #include "analyze/detect/show_hit.h"
 
 enum { TC_REPORT_MAX_FINDINGS = 3000 };
@@ -27,9 +27,8 @@ typedef struct {
     tc_arena arena;
 } tc_selection;
 
-/* Scans a scope and weighs its findings against those held. The snapshot must outlive them. */
-tc_status tc_selection_add(tc_selection *selection, const tc_scope *scope, tc_detector *detector,
-                           tc_error *err);
+/* Weighs the findings of a pass against those held. Its snapshot must outlive them. */
+void tc_selection_join(tc_selection *selection, tc_pass *pass, tc_detector *detector);
 void tc_selection_free(tc_selection *selection);
 
 #endif

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analyze/money/vocab.h"
-#include "analyze/rates/rates.h"
+#include "analyze/rates/gates.h"
 #include "analyze/stats/significance.h"
 #include "base/array.h"
 #include "scanner/definition/fields.h"
@@ -38,11 +37,16 @@ tc_claim_verdict tc_claim_judge(const tc_rate *ours, const tc_stated *stated, bo
     return verdict;
 }
 
+/* One claim while a snapshot is walked. */
 typedef struct {
-    const tc_claim *claim;
-    size_t gated, decided;
+    tc_reproduction *result;
+    tc_replica replica;
+    const tc_vocab *vocab;
+    tc_gates all_rules;
+    tc_findings alike; /* of one subject: what the claim's source could have shown */
+    tc_cluster gated;
     bool partly_unknown;
-} gate_tally;
+} trial;
 
 static tc_fields field_at(tc_str location)
 {
@@ -53,54 +57,59 @@ static tc_fields field_at(tc_str location)
     return tc_field_named(tc_str_slice(location, 0, len));
 }
 
-/* A rule that could run on the claim's source may also read fields that the source did not have. */
+/* Whether the rule could have run on the claim's source, and that had the field which it read. */
+static bool is_alike(const tc_claim *claim, const tc_finding *finding)
+{
+    const tc_detector *detector = claim->detector;
+
+    for (size_t i = 0; i < detector->rule_count; i++)
+        if (strcmp(detector->rules[i].id, finding->rule) == 0)
+            return !(detector->rules[i].needs & ~claim->fields) &&
+                   field_at(finding->location) & claim->fields;
+    return false;
+}
+
 static tc_status visit(const tc_subject *subject, const tc_findings *findings, void *context,
                        tc_error *err)
 {
-    gate_tally *tally = context;
-    const tc_claim *claim = tally->claim;
-    tc_findings unseen = {0};
-    bool gated = false;
+    trial *t = context;
+    const tc_claim *claim = t->replica.claim;
+    const tc_finding *finding;
+    tc_status status = TC_OK;
+    tc_gate gate;
 
-    (void)err;
     if (!findings)
         return TC_OK;
-    for (size_t i = 0; i < findings->count; i++)
-        gated |= findings->items[i].severity >= claim->fail_on &&
-                 (field_at(findings->items[i].location) & claim->fields);
-    for (size_t i = 0; i < findings->unscanned_count; i++)
-        unseen.unscanned_count += findings->unscanned[i].location.len == 0 ||
-                                  (field_at(findings->unscanned[i].location) & claim->fields);
+    tc_findings_clear(&t->alike);
+    for (size_t i = 0; status == TC_OK && (finding = tc_findings_unmerged(findings, i)); i++)
+        if (finding->severity >= claim->fail_on && is_alike(claim, finding))
+            status = tc_findings_add(&t->alike, finding, err);
+    for (size_t i = 0; status == TC_OK && i < findings->unscanned_count; i++) {
+        const tc_unscanned *miss = &findings->unscanned[i];
+
+        if (miss->location.len == 0 || field_at(miss->location) & claim->fields)
+            status = tc_findings_add_unscanned(&t->alike, miss, err);
+    }
     for (size_t i = 0; i < subject->server.tool_count; i++)
-        tally->partly_unknown |= (subject->server.tools[i].unknown & claim->fields) != 0;
-    tally->gated += gated;
-    tally->decided += gated || tc_gate_of(&unseen, claim->fail_on) == TC_GATE_PASSED;
-    return TC_OK;
+        t->partly_unknown |= (subject->server.tools[i].unknown & claim->fields) != 0;
+    gate = tc_gate_of(&t->alike, claim->fail_on);
+    t->gated.count += gate == TC_GATE_GATED;
+    t->gated.of += gate != TC_GATE_INCOMPLETE;
+    return status;
 }
 
-static tc_status measure_gate(tc_replica *replica, const tc_scope *scope, tc_error *err)
+static tc_rate gate_figure(const trial *t)
 {
-    const tc_claim *claim = replica->claim;
-    tc_snapshot as_theirs = *scope->snapshot;
-    tc_scope like_for_like = *scope;
-    gate_tally tally = {claim};
-    tc_rates rates = {0};
-    tc_status status;
+    const tc_claim *claim = t->replica.claim;
+    tc_snapshot as_theirs = *t->replica.snapshot;
+    tc_rate rate;
 
     as_theirs.supplied = claim->fields;
-    like_for_like.snapshot = &as_theirs;
-    status = tc_detect(&like_for_like, &(tc_detection){{claim->detector}, visit, &tally}, err);
-    if (status != TC_OK)
-        return status;
-    replica->measured = tc_gate_rate(tally.gated, tally.decided, tc_unit_name(claim->unit),
-                                     &as_theirs, claim->detector, claim->fail_on);
+    rate = tc_gate_rate(t->gated.count, t->gated.of, tc_unit_name(claim->unit), &as_theirs,
+                        claim->detector, claim->fail_on);
     /* The rules that were left out are no part of this figure, so they do not make it a floor. */
-    replica->measured.bound = tally.partly_unknown ? TC_BOUND_FLOOR : TC_BOUND_EXACT;
-    status = tc_rates_measure(&rates, scope, claim->detector,
-                              &(tc_rates_options){.fail_on = claim->fail_on}, err);
-    replica->all_rules = rates.gated;
-    tc_rates_free(&rates);
-    return status;
+    rate.bound = t->partly_unknown ? TC_BOUND_FLOOR : TC_BOUND_EXACT;
+    return rate;
 }
 
 static tc_rate count_of(const tc_vocab *vocab, size_t count, const char *unit)
@@ -141,59 +150,95 @@ static tc_rate likeness(const tc_claim *claim, const tc_snapshot *snapshot)
     return tc_rate_needing((tc_rate){0}, snapshot, claim->fields);
 }
 
-/* `vocab` is measured when the first claim needs it. */
-static tc_status measure(tc_replica *replica, tc_reproduction *result, const tc_scope *scope,
-                         tc_vocab *vocab, tc_error *err)
+static tc_status add_replica(trial *t, tc_error *err)
 {
-    tc_status status = TC_OK;
-
-    replica->measured = likeness(replica->claim, scope->snapshot);
-    if (tc_rate_is_refused(&replica->measured))
-        return TC_OK;
-    if (replica->claim->figure == TC_FIGURE_GATED)
-        return measure_gate(replica, scope, err);
-    if (!result->lexicon)
-        status = tc_lexicon_load(&result->lexicon, NULL, err);
-    if (status == TC_OK && !vocab->snapshot)
-        status = tc_vocab_measure(vocab, scope, result->lexicon, err);
-    if (status == TC_OK)
-        replica->measured = vocabulary_figure(vocab, replica->claim->figure);
-    return status;
-}
-
-static tc_status add_replica(tc_reproduction *result, tc_replica replica, const tc_scope *scope,
-                             tc_vocab *vocab, tc_error *err)
-{
-    const tc_claim *claim = replica.claim;
+    tc_reproduction *result = t->result;
+    tc_replica *replica = &t->replica;
+    const tc_claim *claim = replica->claim;
     /* The other figures count tools or names, of which one server has many. */
     bool over_subjects =
         claim->figure == TC_FIGURE_GATED || claim->figure == TC_FIGURE_BEHIND_AUTHENTICATION;
-    tc_status status = measure(&replica, result, scope, vocab, err);
 
-    if (status != TC_OK)
-        return status;
-    for (size_t i = 0; i < TC_EDITIONS; i++)
-        if (claim->stated[i].given)
-            replica.verdicts[i] =
-                tc_claim_judge(&replica.measured, &claim->stated[i], over_subjects);
+    if (t->all_rules.detector) {
+        replica->measured = gate_figure(t);
+        replica->all_rules = tc_gates_rate(&t->all_rules, claim->fail_on);
+    } else if (!tc_rate_is_refused(&replica->measured)) {
+        replica->measured = vocabulary_figure(t->vocab, claim->figure);
+    }
+    for (size_t i = 0; i < TC_EDITIONS && claim->stated[i].given; i++)
+        replica->verdicts[i] = tc_claim_judge(&replica->measured, &claim->stated[i], over_subjects);
     if (!TC_RESERVE(result->replicas, result->cap, result->count + 1))
         return tc_fail_memory(err);
-    result->replicas[result->count++] = replica;
+    result->replicas[result->count++] = *replica;
     return TC_OK;
+}
+
+static tc_status end(void *context, tc_status status, tc_error *err)
+{
+    trial *t = context;
+
+    if (status == TC_OK)
+        status = add_replica(t, err);
+    tc_gates_free(&t->all_rules);
+    tc_findings_free(&t->alike);
+    return status;
+}
+
+static void join_claim(tc_reproduction *result, tc_pass *pass, const tc_vocab *vocab,
+                       tc_replica replica)
+{
+    tc_detector *detector = replica.claim->detector;
+    trial *t = tc_arena_alloc(&pass->arena, sizeof *t);
+
+    if (!t)
+        return;
+    replica.measured = likeness(replica.claim, replica.snapshot);
+    *t = (trial){result, replica, vocab};
+    if (!detector || tc_rate_is_refused(&replica.measured)) {
+        tc_pass_walk(pass, (tc_walker){t}, end);
+        return;
+    }
+    tc_gates_join(&t->all_rules, pass, detector);
+    tc_pass_detect(pass, (tc_detection){{detector}, visit, t}, end);
+}
+
+void tc_reproduce_join(tc_reproduction *result, tc_pass *pass, const tc_vocab *vocab)
+{
+    for (size_t i = 0; i < result->studies.count; i++) {
+        const tc_study *study = &result->studies.items[i];
+
+        for (size_t j = 0; j < study->count; j++)
+            join_claim(result, pass, vocab,
+                       (tc_replica){study, &study->claims[j], pass->scope.snapshot});
+    }
+}
+
+static bool needs_vocabulary(const tc_studies *studies, const tc_snapshot *snapshot)
+{
+    for (const tc_study *study = studies->items; study < studies->items + studies->count; study++) {
+        for (size_t i = 0; i < study->count; i++) {
+            tc_rate alike = likeness(&study->claims[i], snapshot);
+
+            if (!study->claims[i].detector && !tc_rate_is_refused(&alike))
+                return true;
+        }
+    }
+    return false;
 }
 
 tc_status tc_reproduce(tc_reproduction *result, const tc_scope *scope, tc_error *err)
 {
+    tc_pass pass = {*scope};
     tc_vocab vocab = {0};
-    tc_status status = TC_OK;
+    tc_status status;
 
-    for (size_t i = 0; i < result->studies.count; i++) {
-        const tc_study *study = &result->studies.items[i];
-
-        for (size_t j = 0; status == TC_OK && j < study->count; j++)
-            status = add_replica(result, (tc_replica){study, &study->claims[j], scope->snapshot},
-                                 scope, &vocab, err);
+    if (needs_vocabulary(&result->studies, scope->snapshot)) {
+        if (!result->lexicon && (status = tc_lexicon_load(&result->lexicon, NULL, err)) != TC_OK)
+            return status;
+        tc_vocab_join(&vocab, &pass, result->lexicon);
     }
+    tc_reproduce_join(result, &pass, &vocab);
+    status = tc_pass_run(&pass, err);
     tc_vocab_free(&vocab);
     return status;
 }

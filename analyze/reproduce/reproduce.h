@@ -10,6 +10,7 @@
 #ifndef TC_REPRODUCE_H
 #define TC_REPRODUCE_H
 
+#include "analyze/money/vocab.h"
 #include "analyze/reproduce/claims.h"
 #include "analyze/stats/rate.h"
 #include "scanner/money/lexicon.h"
@@ -48,6 +49,9 @@ typedef struct {
 
 /* Measures every claim. All are refused on an invented snapshot. */
 tc_status tc_reproduce(tc_reproduction *result, const tc_scope *scope, tc_error *err);
+
+/* The same as a part of a pass, which the vocabulary has joined if some claim needs it. */
+void tc_reproduce_join(tc_reproduction *result, tc_pass *pass, const tc_vocab *vocab);
 
 /* Sets our rate against a stated one. `independent`: its units are, so Fisher's test holds. */
 tc_claim_verdict tc_claim_judge(const tc_rate *ours, const tc_stated *stated, bool independent);

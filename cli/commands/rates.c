@@ -60,11 +60,11 @@ static tc_status measure_all(report *r, const cli_analysis *analysis, const rate
     tc_status status = tc_labels_read(&labels, cli->store, err);
 
     for (size_t i = 0; status == TC_OK && i < analysis->snapshots->count; i++) {
-        tc_scope scope = cli_scope(cli, &analysis->snapshots->items[i]);
+        tc_pass pass = {cli_scope(cli, &analysis->snapshots->items[i])};
         tc_rates rates;
 
-        status = tc_rates_measure(&rates, &scope, analysis->detector, &settings, err);
-        if (status == TC_OK)
+        tc_rates_join(&rates, &pass, analysis->detector, settings);
+        if ((status = tc_pass_run(&pass, err)) == TC_OK)
             add_snapshot(r, &rates);
         tc_rates_free(&rates);
     }
