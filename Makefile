@@ -107,6 +107,8 @@ $(BUILD)/grammars/%.o: vendor/grammars/fetched
 ## Tests. CK_RUN_SUITE=json picks one unit suite; E2E='tests/e2e/test_import.py -x' picks others.
 
 E2E ?= tests/e2e
+# Many tests wait for a server or a time limit, so there are more of them at once than cores.
+JOBS ?= $(shell echo $$(($$(nproc) * 2)))
 RUN_PYTHON = TOOLCENSUS=$(abspath $(BUILD)/toolcensus) MAKEFLAGS= $(PYTHON) -B
 PYTEST = $(RUN_PYTHON) -m pytest -q -rs -p no:cacheprovider
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -122,7 +124,7 @@ check: all $(BUILD)/unit-tests
 check-unit: $(BUILD)/unit-tests
 	$<
 check-e2e: all
-	$(PYTEST) $(E2E)
+	$(PYTEST) -n $(JOBS) $(E2E)
 check-sanitized:
 	$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' check
 check-corpus: all

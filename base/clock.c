@@ -1,7 +1,9 @@
 #include "base/clock.h"
 
-#include <ctype.h>
+#include <stdio.h>
 #include <time.h>
+
+#define DIGITS "0123456789"
 
 /* The years 1 to 9999, which have four digits. An offset can lead out of them. */
 #define FIRST_SECOND INT64_C(-62135596800)
@@ -29,86 +31,40 @@ void tc_time_now(char out[TC_TIME_SIZE])
     tc_time_format(out, time(NULL));
 }
 
-/* Takes one character off the front of *rest if it is among `choices`. */
-static bool take(tc_str *rest, const char *choices)
+/* Moves past the text that fits the format, if it does. */
+static bool take(const char **rest, const char *format, struct tm *parts)
 {
-    if (rest->len == 0 || rest->ptr[0] == '\0' || !strchr(choices, rest->ptr[0]))
-        return false;
-    *rest = tc_str_slice(*rest, 1, rest->len);
-    return true;
-}
+    const char *after = strptime(*rest, format, parts);
 
-static bool take_number(tc_str *rest, size_t digits, int most, int *out)
-{
-    int value = 0;
-
-    for (size_t i = 0; i < digits; i++) {
-        if (i >= rest->len || !isdigit((unsigned char)rest->ptr[i]))
-            return false;
-        value = value * 10 + (rest->ptr[i] - '0');
-    }
-    *rest = tc_str_slice(*rest, digits, rest->len);
-    *out = value;
-    return value <= most;
-}
-
-static bool take_date(tc_str *rest, int64_t *seconds)
-{
-    struct tm parts = {0};
-    int year, month, day;
-
-    if (!take_number(rest, 4, 9999, &year) || !take(rest, "-/") ||
-        !take_number(rest, 2, 12, &month) || !take(rest, "-/") || !take_number(rest, 2, 31, &day))
-        return false;
-    parts.tm_year = year - 1900;
-    parts.tm_mon = month - 1;
-    parts.tm_mday = day;
-    *seconds = timegm(&parts);
-    /* timegm turns 30 February into a day of March. */
-    return parts.tm_mon == month - 1 && parts.tm_mday == day;
-}
-
-static bool take_time_of_day(tc_str *rest, int64_t *seconds)
-{
-    int hour, minute, second = 0;
-
-    if (!take_number(rest, 2, 23, &hour) || !take(rest, ":") || !take_number(rest, 2, 59, &minute))
-        return false;
-    if (take(rest, ":") && !take_number(rest, 2, 60, &second))
-        return false;
-    if (take(rest, ".,"))
-        while (take(rest, "0123456789"))
-            continue;
-    *seconds += hour * 3600 + minute * 60 + second;
-    return true;
-}
-
-static bool apply_offset(tc_str rest, int64_t *seconds)
-{
-    int hours, minutes = 0, sign = tc_str_starts(rest, "-") ? -1 : 1;
-
-    if (rest.len == 0 || tc_str_is(rest, "Z") || tc_str_is(rest, "z") || tc_str_is(rest, "UTC"))
-        return true;
-    if (!take(&rest, "+-") || !take_number(&rest, 2, 23, &hours))
-        return false;
-    take(&rest, ":");
-    if (rest.len && !take_number(&rest, 2, 59, &minutes))
-        return false;
-    *seconds -= (int64_t)sign * (hours * 3600 + minutes * 60);
-    return rest.len == 0;
+    *rest = after ? after : *rest;
+    return after != NULL;
 }
 
 bool tc_time_parse(int64_t *epoch_seconds, tc_str text)
 {
-    tc_str rest = tc_str_trim(text);
+    char copy[64];
+    const char *rest = copy;
+    struct tm date = {0}, clock = {0};
     int64_t seconds;
+    int day;
 
-    if (!take_date(&rest, &seconds))
+    text = tc_str_trim(text);
+    /* strptime would take "01/02/26" for the year 1. */
+    if (snprintf(copy, sizeof copy, "%.*s", TC_STR_ARG(text)) != (int)text.len ||
+        text.len >= sizeof copy || strspn(copy, DIGITS) != 4 ||
+        !(take(&rest, "%Y-%m-%d", &date) || take(&rest, "%Y/%m/%d", &date)))
         return false;
-    if (take(&rest, "Tt ") && !take_time_of_day(&rest, &seconds))
-        return false;
-    if (!apply_offset(tc_str_trim(rest), &seconds) || seconds < FIRST_SECOND ||
-        seconds > LAST_SECOND)
+    if (take(&rest, "T%R", &clock) || take(&rest, "t%R", &clock) || take(&rest, " %R", &clock))
+        take(&rest, ":%S", &clock);
+    if (*rest == '.' || *rest == ',')
+        rest += 1 + strspn(rest + 1, DIGITS);
+    if (!take(&rest, " %z", &clock) && !take(&rest, " UTC", &clock))
+        take(&rest, "z", &clock);
+    day = date.tm_mday;
+    seconds =
+        timegm(&date) + clock.tm_hour * 3600L + clock.tm_min * 60L + clock.tm_sec - clock.tm_gmtoff;
+    /* timegm turns 30 February into a day of March. */
+    if (*rest || date.tm_mday != day || seconds < FIRST_SECOND || seconds > LAST_SECOND)
         return false;
     *epoch_seconds = seconds;
     return true;

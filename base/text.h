@@ -1,4 +1,4 @@
-/* UTF-8: stepping through it, and getting to it from the encodings that real files have. */
+/* UTF-8: stepping through it, and getting to it from bytes. */
 #ifndef TC_TEXT_H
 #define TC_TEXT_H
 
@@ -8,10 +8,15 @@
 
 enum { TC_REPLACEMENT_CHAR = 0xFFFD };
 
-typedef enum { TC_UTF8, TC_UTF16LE, TC_UTF16BE, TC_UTF32LE, TC_UTF32BE } tc_encoding;
-
 bool tc_text_is_ascii(tc_str text);
-bool tc_text_is_utf8(tc_str text);
+
+/* The length of the longest beginning that is valid UTF-8. */
+size_t tc_utf8_valid_len(tc_str text);
+
+static inline bool tc_text_is_utf8(tc_str text)
+{
+    return tc_utf8_valid_len(text) == text.len;
+}
 
 /* Reads the character at *at (which must be inside the text) and moves on. Bad bytes give U+FFFD.
  */
@@ -21,22 +26,24 @@ void tc_utf8_put(tc_buf *out, uint32_t c);
 /* The start of the character that holds byte `at`, for cutting text without splitting one. */
 size_t tc_utf8_floor(tc_str text, size_t at);
 
-/* Tells the encoding from a byte-order mark, else from the zeros around the first characters. */
-tc_encoding tc_encoding_detect(tc_str start, size_t *mark_len);
+/* What to tell a user whose bytes were guessed at. A model may be shown other text than we read. */
+#define TC_GUESSED_TEXT \
+    "it is not valid UTF-8, so some bytes were guessed at as Windows-1252; save it as UTF-8"
 
-/*
- * Appends whole UTF-16 or UTF-32 characters as UTF-8 and returns the bytes used. With `last`,
- * a cut character at the end becomes U+FFFD instead of being left for the next call.
+/* Appends UTF-8, in which a byte that is not valid is read as Windows-1252. True if there was one.
  */
-size_t tc_text_from_wide(tc_buf *out, tc_str bytes, tc_encoding encoding, bool last);
+bool tc_text_repair(tc_buf *out, tc_str bytes);
 
-/*
- * Appends 8-bit text as valid UTF-8. Text with no UTF-8 sequence at all that makes sense as
- * Windows-1252 is read as that; otherwise each bad byte becomes U+FFFD.
- */
-void tc_text_repair(tc_buf *out, tc_str bytes);
+/* The same for a whole document, which may also be UTF-16 or UTF-32. Its byte-order mark is
+ * dropped. */
+bool tc_text_decode(tc_buf *out, tc_str bytes);
 
-/* Appends a whole document in any of those encodings as valid UTF-8, less its byte-order mark. */
-void tc_text_decode(tc_buf *out, tc_str bytes);
+/* The same a piece at a time: the converter of a document that begins so, or NULL for UTF-8. */
+typedef struct UConverter tc_converter;
+tc_status tc_converter_open(tc_converter **out, tc_str start, tc_error *err);
+void tc_converter_close(tc_converter *converter);
+
+/* What is not a character, such as one that the `last` piece cuts, becomes U+FFFD. */
+void tc_convert(tc_buf *out, tc_converter *converter, tc_str bytes, bool last);
 
 #endif

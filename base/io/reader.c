@@ -12,97 +12,49 @@ enum { SEARCH_BYTES = 1 << 10 };
 struct tc_reader {
     tc_byte_stream *bytes;
     char *name;
-    tc_encoding encoding;
-    tc_buf wide;     /* bytes of a wide encoding that wait for the rest of their character */
+    tc_converter *converter; /* NULL for UTF-8 */
+    tc_buf chunk;
     tc_buf text;     /* 8-bit text; lines before `at` have been given out */
     tc_buf repaired; /* the current line, if it was not UTF-8 */
-    size_t at, line_number;
+    size_t at, line_number, guessed_line;
     tc_str line;
     bool ended, unread;
 };
 
-static tc_status read_chunk(tc_reader *reader, tc_buf *into, tc_error *err)
-{
-    size_t before = into->len;
-    tc_status status = tc_byte_stream_read(into, reader->bytes, err);
-
-    if (status == TC_EINPUT)
-        return tc_fail_at(err, status, "%s:%zu", reader->name, reader->line_number + 1);
-    if (status != TC_OK)
-        return tc_fail_at(err, status, "%s", reader->name);
-    reader->ended = into->len == before;
-    return TC_OK;
-}
-
 static tc_status read_more(tc_reader *reader, tc_error *err)
 {
+    const bool is_first = !reader->chunk.data;
     tc_status status;
 
+    tc_buf_clear(&reader->chunk);
+    if ((status = tc_byte_stream_read(&reader->chunk, reader->bytes, err)) == TC_EINPUT)
+        return tc_fail_at(err, status, "%s:%zu", reader->name, reader->line_number + 1);
+    if (status == TC_OK && is_first)
+        status = tc_converter_open(&reader->converter, tc_buf_str(&reader->chunk), err);
+    if (status != TC_OK)
+        return tc_fail_at(err, status, "%s", reader->name);
+    reader->ended = reader->chunk.len == 0;
     tc_buf_consume(&reader->text, reader->at);
     reader->at = 0;
-    if (reader->encoding == TC_UTF8)
-        return read_chunk(reader, &reader->text, err);
-    if ((status = read_chunk(reader, &reader->wide, err)) != TC_OK)
-        return status;
-    tc_buf_consume(&reader->wide, tc_text_from_wide(&reader->text, tc_buf_str(&reader->wide),
-                                                    reader->encoding, reader->ended));
+    if (reader->converter)
+        tc_convert(&reader->text, reader->converter, tc_buf_str(&reader->chunk), reader->ended);
+    else
+        tc_buf_put(&reader->text, tc_buf_str(&reader->chunk));
     return tc_buf_status(&reader->text, err);
 }
 
-/* What a file is, if it is one of the kinds that people take for text or for gzip. Else NULL. */
-static const char *foreign_kind(tc_str start)
-{
-#define SIGN(at, bytes, what)                      \
-    {                                              \
-        (at), {(bytes), sizeof(bytes) - 1}, (what) \
-    }
-    static const struct {
-        size_t at;
-        tc_str bytes;
-        const char *what;
-    } signs[] = {
-        SIGN(0, "PK\3\4", "a zip archive or an Office document"),
-        SIGN(0, "\xD0\xCF\x11\xE0", "an Office document"),
-        SIGN(0, "{\\rtf", "rich text"),
-        SIGN(0, "\x1F\x8B", "compressed twice"),
-        SIGN(0, "\3757zXZ", "compressed with xz"),
-        SIGN(0, "\x28\xB5\x2F\xFD", "compressed with zstd"),
-        SIGN(0, "BZh91AY&SY", "compressed with bzip2"),
-        SIGN(0, "7z\xBC\xAF", "a 7-Zip archive"),
-        SIGN(257, "ustar\0", "a tar archive"),
-        SIGN(257, "ustar  \0", "a tar archive"),
-        SIGN(0, "PAR1\x15", "a Parquet file"),
-        SIGN(0, "SQLite format 3\0", "an SQLite database"),
-        SIGN(0, "version https://git-lfs", "a Git LFS pointer that was not pulled"),
-    };
-#undef SIGN
-
-    for (size_t i = 0; i < TC_COUNT(signs); i++)
-        if (tc_str_equal(tc_str_slice(start, signs[i].at, signs[i].at + signs[i].bytes.len),
-                         signs[i].bytes))
-            return signs[i].what;
-    return NULL;
-}
-
-/* Reads the first chunk, which tells the encoding. */
+/* Archives, databases and documents have a zero byte in their header. */
 static tc_status read_start(tc_reader *reader, tc_error *err)
 {
-    tc_status status = read_chunk(reader, &reader->text, err);
-    const char *foreign = foreign_kind(tc_buf_str(&reader->text));
-    size_t mark_len;
+    tc_status status = read_more(reader, err);
+    const tc_str head = tc_str_slice(tc_buf_str(&reader->text), 0, SEARCH_BYTES);
 
-    if (status != TC_OK)
-        return status;
-    if (foreign)
-        return tc_fail(err, TC_EINPUT, "%s is %s; give a text file, plain or gzip", reader->name,
-                       foreign);
-    reader->encoding = tc_encoding_detect(tc_buf_str(&reader->text), &mark_len);
-    tc_buf_consume(&reader->text, mark_len);
-    if (reader->encoding != TC_UTF8) {
-        reader->wide = reader->text;
-        reader->text = (tc_buf){0};
-    }
-    return TC_OK;
+    reader->at = tc_str_starts(head, "\uFEFF") ? strlen("\uFEFF") : 0;
+    if (status == TC_OK && memchr(head.ptr, '\0', head.len))
+        return tc_fail(err, TC_EINPUT,
+                       "%s is not a text file; unpack it, or save it as plain text (gzip is fine)",
+                       reader->name);
+    return status;
 }
 
 const char *tc_input_name(const char *path)
@@ -139,7 +91,8 @@ void tc_reader_close(tc_reader *reader)
         return;
     tc_byte_stream_free(reader->bytes);
     free(reader->name);
-    tc_buf_free(&reader->wide);
+    tc_converter_close(reader->converter);
+    tc_buf_free(&reader->chunk);
     tc_buf_free(&reader->text);
     tc_buf_free(&reader->repaired);
     free(reader);
@@ -162,16 +115,17 @@ static size_t find_line_end(tc_str text, size_t from)
 /* Makes `line` the current line, as UTF-8. */
 static tc_status take_line(tc_reader *reader, tc_str line, tc_error *err)
 {
+    reader->line_number++;
     /* Files joined with cat keep their byte-order marks. */
-    if (tc_str_starts(line, "\xEF\xBB\xBF"))
-        line = tc_str_slice(line, 3, line.len);
-    if (!tc_text_is_utf8(line)) {
+    if (tc_str_starts(line, "\uFEFF"))
+        line = tc_str_slice(line, strlen("\uFEFF"), line.len);
+    if (reader->converter ? tc_str_contains(line, "\uFFFD") : !tc_text_is_utf8(line)) {
+        reader->guessed_line = reader->line_number;
         tc_buf_clear(&reader->repaired);
         tc_text_repair(&reader->repaired, line);
         line = tc_buf_str(&reader->repaired);
     }
     reader->line = line;
-    reader->line_number++;
     return tc_buf_status(&reader->repaired, err);
 }
 
@@ -225,12 +179,17 @@ size_t tc_reader_line_number(const tc_reader *reader)
     return reader->line_number;
 }
 
+size_t tc_reader_guessed_line(const tc_reader *reader)
+{
+    return reader->guessed_line;
+}
+
 const char *tc_reader_name(const tc_reader *reader)
 {
     return reader->name;
 }
 
-tc_status tc_read_text(tc_buf *out, const char *path, tc_error *err)
+tc_status tc_read_document(tc_buf *out, size_t *guessed_line, const char *path, tc_error *err)
 {
     tc_reader *reader = NULL;
     tc_status status = tc_reader_open(&reader, path, err);
@@ -246,6 +205,8 @@ tc_status tc_read_text(tc_buf *out, const char *path, tc_error *err)
         else
             status = tc_buf_status(out, err);
     }
+    if (status == TC_OK)
+        *guessed_line = reader->guessed_line;
     tc_reader_close(reader);
     return status;
 }

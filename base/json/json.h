@@ -41,9 +41,6 @@ typedef void tc_json_seen(const json_t *value, size_t offset, void *context);
 tc_status tc_json_parse_seen(json_t **out, tc_str text, unsigned flags, tc_json_seen *seen,
                              void *context, tc_json_place *place, tc_error *err);
 
-/* Reads a whole file through base/io/reader.h. The message gives file, line and cause. */
-tc_status tc_json_read_file(json_t **out, const char *path, unsigned flags, tc_error *err);
-
 enum {
     TC_JSON_CANONICAL = 1 << 0, /* sorted keys, and 1.0 as 1: the form that is hashed */
     TC_JSON_PRETTY = 1 << 1,

@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <unicode/utf16.h>
 
-#include "base/io/reader.h"
 #include "base/json/json.h"
 #include "base/map.h"
 #include "base/text.h"
@@ -444,17 +443,4 @@ tc_status tc_json_parse_seen(json_t **out, tc_str text, unsigned flags, tc_json_
         *out = value;
     tc_buf_free(&p.decoded);
     return p.status;
-}
-
-tc_status tc_json_read_file(json_t **out, const char *path, unsigned flags, tc_error *err)
-{
-    tc_buf text = {0};
-    tc_json_place place;
-    tc_status status = tc_read_text(&text, path, err);
-
-    if (status == TC_OK &&
-        (status = tc_json_parse(out, tc_buf_str(&text), flags, &place, err)) != TC_OK)
-        tc_error_prefix(err, "%s:%zu:%zu", tc_input_name(path), place.line, place.column);
-    tc_buf_free(&text);
-    return status;
 }

@@ -53,8 +53,8 @@ static void check_saved_again(tc_str text)
     put_gzip(&packed, tc_str_slice(tc_buf_str(&wide), wide.len / 3, wide.len));
     if (tc_read_text(&again, fuzz_file(tc_buf_str(&packed)), &err) == TC_OK)
         fuzz_require_same(text, tc_buf_str(&again));
-    else /* the one sign of a foreign file that is not at its start */
-        REQUIRE(strstr(err.text, "is a tar archive"));
+    else /* shorter line ends can bring a zero into the part that is looked at */
+        REQUIRE(strstr(err.text, "is not a text file"));
     tc_buf_free(&wide);
     tc_buf_free(&packed);
     tc_buf_free(&again);

@@ -6,7 +6,6 @@
 
 #include "base/io/byte_stream.h"
 #include "base/io/reader.h"
-#include "base/json/json.h"
 
 #define BYTES(literal)                 \
     {                                  \
@@ -64,7 +63,6 @@ static const struct {
     {BYTES("a\r\n\r\nb\rc\r"), BYTES("a\n\nb\nc\n")},
     {BYTES("\n"), BYTES("\n")},
     {BYTES("\x1F"), BYTES("\x1F\n")},
-    {BYTES("ab\0c\n"), BYTES("ab\0c\n")},
     {BYTES("\xEF\xBB\xBF"), BYTES("")},
     {BYTES("\xEF\xBB\xBFx\n\xEF\xBB\xBFy\n"), BYTES("x\ny\n")},
     {BYTES("a\r\n\x1A"), BYTES("a\n")},
@@ -104,7 +102,7 @@ START_TEST(surrogate_pairs_may_straddle_chunks)
 {
     tc_buf wide = {0};
 
-    for (int i = 0; i < TC_CHUNK_BYTES / 2 - _i; i++)
+    for (int i = 0; i < (_i < 6 ? TC_CHUNK_BYTES / 2 - _i : 504 + _i); i++)
         tc_buf_add(&wide, "x\0", 2);
     tc_buf_repeat(&expected, 'x', wide.len / 2);
     tc_buf_put(&wide, TC_STR("\x3D\xD8\0\xDE\r\0\n\0y\0"));
@@ -146,28 +144,33 @@ START_TEST(gzip_with_a_wrong_checksum_is_refused)
     assert_refused(TC_EINPUT, "is damaged");
 }
 
-static const struct {
-    size_t at;
-    tc_str sign;
-    const char *named;
-} foreign[] = {
-    {0, BYTES("PK\3\4"), "zip"},        {0, BYTES("BZh91AY&SY"), "bzip2"},
-    {0, BYTES("{\\rtf1"), "rich text"}, {0, BYTES("\x1F\x8B\x08"), "compressed twice"},
-    {257, BYTES("ustar  \0"), "tar"},   {0, BYTES("SQLite format 3\0"), "SQLite"},
+static const tc_str not_text[] = {
+    BYTES("PK\3\4\x14\0"),
+    BYTES("SQLite format 3\0"),
+    BYTES("\x1F\x8B\x08\0"),
 };
 
-START_TEST(other_kinds_of_file_are_named)
+START_TEST(a_file_that_is_not_text_is_refused)
 {
-    tc_buf_repeat(&expected, 'x', foreign[_i].at);
-    tc_buf_put(&expected, foreign[_i].sign);
-    append_gzip(tc_buf_str(&expected));
-    assert_refused(TC_EINPUT, foreign[_i].named);
+    append_gzip(not_text[_i]);
+    assert_refused(TC_EINPUT, "is not a text file");
+}
+
+START_TEST(a_guess_is_reported_with_its_line)
+{
+    size_t guessed = 0;
+
+    append(_i ? TC_STR("\xFF\xFE\n\0\x3D\xD8x\0\n\0y\0") : TC_STR("\u00E9\n\xBA\xF6\ny"));
+    ck_assert_int_eq(tc_read_document(&text, &guessed, path, &err), TC_OK);
+    ck_assert_uint_eq(guessed, 2);
 }
 
 START_TEST(a_line_over_the_limit_is_refused)
 {
-    append(TC_STR("first\n"));
-    ck_assert_int_eq(ftruncate(fd, (off_t)(strlen("first\n") + TC_MAX_DOCUMENT_BYTES + 1)), 0);
+    tc_buf_repeat(&expected, 'x', TC_CHUNK_BYTES);
+    tc_buf_putc(&expected, '\n');
+    append(tc_buf_str(&expected));
+    ck_assert_int_eq(ftruncate(fd, (off_t)(expected.len + TC_MAX_DOCUMENT_BYTES + 1)), 0);
     assert_refused(TC_ELIMIT, ":2: the line is longer than the limit of 64 MiB");
 }
 
@@ -190,15 +193,13 @@ START_TEST(a_line_can_be_read_again)
 
 START_TEST(messages_name_the_input)
 {
-    json_t *value;
-
     ck_assert_int_eq(tc_read_text(&text, "/", &err), TC_EIO);
     ck_assert_str_eq(err.text, "/: cannot be read: Is a directory");
-    append(TC_STR("[\r\n1 2]"));
+    append(not_text[0]);
     lseek(fd, 0, SEEK_SET);
     dup2(fd, STDIN_FILENO);
-    ck_assert_int_eq(tc_json_read_file(&value, "-", 0, &err), TC_EINPUT);
-    ck_assert_str_eq(err.text, "standard input:2:3: bad JSON: expected ',' or ']', found '2'");
+    ck_assert_int_eq(tc_read_text(&text, "-", &err), TC_EINPUT);
+    ck_assert(tc_str_starts(tc_str_of(err.text), "standard input is not a text file"));
 }
 
 Suite *reader_suite(void)
@@ -211,12 +212,13 @@ Suite *reader_suite(void)
                         2 * TC_COUNT(files));
     tcase_add_test(tests, an_empty_file_has_no_lines);
     tcase_add_loop_test(tests, line_ends_may_straddle_chunks, 0, 12);
-    tcase_add_loop_test(tests, surrogate_pairs_may_straddle_chunks, 0, 6);
+    tcase_add_loop_test(tests, surrogate_pairs_may_straddle_chunks, 0, 9);
     tcase_add_test(tests, gzip_may_have_several_members_and_padding);
     tcase_add_test(tests, text_after_gzip_is_not_dropped_in_silence);
     tcase_add_test(tests, gzip_cut_anywhere_is_refused);
     tcase_add_test(tests, gzip_with_a_wrong_checksum_is_refused);
-    tcase_add_loop_test(tests, other_kinds_of_file_are_named, 0, TC_COUNT(foreign));
+    tcase_add_loop_test(tests, a_file_that_is_not_text_is_refused, 0, TC_COUNT(not_text));
+    tcase_add_loop_test(tests, a_guess_is_reported_with_its_line, 0, 2);
     tcase_add_test(tests, a_line_over_the_limit_is_refused);
     tcase_add_test(tests, a_line_can_be_read_again);
     tcase_add_test(tests, messages_name_the_input);

@@ -44,12 +44,10 @@ static const struct {
 } repairs[] = {
     {"long enough, caf\xE9", "long enough, caf\u00E9"},
     {"\x80 \x96", "\u20AC \u2013"},
-    {"\x81", "\uFFFD"},
-    {"\xC3\xA9\xC0\xAF", "\u00E9\uFFFD\uFFFD"},                     /* overlong */
-    {"\xC3\xA9\xE0\x9F\xBF", "\u00E9\uFFFD\uFFFD\uFFFD"},           /* overlong */
-    {"\xC3\xA9\xED\xA0\x80", "\u00E9\uFFFD\uFFFD\uFFFD"},           /* a surrogate */
-    {"\xC3\xA9\xF4\x90\x80\x80", "\u00E9\uFFFD\uFFFD\uFFFD\uFFFD"}, /* beyond Unicode */
-    {"\xC3\xA9\xE2\x82z", "\u00E9\uFFFD\uFFFDz"},                   /* cut: z must not be eaten */
+    {"\xC3\xA9\xC0\xAF", "\u00E9\u00C0\u00AF"},       /* overlong */
+    {"\xED\xA0\x80", "\u00ED\u00A0\u20AC"},           /* a surrogate */
+    {"\xF4\xA0\x80\x80", "\u00F4\u00A0\u20AC\u20AC"}, /* beyond Unicode */
+    {"\xC3\xA9\xE2\x82z", "\u00E9\u00E2\u201Az"},     /* cut: z must not be eaten */
 };
 
 START_TEST(bad_bytes_are_repaired)
@@ -57,7 +55,7 @@ START_TEST(bad_bytes_are_repaired)
     tc_buf out = {0};
 
     ck_assert(!tc_text_is_utf8(tc_str_of(repairs[_i].bytes)));
-    tc_text_decode(&out, tc_str_of(repairs[_i].bytes));
+    ck_assert(tc_text_decode(&out, tc_str_of(repairs[_i].bytes)));
     ck_assert_str_eq(tc_buf_text(&out), repairs[_i].repaired);
     tc_buf_free(&out);
 }
@@ -66,6 +64,8 @@ static const struct {
     const char *text, *shown;
 } escapes[] = {
     {"caf\u00E9 \u4E2D", "caf\u00E9 \u4E2D"},
+    {" \u3000::error::a::b", " \u3000:\\x3aerror::a::b"},
+    {"a ##[error] ##vso[task] #[b]", "a ##\\x5berror] ##vso\\x5btask] #[b]"},
     {"a\r\n\tb", "a\\r\\n\\tb"},
     {"\x1B[2J\a\x7F", "\\x1b[2J\\x07\\x7f"},
     {"\xC2\x9B\x9B", "<U+009B>\uFFFD"},
@@ -98,6 +98,8 @@ static const struct {
     {"2026-02-29"},
     {"2026-00-10"},
     {"01/02/2026"},
+    {"01/02/26"},
+    {"20260304"},
     {"2026-01-04T24:00:00Z"},
     {"2026-01-04T12:00:00 CET"},
     {""},
