@@ -1,10 +1,10 @@
 /*
  * Tool definitions from TypeScript, JavaScript, Python and Go source, without running any of it.
  *
- * parse.c and lower*.c turn each language into one syntax tree (syntax.h). tools_*.c recognise the
- * sites that define tools, and ask the constant evaluator (evaluate.h) for their fields. A site
- * inside a wrapper, factory or loop is read once for each call or element (contexts.c). Whatever
- * cannot be worked out is marked unknown, never guessed.
+ * Each language's folder lowers it to one syntax tree (core/syntax), recognises the sites that
+ * define tools (core/sites), and asks the constant evaluator (core/evaluate) for their fields. A
+ * site inside a wrapper, factory or loop is read once for each call or element. Whatever cannot be
+ * worked out is marked unknown, never guessed.
  */
 #ifndef TC_EXTRACT_H
 #define TC_EXTRACT_H

@@ -70,3 +70,20 @@ tc_str tc_path_directory(tc_str path)
 
     return tc_str_slice(path, 0, len ? len - 1 : 0);
 }
+
+bool tc_path_join(tc_buf *out, tc_str directory, tc_str path, char separator)
+{
+    tc_buf_clear(out);
+    tc_buf_put(out, directory);
+    for (tc_str part; tc_str_split(&path, separator, &part);) {
+        if (tc_str_is(part, "..")) {
+            if (out->len == 0)
+                return false;
+            tc_buf_truncate(out, tc_path_directory(tc_buf_str(out)).len);
+        } else if (part.len && !tc_str_is(part, ".")) {
+            tc_buf_puts(out, out->len ? "/" : "");
+            tc_buf_put(out, part);
+        }
+    }
+    return !out->failed;
+}

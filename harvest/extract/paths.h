@@ -2,7 +2,7 @@
 #ifndef TC_EXTRACT_PATHS_H
 #define TC_EXTRACT_PATHS_H
 
-#include "base/str.h"
+#include "base/buf.h"
 
 typedef enum {
     TC_LANGUAGE_NONE,
@@ -22,5 +22,8 @@ const char *tc_path_set_aside(const char *path);
 /* The part after, and the part before, the last slash. */
 tc_str tc_path_name(tc_str path);
 tc_str tc_path_directory(tc_str path);
+
+/* Sets `out` to directory/path without "." and ".."; false if that leaves the project. */
+bool tc_path_join(tc_buf *out, tc_str directory, tc_str path, char separator);
 
 #endif

@@ -2,8 +2,8 @@
  * Go. A struct type is a CLASS, `[]T` is the UNARY "[]" of T, and `map[K]V` the UNARY "map" of V.
  * A method is bound at the top of its file as "Type.Method".
  */
-#include "harvest/extract/core/syntax/lower.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/go/go.h"
 
 static tc_node *lower_string(tc_lowering *lowering, TSNode source)
 {

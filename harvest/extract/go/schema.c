@@ -1,6 +1,6 @@
 /* Parameters in Go: struct types with their tags, and schemas written as literals. */
-#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/go/go.h"
 
 static json_t *type_schema(tc_reading *reading, const tc_node *type);
 

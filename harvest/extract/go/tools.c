@@ -1,6 +1,6 @@
 /* Calls that define a tool in Go: mcp-go's options, and the SDKs that infer from a handler. */
-#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/go/go.h"
 #include "scanner/definition/fields.h"
 
 static const char *listed(const char *const (*table)[2], size_t count, tc_str name)
@@ -275,7 +275,7 @@ static void read_added(tc_reading *reading)
         infer_schema(reading, tc_value_at(reading->eval, arguments, 2));
 }
 
-void tc_read_go(tc_reading *reading)
+void tc_go_read(tc_reading *reading)
 {
     const tc_node *site = reading->site;
     tc_str name = tc_node_name(site->left);

@@ -2,7 +2,7 @@
  * A bundle is mostly other people's packages. esbuild and Bun put a comment with its path before
  * each module, and Rolldown a #region, so those from node_modules can be left out unparsed.
  */
-#include "harvest/extract/core/project/project.h"
+#include "harvest/extract/javascript/javascript.h"
 
 static bool starts_module(tc_str line, bool after_blank)
 {

@@ -2,7 +2,7 @@
 #ifndef TC_EXTRACT_LOWER_JAVASCRIPT_H
 #define TC_EXTRACT_LOWER_JAVASCRIPT_H
 
-#include "harvest/extract/core/syntax/lower.h"
+#include "harvest/extract/javascript/javascript.h"
 
 tc_lower_fn tc_javascript_import, tc_javascript_export;
 

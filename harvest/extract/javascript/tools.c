@@ -1,6 +1,6 @@
 /* Calls that define a tool in TypeScript and JavaScript. */
-#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/javascript/javascript.h"
 
 static bool has_any(tc_reading *reading, const tc_value *object, const char *keys)
 {
@@ -205,7 +205,7 @@ static void read_call(tc_reading *reading)
     }
 }
 
-void tc_read_javascript(tc_reading *reading)
+void tc_javascript_read(tc_reading *reading)
 {
     const tc_node *site = reading->site;
 

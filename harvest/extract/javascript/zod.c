@@ -1,7 +1,7 @@
 /* Parameters in JavaScript: zod schemas, zod shapes, and JSON Schema written out. */
 #include "base/json/json.h"
-#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/javascript/javascript.h"
 
 /* Methods that change neither a schema's text nor its shape. */
 #define NEUTRAL                                                                                  \

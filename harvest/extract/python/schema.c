@@ -1,8 +1,7 @@
 /* Parameters in Python: signatures and pydantic models, without the titles that pydantic makes up.
  */
-#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
-#include "harvest/extract/python/docstring.h"
+#include "harvest/extract/python/python.h"
 
 /* A parameter or a model's field, as far as it has been read. */
 typedef struct {

@@ -1,7 +1,6 @@
 /* Decorators and calls that define a tool in Python. */
-#include "harvest/extract/core/sites/reading.h"
 #include "harvest/extract/core/words.h"
-#include "harvest/extract/python/docstring.h"
+#include "harvest/extract/python/python.h"
 
 enum { FASTMCP_3_2_4 = 3002004 };
 
@@ -470,7 +469,7 @@ static void read_call(tc_reading *reading)
         read_absent_helper(reading, name);
 }
 
-void tc_read_python(tc_reading *reading)
+void tc_python_read(tc_reading *reading)
 {
     if (reading->site->kind == TC_NODE_CALL)
         read_call(reading);

@@ -1,5 +1,5 @@
 /* Following a call into a function of the project, and reading what the call gave it. */
-#include "harvest/extract/core/evaluate/evaluate.h"
+#include "harvest/extract/core/library/library.h"
 #include "harvest/extract/core/words.h"
 
 const tc_frame *tc_frame_keep(tc_eval *eval, tc_frame frame)

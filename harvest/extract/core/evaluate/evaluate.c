@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "harvest/extract/core/library/library.h"
 #include "harvest/extract/core/words.h"
 
 bool tc_eval_enter(tc_eval *eval)

@@ -31,9 +31,10 @@ const tc_value *tc_evaluate_name(tc_eval *eval, const tc_node *name, const tc_fr
 const tc_value *tc_evaluate_binding(tc_eval *eval, tc_binding *binding, const tc_frame *frame);
 const tc_value *tc_evaluate_import(tc_eval *eval, const tc_node *import);
 
-/* These two give NULL when there is no such name. */
-const tc_value *tc_module_member(tc_eval *eval, const tc_value *module, tc_str name);
-const tc_value *tc_package_member(tc_eval *eval, const tc_module *from, tc_str name);
+const tc_value *tc_module_value(tc_eval *eval, tc_import import, const tc_node *node);
+
+/* What the module's `*` imports give for a name, or NULL. */
+const tc_value *tc_star_member(tc_eval *eval, const tc_module *module, tc_str name);
 
 /* members.c */
 const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key);
@@ -41,8 +42,7 @@ const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key);
 /* The method that `new` runs, or NULL. */
 const tc_node *tc_constructor_of(const tc_node *class);
 
-/* schema_zod.c: the OBJECT of a zod object's properties; NULL for any other value. */
-const tc_value *tc_zod_shape(tc_eval *eval, const tc_value *schema);
+const tc_value *tc_received(tc_eval *eval, const tc_value *member, const tc_value *self);
 
 /* calls.c. `site` may be NULL. */
 const tc_value *tc_evaluate_call(tc_eval *eval, const tc_node *call, const tc_frame *frame);
@@ -56,29 +56,5 @@ const tc_value *tc_argument(tc_eval *eval, const tc_value *arguments, const char
 
 /* A frame in the arena, for values that outlive the call; NULL when there is no room. */
 const tc_frame *tc_frame_keep(tc_eval *eval, tc_frame frame);
-
-/* builtins.c, strings.c: a standard library's function or method; NULL if it is none that we know.
- */
-typedef struct {
-    tc_eval *eval;
-    tc_language language;
-    tc_str name;
-    const tc_value *receiver; /* for a function, the symbol before the dot, or UNDEFINED */
-    const tc_value *arguments;
-} tc_builtin;
-
-const tc_value *tc_builtin_function(const tc_builtin *call);
-const tc_value *tc_builtin_method(const tc_builtin *call);
-const tc_value *tc_string_function(const tc_builtin *call);
-const tc_value *tc_string_method(const tc_builtin *call);
-
-/* An object's "keys", "values" or "entries", as a LIST. A list's keys are its indexes. */
-const tc_value *tc_entries(tc_eval *eval, const tc_value *object, tc_str part);
-const tc_value *tc_join(tc_eval *eval, const tc_value *list, const tc_value *separator,
-                        tc_language language);
-
-/* Go's Sprintf and Python's %, for %s, %d, %v and %q. The values start at `first`. */
-const tc_value *tc_printf(tc_eval *eval, const tc_value *format, const tc_value *values,
-                          size_t first, tc_language language);
 
 #endif

@@ -1,7 +1,9 @@
 /* Reading a member of an object, a module, a function, a class or an instance. */
-#include "harvest/extract/core/evaluate/evaluate.h"
+#include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/words.h"
-#include "harvest/extract/python/docstring.h"
+#include "harvest/extract/go/go.h"
+#include "harvest/extract/javascript/javascript.h"
+#include "harvest/extract/python/python.h"
 
 const tc_node *tc_constructor_of(const tc_node *class)
 {
@@ -13,7 +15,7 @@ const tc_node *tc_constructor_of(const tc_node *class)
 }
 
 /* A method remembers its receiver, and a getter is called. */
-static const tc_value *received(tc_eval *eval, const tc_value *member, const tc_value *self)
+const tc_value *tc_received(tc_eval *eval, const tc_value *member, const tc_value *self)
 {
     static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
     tc_value method = *member;
@@ -110,7 +112,7 @@ static const tc_value *class_member(tc_eval *eval, const tc_value *class, const 
         (found = field_argument(eval, node, arguments, key)))
         return tc_value_through(eval, found, arguments->node);
     if (binding && (binding->value || binding->reassigned))
-        return received(
+        return tc_received(
             eval, enumerated(eval, node, key, tc_evaluate_binding(eval, binding, frame)), self);
     if (!tc_eval_enter(eval))
         return &tc_unknown;
@@ -126,39 +128,6 @@ static const tc_value *class_member(tc_eval *eval, const tc_value *class, const 
         else if (arguments && node->scope->super_call &&
                  tc_mentions(tc_node_name(node->left->items[i]), "tool"))
             found = given_to_base(eval, arguments, key);
-    }
-    return tc_eval_leave(eval, found);
-}
-
-static const tc_value *go_method(tc_eval *eval, const tc_node *type, tc_str key)
-{
-    tc_buf name = {0};
-    const tc_value *method;
-
-    tc_buf_printf(&name, "%.*s.%.*s", TC_STR_ARG(type->text), TC_STR_ARG(key));
-    method = tc_package_member(eval, type->scope->module, tc_buf_str(&name));
-    tc_buf_free(&name);
-    return method;
-}
-
-/* What a Go struct has besides the fields that its literal gives: methods, and embedded structs. */
-static const tc_value *struct_member(tc_eval *eval, const tc_value *object, tc_str key)
-{
-    const tc_node *type = object->base->node;
-    const tc_value *found = go_method(eval, type, key);
-
-    if (found)
-        return received(eval, found, object);
-    if (!tc_eval_enter(eval))
-        return &tc_unknown;
-    for (uint32_t i = 0; i < type->count && (!found || tc_value_absent(found)); i++) {
-        const tc_node *field = type->items[i];
-        const tc_value *embedded;
-
-        if (tc_str_equal(field->text, key))
-            return tc_eval_leave(eval, NULL);
-        if (!field->text.len && (embedded = tc_value_find(eval, object, tc_node_name(field->type))))
-            found = tc_member(eval, embedded, key);
     }
     return tc_eval_leave(eval, found);
 }
@@ -222,14 +191,14 @@ const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key)
     if (!tc_value_known(object))
         return symbol(eval, object, key);
     if (object->kind >= TC_VALUE_OBJECT && (found = tc_value_find(eval, object, key)))
-        return tc_value_through(eval, received(eval, found, object), object->node);
+        return tc_value_through(eval, tc_received(eval, found, object), object->node);
     switch (object->kind) {
     case TC_VALUE_UNDEFINED:
     case TC_VALUE_NULL:
         return &tc_undefined; /* as after ?. */
     case TC_VALUE_OBJECT:
         if (object->base && object->base->kind == TC_VALUE_CLASS)
-            found = struct_member(eval, object, key);
+            found = tc_go_struct_member(eval, object, key);
         if (!found && !object->open)
             found = &tc_undefined;
         break;
@@ -250,7 +219,7 @@ const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key)
         return instance_member(eval, object, key);
     case TC_VALUE_MODULE:
         /* A name that the module lacks may come from a file that we do not have. */
-        found = tc_module_member(eval, object, key);
+        found = tc_frontends[tc_node_language(object->node)].member(eval, object, key);
         return found ? found : symbol(eval, object, key);
     default:
         break;

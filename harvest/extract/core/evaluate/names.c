@@ -1,5 +1,6 @@
 /* From a name to its value: through scopes, later writes, imports and Go's packages. */
-#include "harvest/extract/core/evaluate/evaluate.h"
+#include "harvest/extract/core/frontend.h"
+#include "harvest/extract/go/go.h"
 
 static bool takes_members(const tc_value *value)
 {
@@ -138,7 +139,7 @@ const tc_value *tc_evaluate_binding(tc_eval *eval, tc_binding *binding, const tc
     return value;
 }
 
-static const tc_value *module_value(tc_eval *eval, tc_import import, const tc_node *node)
+const tc_value *tc_module_value(tc_eval *eval, tc_import import, const tc_node *node)
 {
     return tc_value_keep(eval, (tc_value){.kind = TC_VALUE_MODULE,
                                           .module = import.module,
@@ -154,51 +155,12 @@ const tc_value *tc_evaluate_import(tc_eval *eval, const tc_node *import)
     if (!tc_eval_spend(eval, LOOKUP_STEPS))
         return &tc_unknown;
     if (tc_project_import(&found, eval->project, import->scope->module, import->text))
-        return module_value(eval, found, import);
+        return tc_module_value(eval, found, import);
     return tc_value_keep(eval,
                          (tc_value){.kind = TC_VALUE_SYMBOL, .text = import->text, .node = import});
 }
 
-/* A name is a constant of a Go package if one file declares it and no other assigns to it. */
-static const tc_value *go_member(tc_eval *eval, const tc_module *from, tc_str directory,
-                                 tc_str name)
-{
-    bool with_tests = tc_str_ends(tc_str_of(from->path), "_test.go");
-    tc_binding *found = NULL;
-    size_t first, end;
-
-    tc_project_directory(&first, &end, eval->project, directory);
-    if (!tc_eval_spend(eval, end - first))
-        return &tc_unknown;
-    for (size_t file = first; file < end; file++) {
-        tc_str path = tc_str_of(eval->project->files[file].path);
-        const tc_module *module;
-        tc_binding *binding;
-
-        if (!tc_str_ends(path, ".go") || (!with_tests && tc_str_ends(path, "_test.go")) ||
-            !(module = tc_project_module(eval->project, file)))
-            continue;
-        if (tc_scope_own(module->exports, name))
-            return &tc_unknown;
-        binding = tc_scope_own(module->top, name);
-        if (!binding || tc_node_is(binding->value, TC_NODE_IMPORT))
-            continue;
-        /* Two declarations are for different builds; a file's own is the one that it is built with.
-         */
-        if (found && module != from && found->scope->module != from)
-            return &tc_unknown;
-        if (!found || module == from)
-            found = binding;
-    }
-    return found ? tc_evaluate_binding(eval, found, NULL) : NULL;
-}
-
-const tc_value *tc_package_member(tc_eval *eval, const tc_module *from, tc_str name)
-{
-    return go_member(eval, from, tc_path_directory(tc_str_of(from->path)), name);
-}
-
-static const tc_value *star_member(tc_eval *eval, const tc_module *module, tc_str name)
+const tc_value *tc_star_member(tc_eval *eval, const tc_module *module, tc_str name)
 {
     const tc_value *found = NULL;
 
@@ -209,52 +171,9 @@ static const tc_value *star_member(tc_eval *eval, const tc_module *module, tc_st
         const tc_value *other = tc_evaluate_import(eval, module->star_imports.items[i]);
 
         if (other->kind == TC_VALUE_MODULE && other->module != module)
-            found = tc_module_member(eval, other, name);
+            found = tc_frontends[tc_node_language(other->node)].member(eval, other, name);
     }
     eval->calls--;
-    return found;
-}
-
-static const tc_value *script_member(tc_eval *eval, const tc_value *value, tc_str name)
-{
-    const tc_module *module = value->module;
-    tc_binding *binding = tc_scope_own(module->exports, name);
-    tc_binding *whole = tc_scope_own(module->exports, TC_STR("="));
-    const tc_value *found;
-
-    if (binding)
-        return tc_evaluate_binding(eval, binding, NULL);
-    if (whole) {
-        found = tc_evaluate_binding(eval, whole, NULL);
-        return tc_str_is(name, "default") ? found : tc_member(eval, found, name);
-    }
-    if ((binding = tc_scope_own(module->top, name)) && binding->exported)
-        return tc_evaluate_binding(eval, binding, NULL);
-    if (tc_str_is(name, "default"))
-        return value;
-    return star_member(eval, module, name);
-}
-
-const tc_value *tc_module_member(tc_eval *eval, const tc_value *module, tc_str name)
-{
-    tc_language language = tc_node_language(module->node);
-    const tc_value *found = NULL;
-    tc_binding *binding;
-    tc_import inner;
-
-    if (language == TC_LANGUAGE_GO)
-        return go_member(eval, module->node->scope->module, module->text, name);
-    if (language != TC_LANGUAGE_PYTHON)
-        return script_member(eval, module, name);
-    /* `from . import x` in a package's own __init__.py is being evaluated, and means the file. */
-    if (module->module && (binding = tc_scope_own(module->module->top, name)) &&
-        !binding->evaluating)
-        return tc_evaluate_binding(eval, binding, NULL);
-    if (module->module)
-        found = star_member(eval, module->module, name);
-    if (!found && module->text.ptr &&
-        tc_project_submodule(&inner, eval->project, module->text, name))
-        return module_value(eval, inner, module->node);
     return found;
 }
 
@@ -267,15 +186,15 @@ const tc_value *tc_evaluate_name(tc_eval *eval, const tc_node *name, const tc_fr
     if (module->language == TC_LANGUAGE_GO &&
         (!binding ||
          (binding->scope == module->top && !tc_node_is(binding->value, TC_NODE_IMPORT))))
-        found = tc_package_member(eval, module, name->text);
+        found = tc_go_package_member(eval, module, name->text);
     if (found)
         return found;
     if (binding && !binding->opaque)
         return tc_evaluate_binding(eval, binding, frame);
     if (module->language >= TC_LANGUAGE_PYTHON)
-        found = star_member(eval, module, name->text);
+        found = tc_star_member(eval, module, name->text);
     else if (tc_str_is(name->text, "exports"))
-        found = module_value(eval, (tc_import){.module = name->scope->module}, name);
+        found = tc_module_value(eval, (tc_import){.module = name->scope->module}, name);
     return found ? found
                  : tc_value_keep(eval, (tc_value){.kind = TC_VALUE_SYMBOL, .text = name->text});
 }

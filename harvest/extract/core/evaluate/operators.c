@@ -1,4 +1,4 @@
-#include "harvest/extract/core/evaluate/evaluate.h"
+#include "harvest/extract/core/library/library.h"
 #include "harvest/extract/core/words.h"
 
 static const tc_value *type_name(tc_eval *eval, const tc_value *value)

@@ -1,12 +1,6 @@
 /* The parts of the standard libraries that build lists and objects. */
-#include "base/array.h"
-#include "harvest/extract/core/evaluate/evaluate.h"
+#include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/words.h"
-
-static const tc_value *argument(const tc_builtin *call, size_t place)
-{
-    return tc_value_at(call->eval, call->arguments, place);
-}
 
 static void add_entry(tc_eval *eval, tc_builder *list, tc_str part, const tc_value *key,
                       const tc_value *value)
@@ -70,7 +64,7 @@ const tc_value *tc_entries(tc_eval *eval, const tc_value *object, tc_str part)
 }
 
 /* Object.assign({}, a, b), dict(a, b=1), Object.fromEntries(pairs), new Map(pairs). */
-static const tc_value *merged(const tc_builtin *call)
+const tc_value *tc_builtin_merge(const tc_builtin *call)
 {
     tc_builder object = {.value = {.kind = TC_VALUE_OBJECT, .node = call->arguments->node}};
     tc_eval *eval = call->eval;
@@ -100,140 +94,19 @@ static const tc_value *merged(const tc_builtin *call)
     return tc_value_keep(eval, object.value);
 }
 
-static const tc_value *appended(const tc_builtin *call)
-{
-    tc_builder list = {.value.kind = TC_VALUE_LIST};
-
-    if (!tc_value_absent(argument(call, 0)))
-        tc_builder_spread(call->eval, &list, argument(call, 0), false);
-    for (size_t i = 1; i < call->arguments->count; i++)
-        tc_builder_add(call->eval, &list, call->arguments->items[i].value);
-    if (call->arguments->open)
-        tc_builder_open(&list, call->arguments);
-    return tc_value_keep(call->eval, list.value);
-}
-
-/* mcp.ToBoolPtr(true), jsonschema.Ptr(1.0), ptr.To(false), aws.String("x") and their like. */
-static bool takes_address(const tc_builtin *call)
-{
-    return call->arguments->count == 1 &&
-           (tc_mentions(call->name, "ptr pointer") ||
-            tc_word_in(call->name, "new To Of Ref Bool String string bool int int64 float64 "
-                                   "RawMessage"));
-}
-
-static const tc_value *go_function(const tc_builtin *call)
-{
-    if (tc_str_is(call->name, "append"))
-        return appended(call);
-    if (tc_str_is(call->name, "make") && call->arguments->node->count &&
-        call->arguments->node->items[0]->kind == TC_NODE_UNARY) {
-        bool map = tc_str_is(call->arguments->node->items[0]->text, "map");
-
-        return tc_value_keep(call->eval, (tc_value){.kind = map ? TC_VALUE_OBJECT : TC_VALUE_LIST});
-    }
-    /* ToolName.String() is a method, and has no argument. */
-    return takes_address(call) && (tc_value_known(argument(call, 0)) || argument(call, 0)->needs)
-               ? argument(call, 0)
-               : NULL;
-}
-
-static int by_text(const void *left, const void *right)
-{
-    return tc_str_compare(((const tc_item *)left)->value->text,
-                          ((const tc_item *)right)->value->text);
-}
-
-/* Python's sorted, for the texts of a list, a set's literal or a dict's keys. */
-static const tc_value *sorted(tc_eval *eval, const tc_value *source)
-{
-    tc_builder list = {.value.kind = TC_VALUE_LIST};
-    bool set;
-
-    if (source->kind == TC_VALUE_OBJECT)
-        source = tc_entries(eval, source, TC_STR("keys"));
-    set = tc_node_is(source->node, TC_NODE_LIST) && (source->node->flags & TC_NODE_KEYED);
-    if (source->kind != TC_VALUE_LIST || source->unseen ||
-        (set ? source->count != source->node->count : source->open))
-        return tc_value_because(eval, source);
-    for (size_t i = 0; i < source->count; i++) {
-        if (source->items[i].value->kind != TC_VALUE_STRING ||
-            !tc_eval_spend(eval, 1 + source->items[i].value->text.len))
-            return &tc_unknown;
-        tc_builder_add(eval, &list, source->items[i].value);
-    }
-    tc_sort(list.room, list.value.count, sizeof *list.room, by_text);
-    for (size_t i = 1; set && i < list.value.count; i++)
-        if (by_text(&list.room[i - 1], &list.room[i]) == 0)
-            return &tc_unknown;
-    return tc_value_keep(eval, list.value);
-}
-
-static const tc_value *python_function(const tc_builtin *call)
-{
-    const tc_value *first = argument(call, 0), *second = argument(call, 1), *found;
-
-    if (tc_word_in(call->name, "dict MappingProxyType"))
-        return merged(call);
-    if (tc_word_in(call->name, "list tuple deepcopy copy") && call->arguments->count == 1)
-        return first->kind == TC_VALUE_OBJECT && tc_word_in(call->name, "list tuple")
-                   ? tc_entries(call->eval, first, TC_STR("keys"))
-                   : first;
-    if (tc_str_is(call->name, "set") && call->arguments->count == 0)
-        return call->arguments;
-    if (tc_str_is(call->name, "sorted") && call->arguments->count == 1)
-        return sorted(call->eval, first);
-    if (tc_str_is(call->name, "cast"))
-        return second;
-    if (tc_str_is(call->name, "callable") && tc_value_known(first))
-        return tc_value_boolean(first->kind >= TC_VALUE_FUNCTION);
-    if (tc_word_in(call->name, "callable enumerate") && first->needs)
-        return tc_value_because(call->eval, first);
-    if (tc_str_is(call->name, "enumerate") && call->arguments->count == 1)
-        return tc_entries(call->eval, first, TC_STR("entries"));
-    if (!tc_str_is(call->name, "getattr"))
-        return NULL;
-    if (second->kind != TC_VALUE_STRING)
-        return tc_value_because(call->eval, second);
-    found = tc_member(call->eval, first, second->text);
-    return found->kind == TC_VALUE_UNDEFINED ? argument(call, 2) : found;
-}
-
-static const tc_value *script_function(const tc_builtin *call)
-{
-    tc_str owner = call->receiver->text;
-
-    if (tc_str_is(call->name, "Map") || tc_word_in(call->name, "__spreadValues __spreadProps"))
-        return merged(call);
-    if (tc_word_in(call->name, "structuredClone __name") ||
-        (tc_str_is(owner, "Promise") && tc_str_is(call->name, "resolve")) ||
-        (tc_str_is(owner, "Array") && tc_str_is(call->name, "from") && call->arguments->count == 1))
-        return argument(call, 0);
-    if (!tc_str_is(owner, "Object"))
-        return NULL;
-    if (tc_word_in(call->name, "keys values entries"))
-        return tc_entries(call->eval, argument(call, 0), call->name);
-    if (tc_word_in(call->name, "assign fromEntries"))
-        return merged(call);
-    return tc_word_in(call->name, "freeze seal") ? argument(call, 0) : NULL;
-}
-
 const tc_value *tc_builtin_function(const tc_builtin *call)
 {
-    const tc_value *result = tc_string_function(call), *first = argument(call, 0);
+    const tc_value *first = tc_builtin_argument(call, 0);
 
-    if (result)
-        return result;
     if (tc_str_is(call->name, "len") && first->kind == TC_VALUE_LIST && !first->open)
         return tc_value_number(call->eval, (double)first->count);
-    if (call->language == TC_LANGUAGE_GO)
-        return go_function(call);
-    return call->language == TC_LANGUAGE_PYTHON ? python_function(call) : script_function(call);
+    return tc_frontends[call->language].function(call);
 }
 
 static const tc_value *callback_result(const tc_builtin *call, size_t index)
 {
-    const tc_value *element = call->receiver->items[index].value, *callback = argument(call, 0);
+    const tc_value *element = call->receiver->items[index].value,
+                   *callback = tc_builtin_argument(call, 0);
     tc_builder arguments = {.value.kind = TC_VALUE_LIST};
 
     if (tc_str_is(tc_value_callee(callback), "Boolean"))
@@ -290,7 +163,7 @@ static const tc_value *includes(tc_eval *eval, const tc_value *list, const tc_va
 
 static const tc_value *mapping_method(const tc_builtin *call)
 {
-    const tc_value *key = argument(call, 0), *found;
+    const tc_value *key = tc_builtin_argument(call, 0), *found;
 
     if (tc_word_in(call->name, "keys values items entries"))
         return tc_entries(call->eval, call->receiver, call->name);
@@ -301,7 +174,7 @@ static const tc_value *mapping_method(const tc_builtin *call)
     if (key->kind != TC_VALUE_STRING)
         return tc_value_because(call->eval, key);
     found = tc_member(call->eval, call->receiver, key->text);
-    return found->kind == TC_VALUE_UNDEFINED ? argument(call, 1) : found;
+    return found->kind == TC_VALUE_UNDEFINED ? tc_builtin_argument(call, 1) : found;
 }
 
 const tc_value *tc_builtin_method(const tc_builtin *call)
@@ -324,11 +197,11 @@ const tc_value *tc_builtin_method(const tc_builtin *call)
     }
     if (tc_str_is(call->name, "join"))
         return tc_join(call->eval, receiver,
-                       call->arguments->count ? argument(call, 0)
+                       call->arguments->count ? tc_builtin_argument(call, 0)
                                               : tc_value_string(call->eval, TC_STR(",")),
                        call->language);
     if (tc_str_is(call->name, "includes") && call->arguments->count == 1)
-        return includes(call->eval, receiver, argument(call, 0));
+        return includes(call->eval, receiver, tc_builtin_argument(call, 0));
     if (tc_word_in(call->name, "map filter flatMap flat concat"))
         return transformed(call);
     return tc_word_in(call->name, "slice copy") && !call->arguments->count ? receiver : NULL;

@@ -3,9 +3,8 @@
 #include <pcre2.h>
 
 #include "base/text.h"
-#include "harvest/extract/core/evaluate/evaluate.h"
+#include "harvest/extract/core/library/library.h"
 #include "harvest/extract/core/words.h"
-#include "harvest/extract/python/docstring.h"
 
 enum { BYTES_PER_STEP = 16, PATTERN_STEPS = 2000, PATTERN_MAX_TEXT = 16384 };
 
@@ -111,7 +110,7 @@ static const tc_value *formatted(const tc_builtin *call)
     return tc_value_take(call->eval, &text);
 }
 
-static const tc_value *replace_pattern(tc_eval *eval, tc_str text, tc_str literal, tc_str with)
+const tc_value *tc_replace_pattern(tc_eval *eval, tc_str text, tc_str literal, tc_str with)
 {
     const char *slash = memrchr(literal.ptr, '/', literal.len);
     size_t end = slash ? (size_t)(slash - literal.ptr) : 0;
@@ -150,7 +149,7 @@ static const tc_value *replaced(const tc_builtin *call)
     if (with->kind != TC_VALUE_STRING || call->arguments->count != 2)
         return tc_value_because(call->eval, with);
     if (old->kind == TC_VALUE_PATTERN)
-        return replace_pattern(call->eval, rest, old->text, with->text);
+        return tc_replace_pattern(call->eval, rest, old->text, with->text);
     if (old->kind != TC_VALUE_STRING || !old->text.len || (script && tc_mentions(with->text, "$")))
         return tc_value_because(call->eval, old);
     for (const char *found; text.len <= TC_EVAL_MAX_TEXT &&
@@ -312,7 +311,7 @@ const tc_value *tc_string_method(const tc_builtin *call)
 }
 
 /* strings.TrimSpace(s) is s.TrimSpace(). */
-static const tc_value *as_method(const tc_builtin *call, tc_str name)
+const tc_value *tc_string_as_method(const tc_builtin *call, tc_str name)
 {
     tc_value rest = *call->arguments;
     tc_builtin method = {call->eval, call->language, name, tc_value_at(call->eval, &rest, 0),
@@ -323,71 +322,4 @@ static const tc_value *as_method(const tc_builtin *call, tc_str name)
     rest.items++;
     rest.count--;
     return tc_string_method(&method);
-}
-
-/* The template tags of the common-tags package. */
-static const tc_value *tagged(const tc_builtin *call, const tc_value *text)
-{
-    static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
-    tc_builtin trim = {call->eval, call->language, TC_STR("trim"), NULL, &no_arguments};
-
-    if (text->kind != TC_VALUE_STRING)
-        return tc_value_because(call->eval, text);
-    /* These two indent what is put into the template, so only plain text is read. */
-    if (tc_word_in(call->name, "source codeBlock"))
-        return tc_node_is(text->node, TC_NODE_STRING)
-                   ? tc_dedent(call->eval, text, TC_DEDENT_TRIMMED)
-                   : &tc_unknown;
-    if (tc_str_is(call->name, "oneLine"))
-        trim.receiver = replace_pattern(call->eval, text->text, TC_STR("/\\n\\s*/g"), TC_STR(" "));
-    else
-        trim.receiver = replace_pattern(call->eval, text->text, TC_STR("/^[ \\t]+/gm"), TC_STR(""));
-    return tc_string_method(&trim);
-}
-
-/* Go's heredoc.Doc. */
-static const tc_value *here_document(tc_eval *eval, const tc_value *text)
-{
-    if (text->kind != TC_VALUE_STRING)
-        return tc_value_because(eval, text);
-    if (tc_str_starts(text->text, "\n"))
-        return tc_dedent(eval, tc_value_string(eval, tc_str_slice(text->text, 1, text->text.len)),
-                         TC_DEDENT_TEXTWRAP);
-    return tc_str_contains(text->text, "\n ") || tc_str_contains(text->text, "\n\t") ? &tc_unknown
-                                                                                     : text;
-}
-
-const tc_value *tc_string_function(const tc_builtin *call)
-{
-    const tc_value *first = tc_value_at(call->eval, call->arguments, 0);
-    tc_str owner = tc_value_callee(call->receiver), name = call->name;
-    bool python = call->language == TC_LANGUAGE_PYTHON;
-
-    if (tc_str_is(owner, "fmt") && tc_str_is(name, "Sprintf"))
-        return tc_printf(call->eval, first, call->arguments, 1, call->language);
-    if (tc_str_is(owner, "strings") && tc_str_is(name, "Join"))
-        return tc_join(call->eval, first, tc_value_at(call->eval, call->arguments, 1),
-                       call->language);
-    if (tc_str_is(owner, "strings"))
-        return as_method(call, name);
-    if (call->arguments->count != 1)
-        return NULL;
-    if (tc_word_in(name, python ? "str" : "Itoa") ||
-        (tc_str_is(name, "String") && call->language != TC_LANGUAGE_GO && !owner.len))
-        return as_method(call, TC_STR("toString"));
-    if (tc_str_is(owner, "common-tags") &&
-        tc_word_in(name, "source codeBlock oneLine stripIndents"))
-        return tagged(call, first);
-    if (tc_mentions(owner, "heredoc") && tc_str_is(name, "Doc"))
-        return here_document(call->eval, first);
-    if (python && tc_str_is(name, "getdoc"))
-        return tc_dedent(call->eval, tc_member(call->eval, first, TC_STR("__doc__")),
-                         TC_DEDENT_CLEANDOC);
-    if (python && tc_word_in(name, "dedent cleandoc"))
-        return tc_dedent(call->eval, first,
-                         tc_str_is(name, "dedent") ? TC_DEDENT_TEXTWRAP : TC_DEDENT_CLEANDOC);
-    if (call->language < TC_LANGUAGE_PYTHON &&
-        tc_word_in(name, "dedent ts-dedent outdent stripIndent"))
-        return tc_dedent(call->eval, first, TC_DEDENT_TRIMMED);
-    return NULL;
 }

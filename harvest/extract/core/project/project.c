@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "harvest/extract/core/frontend.h"
+#include "harvest/extract/javascript/javascript.h"
 
 static int by_directory(const void *left, const void *right)
 {
@@ -175,4 +177,39 @@ void tc_project_directory(size_t *first, size_t *end, const tc_project *project,
             high = middle;
     }
     *end = low;
+}
+
+tc_module *tc_project_module_at(tc_project *project, tc_buf *path, const char *endings)
+{
+    const tc_map_entry *entry = NULL;
+    size_t len = path->len;
+
+    for (tc_str rest = tc_str_of(endings), ending; !entry && tc_str_split(&rest, ' ', &ending);) {
+        tc_buf_put(path, tc_str_slice(ending, len == 0 && ending.ptr[0] == '/', ending.len));
+        entry = tc_map_find(&project->paths, tc_buf_str(path));
+        tc_buf_truncate(path, len);
+    }
+    return entry ? tc_project_module(project, entry->value) : NULL;
+}
+
+bool tc_project_directory_at(tc_import *out, const tc_project *project, tc_str path)
+{
+    const tc_map_entry *entry = tc_map_find(&project->directories, path);
+
+    if (entry)
+        out->directory = entry->key;
+    return entry != NULL;
+}
+
+bool tc_project_import(tc_import *out, tc_project *project, const tc_module *from, tc_str specifier)
+{
+    tc_buf path = {0};
+    bool found;
+
+    *out = (tc_import){0};
+    found = tc_frontends[from->language].resolve(
+        out, project, &path, tc_path_directory(tc_str_of(from->path)), specifier);
+    project->out_of_memory |= path.failed;
+    tc_buf_free(&path);
+    return found;
 }

@@ -56,16 +56,14 @@ typedef struct {
 bool tc_project_import(tc_import *out, tc_project *project, const tc_module *from,
                        tc_str specifier);
 
-/* The Python module or package of that name in a directory. */
-bool tc_project_submodule(tc_import *out, tc_project *project, tc_str directory, tc_str name);
+/* The first file that is there among the path with each of the endings. */
+tc_module *tc_project_module_at(tc_project *project, tc_buf *path, const char *endings);
+bool tc_project_directory_at(tc_import *out, const tc_project *project, tc_str path);
 
 /* The range of file numbers directly in a directory. */
 void tc_project_directory(size_t *first, size_t *end, const tc_project *project, tc_str directory);
 
 /* manifests.c */
 void tc_project_read_manifest(tc_project *project, size_t file, tc_str text);
-
-/* bundles.c: blanks the lines of a JavaScript bundle that came from node_modules. */
-void tc_drop_bundled_packages(tc_buf *text);
 
 #endif

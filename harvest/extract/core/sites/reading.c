@@ -1,6 +1,7 @@
 #include "harvest/extract/core/sites/reading.h"
 
 #include "base/json/json.h"
+#include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/words.h"
 #include "scanner/definition/fields.h"
 
@@ -261,14 +262,9 @@ json_t *tc_reading_json(tc_reading *reading, const tc_value *value)
 
 static json_t *schema_json(tc_reading *reading, const tc_value *value)
 {
-    tc_language language = tc_node_language(reading->site);
-
     if (value->kind == TC_VALUE_STRING)
         return embedded_json(reading, value);
-    if (language == TC_LANGUAGE_GO)
-        return tc_go_schema(reading, value);
-    return language == TC_LANGUAGE_PYTHON ? tc_python_schema(reading, value)
-                                          : tc_javascript_schema(reading, value);
+    return tc_frontends[tc_node_language(reading->site)].schema(reading, value);
 }
 
 void tc_reading_field(tc_reading *reading, tc_fields field, const tc_value *value)

@@ -41,11 +41,6 @@ typedef struct {
     bool plain_notes; /* Annotated[T, "text"] is a description, as it is to fastmcp */
 } tc_reading;
 
-/* tools_*.c. Each leaves the rank at NONE for a site that defines no tool. */
-void tc_read_javascript(tc_reading *reading);
-void tc_read_python(tc_reading *reading);
-void tc_read_go(tc_reading *reading);
-
 /* shapes.c: an object literal or a class, in any language, that has the members of a tool. */
 void tc_read_literal(tc_reading *reading);
 void tc_read_class(tc_reading *reading);
@@ -93,15 +88,6 @@ void tc_reading_put_value(tc_reading *reading, json_t *object, const char *key,
 json_t *tc_schema_new(tc_reading *reading, const char *type);
 void tc_schema_add(tc_reading *reading, json_t *schema, tc_str name, json_t *property,
                    bool required);
-
-/* schema_*.c: the JSON Schema that a language's value or type stands for. May be NULL. */
-json_t *tc_javascript_schema(tc_reading *reading, const tc_value *value);
-json_t *tc_python_schema(tc_reading *reading, const tc_value *value);
-json_t *tc_go_schema(tc_reading *reading, const tc_value *value);
-
-/* `described` is NULL, or an object of descriptions for parameters that have none. */
-json_t *tc_python_signature_schema(tc_reading *reading, const tc_value *function,
-                                   const tc_value *described);
 
 #define TC_FIELDS_OF_TOOL (TC_FIELDS_ALL & ~(tc_fields)(TC_FIELD_NAME | TC_FIELD_INSTRUCTIONS))
 

@@ -1,6 +1,7 @@
 #include "harvest/extract/core/sites/sites.h"
 
 #include "base/array.h"
+#include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/words.h"
 #include "scanner/definition/fields.h"
 
@@ -34,12 +35,7 @@ static tc_reading read_site(search *s)
     size_t steps_held = hold_back(&eval->steps_left, TC_EVAL_SITE_STEPS);
     size_t bytes_held = hold_back(&eval->bytes_left, TC_EVAL_SITE_BYTES);
     eval->exhausted = false;
-    if (tc_node_language(s->site) == TC_LANGUAGE_PYTHON)
-        tc_read_python(&reading);
-    else if (tc_node_language(s->site) == TC_LANGUAGE_GO)
-        tc_read_go(&reading);
-    else
-        tc_read_javascript(&reading);
+    tc_frontends[tc_node_language(s->site)].read(&reading);
     if (eval->steps_left == 0) {
         /* What was read as the budget ran out may be missing parts, and say nothing of it. */
         s->cut_short = true;

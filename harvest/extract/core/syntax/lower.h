@@ -21,9 +21,6 @@ typedef struct {
     tc_node_kind leaf; /* with no function: the kind of node that takes the source's text */
 } tc_lower_rule;
 
-/* Each ends in a rule without types. */
-extern const tc_lower_rule tc_javascript_rules[], tc_python_rules[], tc_go_rules[];
-
 struct tc_lowering {
     tc_module *module;
     tc_scope *scope;

@@ -1,30 +1,15 @@
 /* Running tree-sitter on one file, within limits. */
 #include <stdlib.h>
 
-#include "harvest/extract/core/syntax/lower.h"
+#include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/syntax/parser_memory.h"
-
-const TSLanguage *tree_sitter_typescript(void);
-const TSLanguage *tree_sitter_tsx(void);
-const TSLanguage *tree_sitter_python(void);
-const TSLanguage *tree_sitter_go(void);
-
-static const struct {
-    const TSLanguage *(*grammar)(void);
-    const tc_lower_rule *rules;
-} languages[] = {
-    [TC_LANGUAGE_TYPESCRIPT] = {tree_sitter_typescript, tc_javascript_rules},
-    [TC_LANGUAGE_JAVASCRIPT] = {tree_sitter_tsx, tc_javascript_rules},
-    [TC_LANGUAGE_PYTHON] = {tree_sitter_python, tc_python_rules},
-    [TC_LANGUAGE_GO] = {tree_sitter_go, tc_go_rules},
-};
 
 static void index_rules(tc_lowering *lowering, const TSLanguage *grammar)
 {
     lowering->rule_count = ts_language_symbol_count(grammar);
     lowering->rules =
         tc_lower_allocate(lowering, &lowering->scratch, lowering->rule_count * sizeof(void *));
-    for (const tc_lower_rule *rule = languages[lowering->module->language].rules; rule->types;
+    for (const tc_lower_rule *rule = tc_frontends[lowering->module->language].rules; rule->types;
          rule++) {
         tc_str rest = tc_str_of(rule->types), type;
 
@@ -65,7 +50,7 @@ static tc_status run_parser(TSTree **tree, const tc_module *module, const size_t
                             tc_error *err)
 {
     TSParser *parser = ts_parser_new();
-    bool usable = ts_parser_set_language(parser, languages[module->language].grammar());
+    bool usable = ts_parser_set_language(parser, tc_frontends[module->language].grammar());
 
     ts_parser_set_cancellation_flag(parser, stop);
     if (usable)

@@ -1,0 +1,29 @@
+/* The frontend for Python. */
+#ifndef TC_EXTRACT_PYTHON_H
+#define TC_EXTRACT_PYTHON_H
+
+#include "harvest/extract/core/frontend.h"
+
+extern const tc_lower_rule tc_python_rules[];
+tc_resolve_fn tc_python_resolve;
+tc_member_fn tc_python_member;
+tc_function_fn tc_python_function;
+tc_read_fn tc_python_read;
+tc_schema_fn tc_python_schema;
+
+/* The module or package of that name in a directory. */
+bool tc_python_submodule(tc_import *out, tc_project *project, tc_str directory, tc_str name);
+
+/* `described` is NULL, or an object of descriptions for parameters that have none. */
+json_t *tc_python_signature_schema(tc_reading *reading, const tc_value *function,
+                                   const tc_value *described);
+
+/* The __doc__ of a FUNCTION or CLASS. */
+const tc_value *tc_docstring_of(tc_eval *eval, const tc_node *definition);
+
+/* A cleaned docstring as fastmcp splits it from 3.2.4 on: its summary, and an object of parameters.
+ */
+const tc_value *tc_docstring_split(tc_eval *eval, const tc_value *docstring,
+                                   const tc_value **parameters);
+
+#endif
