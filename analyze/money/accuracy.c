@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "analyze/money/sweep.h"
+#include "analyze/money/judged.h"
+#include "analyze/stats/show.h"
 #include "base/array.h"
 #include "base/io/reader.h"
-#include "base/json/json.h"
 
 static const size_t every_stratum = SIZE_MAX;
 
@@ -106,8 +106,9 @@ tc_status tc_accuracy_read(tc_accuracy *accuracy, const char *path, tc_error *er
 }
 
 typedef struct {
+    tc_money_job *job;
     tc_accuracy *accuracy;
-    const char *source;
+    json_t *mistakes;
     tc_buf key;
 } scoring;
 
@@ -116,12 +117,12 @@ static tc_status score_subject(const tc_subject *subject, const tc_money_verdict
 {
     scoring *run = context;
     tc_accuracy *accuracy = run->accuracy;
-    tc_status status = TC_OK;
+    tc_str source = tc_str_of(run->job->scope.snapshot->source);
 
-    for (size_t i = 0; verdicts && i < subject->server.tool_count && status == TC_OK; i++) {
-        const tc_map_entry *entry = tc_map_find(
-            &accuracy->index, make_key(&run->key, tc_str_of(run->source), tc_str_of(subject->name),
-                                       subject->server.tools[i].name));
+    for (size_t i = 0; verdicts && i < subject->server.tool_count; i++) {
+        const tc_map_entry *entry =
+            tc_map_find(&accuracy->index, make_key(&run->key, source, tc_str_of(subject->name),
+                                                   subject->server.tools[i].name));
         tc_money_label *label = entry ? &accuracy->labels[entry - accuracy->index.entries] : NULL;
 
         if (!label || label->found)
@@ -129,99 +130,133 @@ static tc_status score_subject(const tc_subject *subject, const tc_money_verdict
         label->found = true;
         label->judged_kind = verdicts[i].kind;
         if (label->answer == (verdicts[i].moves_money ? TC_MONEY_LABEL_NO : TC_MONEY_LABEL_YES))
-            status = tc_judged_add(&accuracy->mistakes, run->source, subject, i, &verdicts[i], err);
+            run->mistakes =
+                tc_json_push(run->mistakes, tc_judged_json(run->job, subject, i, &verdicts[i]));
     }
-    return status == TC_OK ? tc_buf_status(&run->key, err) : status;
-}
-
-tc_status tc_accuracy_add(tc_accuracy *accuracy, const tc_scope *scope, const tc_lexicon *lexicon,
-                          tc_error *err)
-{
-    scoring run = {.accuracy = accuracy, .source = scope->snapshot->source};
-    tc_status status = tc_money_sweep(scope, lexicon, score_subject, &run, err);
-
-    tc_buf_free(&run.key);
-    return status;
+    return run->mistakes ? tc_buf_status(&run->key, err) : tc_fail_memory(err);
 }
 
 enum { PRECISION, RECALL, RIGHT_KIND, RATE_COUNT };
 
-/* `servers` has RATE_COUNT runs of one cluster a server. */
-static void count_label(tc_money_score *score, tc_cluster *servers, size_t server_count,
-                        const tc_money_label *label)
+/* The tools of one stratum, or of all, that were found and labelled yes or no. */
+typedef struct {
+    size_t cells[2][2];  /* [the verdict][the label] */
+    tc_cluster *servers; /* RATE_COUNT runs of one cluster a server */
+    size_t server_count;
+} score;
+
+static void count_label(score *sum, const tc_money_label *label)
 {
     bool said = label->judged_kind != TC_MONEY_NO_KIND, is = label->answer == TC_MONEY_LABEL_YES;
     const bool eligible[RATE_COUNT] = {said, is, said && is && label->kind != TC_MONEY_NO_KIND};
     const bool right[RATE_COUNT] = {is, said, label->kind == label->judged_kind};
 
-    score->true_positives += said && is;
-    score->false_positives += said && !is;
-    score->false_negatives += !said && is;
-    score->true_negatives += !said && !is;
+    sum->cells[said][is]++;
     for (size_t i = 0; i < RATE_COUNT; i++) {
-        servers[i * server_count + label->server].of += eligible[i];
-        servers[i * server_count + label->server].count += eligible[i] && right[i];
+        sum->servers[i * sum->server_count + label->server].of += eligible[i];
+        sum->servers[i * sum->server_count + label->server].count += eligible[i] && right[i];
     }
 }
 
-static tc_status make_score(tc_money_score *score, const tc_accuracy *accuracy, size_t stratum,
-                            tc_error *err)
+/* Shows a stratum's score, and adds it to the object. */
+static json_t *with_score(json_t *object, tc_doc *doc, const tc_accuracy *accuracy, size_t stratum)
 {
-    tc_rate *const rates[RATE_COUNT] = {&score->precision, &score->recall, &score->right_kind};
-    size_t count = accuracy->servers.count;
-    tc_cluster *servers = calloc(RATE_COUNT * count, sizeof *servers);
-    tc_status status = TC_OK;
+    static const char *const keys[] = {"precision", "recall", "right_kind"};
+    static const char *const labels[] = {"precision", "recall", "right kind"};
+    const size_t count = accuracy->servers.count;
+    score sum = {.servers = calloc(RATE_COUNT * count, sizeof *sum.servers), .server_count = count};
 
-    if (!servers)
-        return tc_fail_memory(err);
+    doc->out->failed |= !sum.servers;
+    if (!sum.servers)
+        return object;
     for (size_t i = 0; i < accuracy->label_count; i++) {
         const tc_money_label *label = &accuracy->labels[i];
 
         if (label->found && label->answer != TC_MONEY_LABEL_UNCLEAR &&
             (stratum == every_stratum || label->stratum == stratum))
-            count_label(score, servers, count, label);
+            count_label(&sum, label);
     }
+    object = tc_json_with(object, "true_positives", tc_json_count(sum.cells[1][1]));
+    object = tc_json_with(object, "false_positives", tc_json_count(sum.cells[1][0]));
+    object = tc_json_with(object, "false_negatives", tc_json_count(sum.cells[0][1]));
+    object = tc_json_with(object, "true_negatives", tc_json_count(sum.cells[0][0]));
+    tc_buf_put(tc_doc_heading(doc, 2), stratum == every_stratum
+                                           ? TC_STR("All strata")
+                                           : accuracy->strata.entries[stratum].key);
     for (size_t i = 0; i < RATE_COUNT; i++) {
         tc_clusters clusters = {0};
+        tc_rate rate;
 
-        for (const tc_cluster *one = servers + i * count;
-             one < servers + (i + 1) * count && status == TC_OK; one++)
-            status = tc_clusters_add(&clusters, one->count, one->of, err);
-        *rates[i] = tc_rate_clustered(&clusters, "tool");
+        for (const tc_cluster *one = sum.servers + i * count; one < sum.servers + (i + 1) * count;
+             one++)
+            doc->out->failed |= tc_clusters_add(&clusters, one->count, one->of, NULL) != TC_OK;
+        rate = tc_rate_clustered(&clusters, "tool");
+        tc_put_rate(tc_doc_fact(doc, labels[i]), &rate);
+        object = tc_json_with(object, keys[i], tc_rate_json(&rate));
         free(clusters.items);
     }
-    free(servers);
-    return status;
+    tc_put_counted(tc_doc_fact(doc, "rightly left"), sum.cells[0][0], "tool");
+    free(sum.servers);
+    return object;
 }
 
-tc_status tc_accuracy_finish(tc_accuracy *accuracy, tc_error *err)
+static json_t *scores_json(tc_money_job *job, const tc_accuracy *accuracy)
 {
-    tc_status status = make_score(&accuracy->overall, accuracy, every_stratum, err);
+    size_t not_found = 0, unclear = 0, count = accuracy->label_count;
+    tc_buf *words = tc_doc_say(job->doc, TC_TINT_NONE);
+    json_t *object, *strata = json_array();
 
-    for (size_t i = 0; i < accuracy->label_count; i++) {
-        const tc_money_label *label = &accuracy->labels[i];
-
-        accuracy->not_found += !label->found;
-        accuracy->unclear += label->found && label->answer == TC_MONEY_LABEL_UNCLEAR;
+    for (const tc_money_label *label = accuracy->labels; label < accuracy->labels + count;
+         label++) {
+        not_found += !label->found;
+        unclear += label->found && label->answer == TC_MONEY_LABEL_UNCLEAR;
     }
-    accuracy->by_stratum = calloc(accuracy->strata.count, sizeof *accuracy->by_stratum);
-    if (!accuracy->by_stratum)
-        return tc_fail_memory(err);
-    for (size_t i = 1; i < accuracy->strata.count && status == TC_OK; i++) {
-        tc_money_score *score = &accuracy->by_stratum[accuracy->stratum_count++];
+    if (not_found + unclear == count)
+        job->end = TC_JOB_NO_DATA;
+    tc_put_counted(words, count, "label");
+    tc_buf_printf(words,
+                  ": %zu scored, %zu unclear, %zu for tools outside the chosen snapshots or split. "
+                  "The figures hold for the pool that the labels were drawn from.",
+                  count - unclear - not_found, unclear, not_found);
+    object = json_pack("{s:o, s:o, s:o}", "labels", tc_json_count(count), "not_found",
+                       tc_json_count(not_found), "unclear", tc_json_count(unclear));
+    object = with_score(object, job->doc, accuracy, every_stratum);
+    for (size_t i = 1; i < accuracy->strata.count; i++)
+        strata = tc_json_push(strata,
+                              with_score(json_pack("{s:o}", "stratum",
+                                                   tc_json_string(accuracy->strata.entries[i].key)),
+                                         job->doc, accuracy, i));
+    return tc_json_with(object, "strata", strata);
+}
 
-        score->stratum = accuracy->strata.entries[i].key.ptr;
-        status = make_score(score, accuracy, i, err);
+tc_status tc_job_accuracy(tc_money_job *job, tc_accuracy *accuracy, tc_error *err)
+{
+    scoring run = {job, accuracy, json_array()};
+    tc_status status = TC_OK;
+    json_t *scores, *row;
+    size_t i;
+
+    while (status == TC_OK && tc_job_next(job))
+        status = tc_money_sweep(&job->scope, job->lexicon, score_subject, &run, err);
+    tc_job_open(job, "mistakes", TC_JUDGED_COLUMNS);
+    scores = scores_json(job, accuracy);
+    if (json_array_size(run.mistakes) > 0)
+        tc_buf_puts(tc_doc_heading(job->doc, 2), "Verdicts that the labels contradict");
+    json_array_foreach(run.mistakes, i, row) {
+        tc_show_judged(job->doc, row);
+        tc_doc_row(job->doc, json_incref(row));
     }
+    tc_doc_merge(job->doc, scores);
+    tc_job_close(job);
+    json_decref(run.mistakes);
+    tc_buf_free(&run.key);
     return status;
 }
 
 void tc_accuracy_free(tc_accuracy *accuracy)
 {
     free(accuracy->labels);
-    free(accuracy->by_stratum);
     tc_map_free(&accuracy->index);
     tc_map_free(&accuracy->servers);
     tc_map_free(&accuracy->strata);
-    tc_judged_free(&accuracy->mistakes);
 }

@@ -34,6 +34,16 @@ tc_status tc_tally_rank(tc_tally *tally, tc_error *err)
     return TC_OK;
 }
 
+json_t *tc_tally_json(const tc_tally *tally, size_t most, const char *key)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < tally->row_count && i < most; i++)
+        list = tc_json_push(list, json_pack("{s:o, s:o}", key, tc_json_string(tally->rows[i].text),
+                                            "tools", tc_json_count(tally->rows[i].count)));
+    return list;
+}
+
 void tc_tally_free(tc_tally *tally)
 {
     tc_map_free(&tally->counts);

@@ -1,7 +1,8 @@
 #include <stddef.h>
 
+#include "analyze/money/accuracy.h"
+#include "analyze/money/guard/check.h"
 #include "cli/shared/target.h"
-#include "cli/shared/vocab.h"
 
 enum { MATCH_NOT_GIVEN = -1 };
 
@@ -74,98 +75,56 @@ static tc_status read_inputs(inputs *given, const vocab_args *args, tc_error *er
     return status;
 }
 
-static tc_status show(cli_vocab *job, const vocab_args *args, inputs *given, tc_error *err)
+static tc_status show(tc_money_job *job, const vocab_args *args, inputs *given, tc_error *err)
 {
-    tc_status status = cli_stamp(&job->stamp, job->cli, job->snapshots, NULL, err);
-
-    if (status != TC_OK)
-        return status;
     if (args->guard)
-        return cli_vocab_guard(job, given->guard, err);
+        return tc_job_guard(job, given->guard, err);
     if (args->labels)
-        return cli_vocab_labels(job, &given->accuracy, err);
+        return tc_job_accuracy(job, &given->accuracy, err);
     if (args->names)
-        return args->as_union ? cli_vocab_union(job, err) : cli_vocab_names(job, err);
-    return args->tools ? cli_vocab_tools(job, err) : cli_vocab_figures(job, err);
+        return args->as_union ? tc_job_union(job, err) : tc_job_names(job, err);
+    return args->tools ? tc_job_tools(job, err) : tc_job_figures(job, err);
 }
 
-/* How much of a target could be read. */
-typedef struct {
-    size_t read, gaps;
-    tc_error first_gap;
-} reach;
-
-static tc_status note_reach(const tc_subject *subject, void *result, void *context, tc_error *err)
+static tc_status choose_snapshots(tc_money_job *job, tc_targets *target, cli_context *cli,
+                                  const vocab_args *args, tc_error *err)
 {
-    reach *seen = context;
+    tc_status status = args->target ? cli_targets(target, cli, &args->targets, args->target, err)
+                                    : cli_snapshots(&job->snapshots, cli, err);
 
-    (void)result;
-    (void)err;
-    if (subject->outcome == TC_OUTCOME_OK || subject->outcome == TC_OUTCOME_NO_TOOLS)
-        seen->read++;
-    else if (seen->gaps++ == 0)
-        tc_error_set(&seen->first_gap, "%s: %s%s%s", subject->name,
-                     tc_outcome_name(subject->outcome), subject->reason ? ": " : "",
-                     subject->reason ? subject->reason : "");
-    return TC_OK;
-}
-
-static tc_status measure_reach(reach *seen, const cli_vocab *job, const tc_targets *target,
-                               tc_error *err)
-{
-    tc_status status = TC_OK;
-
-    for (size_t i = 0; i < job->snapshots->count && status == TC_OK; i++) {
-        tc_scope scope = cli_vocab_scope(job, i);
-
-        status = tc_walk(&scope, &(tc_walker){.context = seen, .consume = note_reach}, err);
-        if (scope.snapshot->shortfall && seen->gaps++ == 0)
-            tc_error_set(&seen->first_gap, "%s", scope.snapshot->shortfall);
-    }
-    tc_redact_prose(seen->first_gap.text, strlen(seen->first_gap.text), &target->secrets);
-    if (status == TC_OK && seen->read == 0)
-        return tc_fail(err, TC_EINPUT, "%s: no tools could be read%s%s", target->items[0].name,
-                       seen->gaps > 0 ? ": " : "", seen->first_gap.text);
-    return status;
-}
-
-static tc_status show_target(cli_vocab *job, const vocab_args *args, inputs *given, tc_error *err)
-{
-    cli_context *cli = job->cli;
-    tc_targets target = {0};
-    reach seen = {0};
-    tc_status status = cli_targets(&target, cli, &args->targets, args->target, err);
-
-    job->target_store = target.store;
-    job->snapshots = &target.snapshots;
-    if (status == TC_OK)
-        status = measure_reach(&seen, job, &target, err);
-    job->partial = seen.gaps > 0;
-    if (status == TC_OK)
-        status = show(job, args, given, err);
-    if (cli->out.len > 0)
-        tc_redact_prose(cli->out.data, cli->out.len, &target.secrets);
-    if (status == TC_OK && job->partial)
-        cli_note(cli, "Part of the target could not be read: %s", seen.first_gap.text);
-    job->snapshots = NULL;
-    tc_targets_free(&target);
-    return status;
+    job->scope = cli_scope(cli, NULL);
+    if (status != TC_OK || !args->target)
+        return status;
+    job->snapshots = &target->snapshots;
+    job->scope.store = target->store;
+    job->target = job->scope.include_attacks = true;
+    return tc_job_measure_reach(job, target->items[0].name, err);
 }
 
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const vocab_args *args = arguments;
-    cli_vocab job = {.cli = cli};
+    tc_money_job job = {.doc = &cli->doc};
+    tc_targets target = {0};
     inputs given = {0};
-    tc_status status = check_usage(cli, args, err);
+    tc_status status;
 
-    if (status == TC_OK)
-        status = read_inputs(&given, args, err);
+    if ((status = check_usage(cli, args, err)) != TC_OK ||
+        (status = read_inputs(&given, args, err)) != TC_OK ||
+        (status = choose_snapshots(&job, &target, cli, args, err)) != TC_OK ||
+        (status = cli_stamp(&job.stamp, cli, job.snapshots, NULL, err)) != TC_OK)
+        goto done;
     job.lexicon = given.lexicon;
-    if (status == TC_OK && args->target)
-        status = show_target(&job, args, &given, err);
-    else if (status == TC_OK && (status = cli_snapshots(&job.snapshots, cli, err)) == TC_OK)
-        status = show(&job, args, &given, err);
+    if ((status = show(&job, args, &given, err)) != TC_OK)
+        goto done;
+    if (job.gaps > 0)
+        cli_note(cli, "Part of the target could not be read: %s", job.first_gap.text);
+    if (args->labels && job.end == TC_JOB_NO_DATA)
+        cli_note(cli, "No tool of the chosen snapshots is labelled yes or no.");
+    if (job.end != TC_JOB_FINE)
+        cli->exit_code = (int)job.end;
+done:
+    tc_targets_free(&target);
     tc_accuracy_free(&given.accuracy);
     tc_guard_list_free(given.guard);
     tc_lexicon_free(given.lexicon);
@@ -184,7 +143,7 @@ const cli_command cli_vocab_command = {
                "toolcensus vocab --names --union > guard.txt\n"
                "toolcensus vocab --guard guard.txt --match exact --target tools.json",
     .uses = CLI_USES_CORPUS,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(vocab_args),
     .defaults = &(const vocab_args){.match = MATCH_NOT_GIVEN, .targets = CLI_TARGET_INIT},

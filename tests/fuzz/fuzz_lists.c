@@ -1,6 +1,6 @@
 /* Small files: waivers, opt-out lists, guard lists, lexicons, labels and claims. */
 #include "analyze/label/file.h"
-#include "analyze/money/guard_list.h"
+#include "analyze/money/guard/list.h"
 #include "analyze/reproduce/claims.h"
 #include "analyze/scan/waivers.h"
 #include "base/text.h"

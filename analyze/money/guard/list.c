@@ -1,11 +1,11 @@
-#include "analyze/money/guard_list.h"
+#include "analyze/money/guard/list.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <fnmatch.h>
 #include <pcre2.h>
 #include <stdlib.h>
 
-#include "analyze/money/guard_file.h"
+#include "analyze/money/guard/file.h"
 #include "base/array.h"
 #include "base/json/json.h"
 #include "base/map.h"

@@ -1,4 +1,4 @@
-#include "analyze/money/guard_file.h"
+#include "analyze/money/guard/file.h"
 
 #include "base/io/reader.h"
 #include "base/json/json.h"

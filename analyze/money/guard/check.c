@@ -1,13 +1,12 @@
-#include "analyze/money/guard.h"
+#include "analyze/money/guard/check.h"
 
 #include <stdlib.h>
-
-#include "analyze/money/sweep.h"
 
 /* Only the commonest unguarded names are tried as additions, which keeps the work linear. */
 enum { MAX_CANDIDATES = 1000 };
 
 typedef struct {
+    const tc_money_job *job;
     tc_guard_report *report;
     tc_guard_list *list;
     tc_clusters intercepted, harmless;
@@ -36,9 +35,9 @@ static tc_status check_subject(const tc_subject *subject, const tc_money_verdict
         if (moves != caught)
             status =
                 tc_tally_add(moves ? &report->unguarded_names : &report->harmless_names, name, err);
-        if (status == TC_OK && moves && !caught)
-            status = tc_judged_add(&report->unguarded, report->snapshot->source, subject, i,
-                                   &verdicts[i], err);
+        if (moves && !caught)
+            report->unguarded =
+                tc_json_push(report->unguarded, tc_judged_json(run->job, subject, i, &verdicts[i]));
     }
     report->matched += harmless.of;
     run->fully_guarded += money.of > 0 && money.count == money.of;
@@ -75,7 +74,7 @@ static void choose_substrings(tc_guard_report *report, candidate *names, size_t 
 {
     size_t tried = count < MAX_CANDIDATES ? count : MAX_CANDIDATES;
 
-    while (report->addition_count < TC_MAX_ADDITIONS) {
+    while (report->additions.row_count < TC_MAX_ADDITIONS) {
         size_t best = 0, best_gain = 0;
 
         for (size_t i = 0; i < tried; i++) {
@@ -88,7 +87,7 @@ static void choose_substrings(tc_guard_report *report, candidate *names, size_t 
         }
         if (best_gain == 0)
             return;
-        report->additions[report->addition_count++] =
+        report->additions.rows[report->additions.row_count++] =
             (tc_tally_row){report->unguarded_names.rows[best].text,
                            count_gain(names, count, names[best].folded, true)};
     }
@@ -102,9 +101,11 @@ static tc_status choose_additions(tc_guard_report *report, tc_guard_match match,
     tc_buf folded = {0};
     bool failed;
 
+    if (!(report->additions.rows = calloc(TC_MAX_ADDITIONS, sizeof *report->additions.rows)))
+        return tc_fail_memory(err);
     if (match != TC_MATCH_SUBSTRING) {
         for (size_t i = 0; i < unguarded->row_count && i < TC_MAX_ADDITIONS; i++)
-            report->additions[report->addition_count++] = unguarded->rows[i];
+            report->additions.rows[report->additions.row_count++] = unguarded->rows[i];
         return TC_OK;
     }
     names = tc_arena_alloc(&arena, (unguarded->row_count + 1) * sizeof *names);
@@ -122,14 +123,14 @@ static tc_status choose_additions(tc_guard_report *report, tc_guard_match match,
     return failed ? tc_fail_memory(err) : TC_OK;
 }
 
-tc_status tc_guard_check(tc_guard_report *out, const tc_scope *scope, const tc_lexicon *lexicon,
-                         tc_guard_list *list, tc_error *err)
+tc_status tc_guard_check(tc_guard_report *out, const tc_money_job *job, tc_guard_list *list,
+                         tc_error *err)
 {
-    check run = {.report = out, .list = list};
+    check run = {job, out, list};
     tc_status status;
 
-    *out = (tc_guard_report){.snapshot = scope->snapshot};
-    status = tc_money_sweep(scope, lexicon, check_subject, &run, err);
+    *out = (tc_guard_report){.unguarded = json_array()};
+    status = tc_money_sweep(&job->scope, job->lexicon, check_subject, &run, err);
     if (status == TC_OK)
         status = tc_tally_rank(&out->unguarded_names, err);
     if (status == TC_OK)
@@ -138,8 +139,8 @@ tc_status tc_guard_check(tc_guard_report *out, const tc_scope *scope, const tc_l
         status = choose_additions(out, tc_guard_list_match(list), err);
     out->intercepted = tc_rate_clustered(&run.intercepted, "money tool");
     out->harmless_share = tc_rate_clustered(&run.harmless, "caught tool");
-    out->fully_guarded =
-        tc_rate_of(run.fully_guarded, run.intercepted.count, tc_unit_name(scope->snapshot->unit));
+    out->fully_guarded = tc_rate_of(run.fully_guarded, run.intercepted.count,
+                                    tc_unit_name(job->scope.snapshot->unit));
     free(run.intercepted.items);
     free(run.harmless.items);
     return status;
@@ -147,7 +148,8 @@ tc_status tc_guard_check(tc_guard_report *out, const tc_scope *scope, const tc_l
 
 void tc_guard_report_free(tc_guard_report *report)
 {
-    tc_judged_free(&report->unguarded);
+    json_decref(report->unguarded);
+    tc_tally_free(&report->additions);
     tc_tally_free(&report->unguarded_names);
     tc_tally_free(&report->harmless_names);
 }
