@@ -15,7 +15,7 @@ void tc_source_file_clear(tc_source_file *file)
 }
 
 /* Marks the files worth parsing for their own sake, and learns what the project is about. */
-static void survey(tc_project *project, bool *wanted)
+static void survey(tc_project *project)
 {
     tc_buf buffer = {0};
 
@@ -26,8 +26,8 @@ static void survey(tc_project *project, bool *wanted)
         if (tc_language_of(path) == TC_LANGUAGE_NONE || !tc_project_text(&buffer, project, file))
             continue;
         text = tc_buf_str(&buffer);
-        wanted[file] = tc_mentions(tc_str_of(path), "tool") ||
-                       tc_mentions(text, "tool inputSchema description mcp");
+        project->slots[file].wanted = tc_mentions(tc_str_of(path), "tool") ||
+                                      tc_mentions(text, "tool inputSchema description mcp");
         if (!project->speaks_mcp)
             project->speaks_mcp = tc_mentions(tc_str_of(path), "mcp") ||
                                   tc_mentions(text, "mcp modelcontextprotocol " TC_HINT_KEYS);
@@ -37,7 +37,7 @@ static void survey(tc_project *project, bool *wanted)
 }
 
 /* Reads files from `first` on, as many as fit in memory together, and gives the next one. */
-static size_t read_batch(tc_eval *eval, const bool *wanted, size_t first)
+static size_t read_batch(tc_eval *eval, size_t first)
 {
     tc_project *project = eval->project;
     tc_founds founds = {0};
@@ -45,11 +45,11 @@ static size_t read_batch(tc_eval *eval, const bool *wanted, size_t first)
     size_t end = first;
 
     for (; end < project->file_count && project->node_count < TC_BATCH_NODES; end++)
-        if (wanted[end] && tc_project_module(project, end))
-            project->out_of_memory |= !tc_users_add(&users, project->modules[end]);
+        if (project->slots[end].wanted && tc_project_module(project, end))
+            project->out_of_memory |= !tc_users_add(&users, project->slots[end].module);
     for (size_t file = first; file < end && !project->out_of_memory; file++)
-        if (wanted[file] && project->modules[file])
-            tc_find_tools(&founds, eval, &users, project->modules[file]);
+        if (project->slots[file].wanted && project->slots[file].module)
+            tc_find_tools(&founds, eval, &users, project->slots[file].module);
     tc_hand_over(&founds, project);
     tc_users_free(&users);
     tc_project_unload(project);
@@ -61,18 +61,16 @@ tc_status tc_extract_files(tc_source_file *files, size_t count, tc_source_read *
 {
     tc_project project = {.files = files, .file_count = count, .read = read, .context = context};
     tc_eval eval = {.project = &project};
-    bool *wanted = calloc(count + 1, sizeof *wanted);
-    tc_status status = wanted ? tc_project_open(&project, err) : tc_fail_memory(err);
+    tc_status status = tc_project_open(&project, err);
 
     if (status == TC_OK)
-        survey(&project, wanted);
+        survey(&project);
     for (size_t next = 0; status == TC_OK && next < count && !project.out_of_memory;)
-        next = read_batch(&eval, wanted, next);
+        next = read_batch(&eval, next);
     if (status == TC_OK && project.out_of_memory)
         status = tc_fail_memory(err);
     tc_arena_free(&eval.arena);
     tc_project_close(&project);
-    free(wanted);
     return status;
 }
 

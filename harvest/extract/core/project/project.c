@@ -41,7 +41,7 @@ tc_status tc_project_open(tc_project *project, tc_error *err)
     tc_buf text = {0};
 
     tc_sort(project->files, project->file_count, sizeof *project->files, by_directory);
-    if (!(project->modules = calloc(project->file_count + 1, sizeof(void *))))
+    if (!(project->slots = calloc(project->file_count + 1, sizeof *project->slots)))
         return tc_fail_memory(err);
     for (size_t file = 0; file < project->file_count && !project->out_of_memory; file++) {
         project->out_of_memory = !index_file(project, file);
@@ -54,9 +54,9 @@ tc_status tc_project_open(tc_project *project, tc_error *err)
 
 void tc_project_unload(tc_project *project)
 {
-    for (size_t file = 0; project->modules && file < project->file_count; file++) {
-        tc_module_free(project->modules[file]);
-        project->modules[file] = NULL;
+    for (size_t file = 0; project->slots && file < project->file_count; file++) {
+        tc_module_free(project->slots[file].module);
+        project->slots[file].module = NULL;
     }
     project->node_count = 0;
 }
@@ -64,14 +64,14 @@ void tc_project_unload(tc_project *project)
 void tc_project_close(tc_project *project)
 {
     tc_project_unload(project);
-    free(project->modules);
+    free(project->slots);
     tc_map_free(&project->paths);
     tc_map_free(&project->directories);
     tc_map_free(&project->go_modules);
     tc_map_free(&project->packages);
 }
 
-static void record_failure(tc_project *project, size_t file, tc_status status, const tc_error *why)
+void tc_project_fail(tc_project *project, size_t file, tc_status status, const tc_error *why)
 {
     tc_source_file *failed = &project->files[file];
 
@@ -122,14 +122,14 @@ bool tc_project_text(tc_buf *out, tc_project *project, size_t file)
         status = tc_fail(&why, TC_ELIMIT, "larger than %d MiB", TC_FILE_MAX_BYTES >> 20);
     if (status == TC_OK) {
         tc_sha256_hex(source->sha256, tc_buf_str(&bytes));
-        tc_text_decode(out, tc_buf_str(&bytes));
+        project->slots[file].guessed = tc_text_decode(out, tc_buf_str(&bytes));
         status = tc_buf_status(bytes.failed ? &bytes : out, &why);
     }
     if (status == TC_OK && is_binary(tc_buf_str(out)))
         status = tc_fail(&why, TC_EINPUT, "binary data, not source code");
     tc_buf_free(&bytes);
     if (status != TC_OK) {
-        record_failure(project, file, status, &why);
+        tc_project_fail(project, file, status, &why);
         return false;
     }
     unify_line_ends(out);
@@ -141,7 +141,7 @@ bool tc_project_text(tc_buf *out, tc_project *project, size_t file)
 tc_module *tc_project_module(tc_project *project, size_t file)
 {
     const char *path = project->files[file].path;
-    tc_module **module = &project->modules[file];
+    tc_module **module = &project->slots[file].module;
     tc_buf text = {0};
     tc_status status;
     tc_error why;
@@ -149,9 +149,11 @@ tc_module *tc_project_module(tc_project *project, size_t file)
     if (*module || project->node_count > TC_BATCH_MAX_NODES ||
         tc_language_of(path) == TC_LANGUAGE_NONE)
         return *module;
+    if (!project->slots[file].tried && project->files[file].state == TC_FILE_READ)
+        tc_project_try(project, file);
     if (tc_project_text(&text, project, file)) {
         if ((status = tc_module_parse(module, path, tc_buf_str(&text), &why)) != TC_OK) {
-            record_failure(project, file, status, &why);
+            tc_project_fail(project, file, status, &why);
         } else {
             (*module)->file = file;
             /* A module keeps its text, which weighs too. */

@@ -14,12 +14,19 @@ typedef struct {
 } tc_pins;
 
 typedef struct {
+    tc_module *module; /* NULL while it is not parsed */
+    bool wanted;       /* it is worth parsing for its own sake */
+    bool tried;        /* the parser is known to survive it */
+    bool guessed;      /* its bytes are not all UTF-8 */
+} tc_slot;
+
+typedef struct {
     tc_source_file *files; /* by directory, then name */
     size_t file_count;
     tc_source_read *read;
     void *context;
 
-    tc_module **modules; /* by file; NULL while it is not parsed */
+    tc_slot *slots; /* by file */
     size_t node_count;
     tc_map paths; /* to a file's number */
     tc_map
@@ -39,6 +46,11 @@ void tc_project_close(tc_project *project);
 
 /* Reads a file as UTF-8 with LF line ends. False when it cannot be, with the reason recorded. */
 bool tc_project_text(tc_buf *out, tc_project *project, size_t file);
+
+void tc_project_fail(tc_project *project, size_t file, tc_status status, const tc_error *why);
+
+/* trial.c: tries the parser on this file, and on as many wanted ones after it as it survives. */
+void tc_project_try(tc_project *project, size_t first);
 
 /* NULL when the file cannot be parsed, with the reason recorded, or when the batch is full. */
 tc_module *tc_project_module(tc_project *project, size_t file);

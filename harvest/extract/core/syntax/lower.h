@@ -37,6 +37,8 @@ struct tc_lowering {
     jmp_buf escape;
 };
 
+tc_status tc_source_parse(TSTree **out, tc_language language, tc_str text, tc_error *err);
+
 /* Reading the source's tree. A null TSNode is accepted everywhere, and has no text or children. */
 
 typedef struct {

@@ -1,8 +1,7 @@
-/* Running tree-sitter on one file, within limits. */
+/* Running tree-sitter on one file. ../project/trial.c makes sure that it can be. */
 #include <stdlib.h>
 
 #include "harvest/extract/core/frontend.h"
-#include "harvest/extract/core/syntax/parser_memory.h"
 
 static void index_rules(tc_lowering *lowering, const TSLanguage *grammar)
 {
@@ -46,29 +45,24 @@ static tc_status lower_file(tc_lowering *lowering, const TSTree *tree)
     return TC_OK;
 }
 
-static tc_status run_parser(TSTree **tree, const tc_module *module, const size_t *stop,
-                            tc_error *err)
+tc_status tc_source_parse(TSTree **out, tc_language language, tc_str text, tc_error *err)
 {
-    TSParser *parser = ts_parser_new();
-    bool usable = ts_parser_set_language(parser, tc_frontends[module->language].grammar());
+    TSParser *parser;
 
-    ts_parser_set_cancellation_flag(parser, stop);
-    if (usable)
-        *tree = ts_parser_parse_string(parser, NULL, module->text.ptr, (uint32_t)module->text.len);
+    if (text.len > TC_SOURCE_MAX_BYTES)
+        return tc_fail(err, TC_ELIMIT, "larger than %d MiB", TC_SOURCE_MAX_BYTES >> 20);
+    parser = ts_parser_new();
+    ts_parser_set_language(parser, tc_frontends[language].grammar());
+    *out = ts_parser_parse_string(parser, NULL, text.ptr, (uint32_t)text.len);
     ts_parser_delete(parser);
-    if (!usable)
-        return tc_fail(err, TC_EIO, "the tree-sitter library is too old for the grammars");
-    if (!*tree)
-        return tc_fail(err, TC_ELIMIT, "not parsed within %d MiB and %d seconds",
-                       TC_PARSER_MAX_BYTES >> 20, TC_PARSER_CPU_SECONDS);
-    return TC_OK;
+    return *out ? TC_OK : tc_fail(err, TC_EIO, "the tree-sitter library does not fit the grammars");
 }
 
 static tc_status parse(tc_module *module, tc_error *err)
 {
     tc_lowering lowering = {.module = module};
     TSTree *tree = NULL;
-    tc_status status = run_parser(&tree, module, tc_parser_memory_begin(), err);
+    tc_status status = tc_source_parse(&tree, module->language, module->text, err);
 
     if (status == TC_OK) {
         module->has_errors = ts_node_has_error(ts_tree_root_node(tree));
@@ -77,8 +71,9 @@ static tc_status parse(tc_module *module, tc_error *err)
             tc_error_set(err, "more than %d syntax nodes", TC_SOURCE_MAX_NODES);
         else if (status != TC_OK)
             status = tc_fail_memory(err);
+        ts_tree_cursor_delete(&lowering.cursor);
+        ts_tree_delete(tree);
     }
-    tc_parser_memory_end();
     tc_arena_free(&lowering.scratch);
     tc_buf_free(&lowering.text);
     return status;
@@ -86,17 +81,12 @@ static tc_status parse(tc_module *module, tc_error *err)
 
 tc_status tc_module_parse(tc_module **out, const char *path, tc_str text, tc_error *err)
 {
-    tc_language language = tc_language_of(path);
     tc_module *module;
     tc_status status;
 
-    if (language == TC_LANGUAGE_NONE)
-        return tc_fail(err, TC_EINPUT, "not TypeScript, JavaScript, Python or Go");
-    if (text.len > TC_SOURCE_MAX_BYTES)
-        return tc_fail(err, TC_ELIMIT, "larger than %d MiB", TC_SOURCE_MAX_BYTES >> 20);
     if (!(module = calloc(1, sizeof *module)))
         return tc_fail_memory(err);
-    module->language = language;
+    module->language = tc_language_of(path);
     module->path = tc_arena_text(&module->arena, path);
     module->text = tc_arena_str(&module->arena, text);
     status = module->arena.failed ? tc_fail_memory(err) : parse(module, err);
