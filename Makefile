@@ -71,9 +71,15 @@ $(BUILD)/obj/%.o: %.c | have-libraries
 	@mkdir -p $(@D)
 	$(COMPILE) $(WARNINGS) -MMD -MP -c -o $@ $<
 
+# Debian's tree-sitter.pc has a wrong version, so the header is asked.
 have-libraries:
 	@pkg-config --print-errors --exists $(PACKAGES) || \
 		{ echo 'A library is missing: run scripts/deps to install it.' >&2; exit 1; }
+	@pkg-config --atleast-version=2.14 jansson || \
+		{ echo "jansson 2.14 or later is needed, and this is $$(pkg-config --modversion jansson)." >&2; exit 1; }
+	@echo '_Static_assert(TREE_SITTER_LANGUAGE_VERSION >= 14, "");' | \
+		$(CC) $(LANGUAGE) -include tree_sitter/api.h -fsyntax-only -xc - 2>/dev/null || \
+		{ echo 'tree-sitter 0.20.7 or later is needed: this one cannot load the grammars.' >&2; exit 1; }
 
 ## Generated files. A list is rewritten only when it changes, so that nothing is rebuilt in vain.
 
