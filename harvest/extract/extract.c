@@ -3,7 +3,11 @@
 #include <stdlib.h>
 
 #include "harvest/extract/core/sites/sites.h"
-#include "harvest/extract/core/words.h"
+
+const char *tc_source_file_set_aside(const tc_source_file *file)
+{
+    return file->imported ? NULL : tc_path_set_aside(file->path);
+}
 
 void tc_source_file_clear(tc_source_file *file)
 {
@@ -11,29 +15,10 @@ void tc_source_file_clear(tc_source_file *file)
     json_decref(file->tools);
     free(file->unknown);
     free(file->lines);
+    json_decref(file->others);
+    tc_buf_free(&file->instructions);
+    tc_buf_free(&file->gaps);
     *file = (tc_source_file){.path = file->path};
-}
-
-/* Marks the files worth parsing for their own sake, and learns what the project is about. */
-static void survey(tc_project *project)
-{
-    tc_buf buffer = {0};
-
-    for (size_t file = 0; file < project->file_count; file++) {
-        const char *path = project->files[file].path;
-        tc_str text;
-
-        if (tc_language_of(path) == TC_LANGUAGE_NONE || !tc_project_text(&buffer, project, file))
-            continue;
-        text = tc_buf_str(&buffer);
-        project->slots[file].wanted = tc_mentions(tc_str_of(path), "tool") ||
-                                      tc_mentions(text, "tool inputSchema description mcp");
-        if (!project->speaks_mcp)
-            project->speaks_mcp = tc_mentions(tc_str_of(path), "mcp") ||
-                                  tc_mentions(text, "mcp modelcontextprotocol " TC_HINT_KEYS);
-        project->uses_fastmcp |= !tc_path_set_aside(path) && tc_str_contains(text, "from fastmcp");
-    }
-    tc_buf_free(&buffer);
 }
 
 /* Reads files from `first` on, as many as fit in memory together, and gives the next one. */
@@ -56,16 +41,15 @@ static size_t read_batch(tc_eval *eval, size_t first)
     return end;
 }
 
-tc_status tc_extract_files(tc_source_file *files, size_t count, tc_source_read *read, void *context,
-                           tc_error *err)
+tc_status tc_extract_files(const tc_source_files *given, tc_error *err)
 {
-    tc_project project = {.files = files, .file_count = count, .read = read, .context = context};
+    tc_project project = {given->name, given->files, given->count, given->read, given->context};
     tc_eval eval = {.project = &project};
     tc_status status = tc_project_open(&project, err);
 
     if (status == TC_OK)
-        survey(&project);
-    for (size_t next = 0; status == TC_OK && next < count && !project.out_of_memory;)
+        tc_project_survey(&project);
+    for (size_t next = 0; status == TC_OK && next < given->count && !project.out_of_memory;)
         next = read_batch(&eval, next);
     if (status == TC_OK && project.out_of_memory)
         status = tc_fail_memory(err);
@@ -83,5 +67,5 @@ static tc_status read_given(tc_buf *out, const char *path, void *bytes, tc_error
 
 tc_status tc_extract_text(tc_source_file *file, tc_str bytes, tc_error *err)
 {
-    return tc_extract_files(file, 1, read_given, &bytes, err);
+    return tc_extract_files(&(tc_source_files){"project", file, 1, read_given, &bytes}, err);
 }

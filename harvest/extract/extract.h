@@ -28,6 +28,9 @@ typedef enum {
 typedef struct {
     const char *path; /* borrowed; relative to the project, with forward slashes */
 
+    bool is_source; /* it is code, in a language that we read or one that may define tools */
+    bool included;  /* it is a text that the code reads, such as a prompt */
+    bool imported;  /* its path would set it aside, but the product imports it */
     tc_file_state state;
     char *reason; /* why it was not read */
     char sha256[65];
@@ -38,7 +41,14 @@ typedef struct {
     tc_fields *unknown; /* for each tool, the fields that are left out or incomplete */
     uint32_t *lines;    /* for each tool */
     size_t unresolved;  /* sites that define a tool whose name could not be worked out */
+
+    json_t *others; /* prompts and resources, as in a tc_listing */
+    tc_buf instructions, gaps;
+    uint32_t instructions_line;
 } tc_source_file;
+
+/* As tc_path_set_aside, but NULL for a file that the product imports. */
+const char *tc_source_file_set_aside(const tc_source_file *file);
 
 void tc_source_file_clear(tc_source_file *file);
 
@@ -48,14 +58,16 @@ tc_status tc_extract_text(tc_source_file *file, tc_str bytes, tc_error *err);
 /* Appends a file's bytes. TC_ELIMIT and other failures become that file's state and reason. */
 typedef tc_status tc_source_read(tc_buf *out, const char *path, void *context, tc_error *err);
 
-/*
- * Reads files together, following imports between them, and reorders the array. It should hold
- * the project's manifests as well: see tc_is_manifest.
- */
-tc_status tc_extract_files(tc_source_file *files, size_t count, tc_source_read *read, void *context,
-                           tc_error *err);
+/* Every file of a project, whatever its kind: code may read any of them. */
+typedef struct {
+    const char *name; /* of its directory */
+    tc_source_file *files;
+    size_t count;
+    tc_source_read *read;
+    void *context;
+} tc_source_files;
 
-/* Whether a file, such as go.mod or uv.lock, tells how the source around it is to be read. */
-bool tc_is_manifest(const char *path);
+/* Reads files together, following imports between them, and reorders the array. */
+tc_status tc_extract_files(const tc_source_files *given, tc_error *err);
 
 #endif

@@ -29,6 +29,27 @@ static json_t *verdict_on(const tc_source_file *file)
     return tc_result_failed(TC_OUTCOME_NO_TOOLS, NULL);
 }
 
+static json_t *server_text_of(const tc_source_file *file)
+{
+    if (file->instructions.failed || file->gaps.failed)
+        return NULL;
+    return json_pack("{s:o, s:I, s:O*, s:o, s:b}", "instructions",
+                     tc_json_string(tc_buf_str(&file->instructions)), "line",
+                     (json_int_t)file->instructions_line, "others", file->others, "gaps",
+                     tc_json_string(tc_buf_str(&file->gaps)), "imported", file->imported);
+}
+
+static const char *set_aside(const json_t *result, const char *path)
+{
+    return json_is_true(json_object_get(result, "imported")) ? NULL : tc_path_set_aside(path);
+}
+
+bool tc_result_is_empty(const json_t *result)
+{
+    return tc_result_outcome(result) == TC_OUTCOME_NO_TOOLS && !json_object_get(result, "others") &&
+           !tc_json_get_str(result, "instructions").len && !tc_json_get_str(result, "gaps").len;
+}
+
 json_t *tc_result_of(const tc_source_file *file)
 {
     json_t *result = verdict_on(file), *unknown = json_array(), *lines = json_array();
@@ -37,6 +58,7 @@ json_t *tc_result_of(const tc_source_file *file)
     for (size_t i = 0; i < json_array_size(file->tools); i++)
         failed |= json_array_append_new(unknown, json_integer(file->unknown[i])) |
                   json_array_append_new(lines, json_integer(file->lines[i]));
+    failed |= json_object_update_new(result, server_text_of(file));
     failed |= json_object_update_new(
         result,
         json_pack("{s:s*, s:O*, s:o, s:o, s:{s:I, s:b, s:b}}", "sha256",
@@ -83,7 +105,7 @@ bool tc_coverage_count(json_t *coverage, const json_t *result, const char *path)
 
     if (!tc_coverage_add(coverage, "files", 1))
         return false;
-    if (tc_path_set_aside(path))
+    if (set_aside(result, path))
         return tc_coverage_add(coverage, "files_set_aside", 1);
     for (size_t i = 0; i < tools; i++)
         partly += json_integer_value(json_array_get(unknown, i)) != 0;
@@ -104,6 +126,9 @@ tc_status tc_file_observation_of(tc_file_observation *out, const json_t *result,
     out->unknown = calloc(json_array_size(unknown) + 1, sizeof *out->unknown);
     out->provenance = json_pack("{s:O*, s:O*}", "lines", json_object_get(result, "lines"),
                                 "coverage", json_object_get(result, "coverage"));
+    if (tc_json_get_str(result, "instructions").len)
+        out->provenance =
+            tc_json_with(out->provenance, "line", json_incref(json_object_get(result, "line")));
     tc_buf_printf(&out->name, "%s/%s", repository, path);
     if (!out->unknown || !out->provenance || out->name.failed)
         return tc_fail_memory(err);
@@ -117,7 +142,10 @@ tc_status tc_file_observation_of(tc_file_observation *out, const json_t *result,
                                         .unknown = out->unknown,
                                         .repository = repository,
                                         .path = path,
-                                        .set_aside = tc_path_set_aside(path),
+                                        .instructions = tc_json_get_str(result, "instructions"),
+                                        .others = json_object_get(result, "others"),
+                                        .gaps = tc_json_get_str(result, "gaps"),
+                                        .set_aside = set_aside(result, path),
                                         .provenance = out->provenance};
     return TC_OK;
 }

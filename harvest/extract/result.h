@@ -11,6 +11,9 @@ json_t *tc_result_failed(tc_outcome outcome, const char *reason);
 
 tc_outcome tc_result_outcome(const json_t *result);
 
+/* Whether the file was understood, and has nothing for a model. */
+bool tc_result_is_empty(const json_t *result);
+
 /* A coverage object with every count at 0, or NULL. */
 json_t *tc_coverage_new(void);
 bool tc_coverage_add(json_t *coverage, const char *key, size_t count);

@@ -156,7 +156,7 @@ def test_links_pipes_and_imports_lead_nowhere_else(tc):
     os.mkfifo(project / "pipe.ts")
     result = Harvested(tc)
     assert result.descriptions == {"a": ...}
-    assert (result.coverage["links_skipped"], result.coverage["files_failed"]) == (2, 1)
+    assert (result.coverage["links_skipped"], result.coverage["files_failed"]) == (2, 2)
 
 
 def test_imports_in_a_circle(tc):

@@ -14,7 +14,7 @@ tc_schema_fn tc_javascript_schema;
 /* The OBJECT of a zod object's properties; NULL for any other value. */
 const tc_value *tc_zod_shape(tc_eval *eval, const tc_value *schema);
 
-/* Blanks the lines of a bundle that came from node_modules. */
-void tc_drop_bundled_packages(tc_buf *text);
+/* Blanks the lines of a bundle that came from node_modules. True if they register tools. */
+bool tc_drop_bundled_packages(tc_buf *text);
 
 #endif

@@ -91,8 +91,7 @@ static const tc_value *mount_prefix(tc_reading *reading, const tc_value *server,
         const tc_value *arguments, *mounted;
         bool prefix_first;
 
-        if (calls->items[i]->kind != TC_NODE_CALL ||
-            tc_path_set_aside(calls->items[i]->scope->module->path))
+        if (calls->items[i]->kind != TC_NODE_CALL || tc_node_set_aside(calls->items[i]))
             continue;
         arguments = tc_evaluate_items(eval, calls->items[i], NULL);
         prefix_first = tc_value_at(eval, arguments, 0)->kind == TC_VALUE_STRING;

@@ -244,7 +244,7 @@ static void each_subclass(expansion *e, const tc_node *class, int levels)
             const tc_value *base = tc_evaluate(e->eval, derived->left->items[at], NULL);
 
             if (base->kind == TC_VALUE_CLASS && base->node == class && derived != class &&
-                !tc_path_set_aside(derived->scope->module->path))
+                !tc_node_set_aside(derived))
                 each_subclass(e, derived, levels - 1);
         }
     }

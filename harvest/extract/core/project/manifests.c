@@ -3,11 +3,14 @@
 #include "harvest/extract/core/project/project.h"
 #include "harvest/extract/core/words.h"
 
+/* A package that is unpacked or installed says in NAME.dist-info/METADATA what it needs. */
 bool tc_is_manifest(const char *path)
 {
-    return !tc_path_set_aside(path) && tc_word_in(tc_path_name(tc_str_of(path)),
-                                                  "go.mod package.json pyproject.toml uv.lock "
-                                                  "poetry.lock requirements.txt .python-version");
+    return !tc_path_set_aside(path) &&
+           (tc_str_ends(tc_str_of(path), ".dist-info/METADATA") ||
+            tc_word_in(tc_path_name(tc_str_of(path)),
+                       "go.mod package.json pyproject.toml uv.lock poetry.lock "
+                       "requirements.txt .python-version PKG-INFO"));
 }
 
 static long version_at(tc_str text)
@@ -27,17 +30,28 @@ static long version_at(tc_str text)
     return version;
 }
 
-/* The version that follows a marker, as a lower bound; the highest bound wins. */
-static void raise_to(long *version, tc_str text, const char *marker)
+/* The highest lower bound on a line such as `fastmcp[cli] <4, >=2.13` raises the version. */
+static void raise_to(long *version, tc_str text, const char *subject)
 {
-    const char *found = memmem(text.ptr, text.len, marker, strlen(marker));
-    long bound;
+    for (const char *found; (found = memmem(text.ptr, text.len, subject, strlen(subject)));) {
+        size_t at = (size_t)(found - text.ptr) + strlen(subject);
+        bool bounds_below = true;
 
-    if (!found)
-        return;
-    bound = version_at(tc_str_slice(text, (size_t)(found - text.ptr) + strlen(marker), text.len));
-    if (bound > *version)
-        *version = bound;
+        if (at < text.len && text.ptr[at] == '[')
+            while (at < text.len && text.ptr[at++] != ']')
+                continue;
+        for (; at < text.len && text.ptr[at] && strchr("0123456789.,<>=!~^ (\"", text.ptr[at]);
+             at++) {
+            long bound = version_at(tc_str_slice(text, at, at + 16));
+
+            if (strchr("<!>~^,", text.ptr[at]))
+                bounds_below = !strchr("<!", text.ptr[at]);
+            if (bound && bounds_below && bound > *version)
+                *version = bound;
+            bounds_below &= !bound;
+        }
+        text = tc_str_slice(text, at, text.len);
+    }
 }
 
 static void read_go_module(tc_project *project, size_t file, tc_str text)
@@ -83,10 +97,11 @@ void tc_project_read_manifest(tc_project *project, size_t file, tc_str text)
         read_go_module(project, file, text);
     if (tc_str_is(name, "package.json"))
         read_package(project, file, text);
-    if (tc_str_is(name, ".python-version"))
-        raise_to(&project->pins.python, text, "");
-    raise_to(&project->pins.python, text, "requires-python = \">=");
-    raise_to(&project->pins.fastmcp, text, "\nname = \"fastmcp\"\nversion = \"");
-    raise_to(&project->pins.fastmcp, text, "fastmcp==");
-    raise_to(&project->pins.fastmcp, text, "fastmcp>=");
+    if (tc_str_is(name, ".python-version") && version_at(text) > project->pins.python)
+        project->pins.python = version_at(text);
+    raise_to(&project->pins.python, text, "requires-python");
+    raise_to(&project->pins.python, text, "Requires-Python:");
+    raise_to(&project->pins.fastmcp, text, "\nname = \"fastmcp\"\nversion");
+    raise_to(&project->pins.fastmcp, text, "\nName: fastmcp\nVersion:");
+    raise_to(&project->pins.fastmcp, text, "fastmcp");
 }

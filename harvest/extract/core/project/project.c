@@ -133,8 +133,8 @@ bool tc_project_text(tc_buf *out, tc_project *project, size_t file)
         return false;
     }
     unify_line_ends(out);
-    if (tc_language_of(source->path) == TC_LANGUAGE_JAVASCRIPT)
-        tc_drop_bundled_packages(out);
+    if (tc_language_of(source->path) == TC_LANGUAGE_JAVASCRIPT && tc_drop_bundled_packages(out))
+        tc_gap_add(&source->gaps, "a package that is bundled into it registers tools");
     return true;
 }
 
@@ -155,7 +155,10 @@ tc_module *tc_project_module(tc_project *project, size_t file)
         if ((status = tc_module_parse(module, path, tc_buf_str(&text), &why)) != TC_OK) {
             tc_project_fail(project, file, status, &why);
         } else {
+            if (project->slots[file].guessed)
+                tc_gap_add(&project->files[file].gaps, TC_GUESSED_TEXT);
             (*module)->file = file;
+            (*module)->set_aside = tc_source_file_set_aside(&project->files[file]);
             /* A module keeps its text, which weighs too. */
             project->node_count += (*module)->node_count + text.len / sizeof(tc_node);
         }

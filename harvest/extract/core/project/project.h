@@ -4,6 +4,7 @@
 
 #include "harvest/extract/core/syntax/syntax.h"
 #include "harvest/extract/extract.h"
+#include "scanner/definition/gap.h"
 
 /* A project is read in batches of about this many nodes; imports may take a batch to the second. */
 enum { TC_BATCH_NODES = 500000, TC_BATCH_MAX_NODES = 900000 };
@@ -21,6 +22,7 @@ typedef struct {
 } tc_slot;
 
 typedef struct {
+    const char *name;
     tc_source_file *files; /* by directory, then name */
     size_t file_count;
     tc_source_read *read;
@@ -40,7 +42,7 @@ typedef struct {
     bool out_of_memory;
 } tc_project;
 
-/* Sorts the files and reads the manifests among them. Set the first four members before. */
+/* Sorts the files and reads the manifests among them. Set the first five members before. */
 tc_status tc_project_open(tc_project *project, tc_error *err);
 void tc_project_close(tc_project *project);
 
@@ -75,7 +77,17 @@ bool tc_project_directory_at(tc_import *out, const tc_project *project, tc_str p
 /* The range of file numbers directly in a directory. */
 void tc_project_directory(size_t *first, size_t *end, const tc_project *project, tc_str directory);
 
-/* manifests.c */
+/* manifests.c: files such as go.mod and uv.lock, which tell how the source around them is read. */
+bool tc_is_manifest(const char *path);
 void tc_project_read_manifest(tc_project *project, size_t file, tc_str text);
+
+/* survey.c: marks the files worth parsing, and learns what the project is about. */
+void tc_project_survey(tc_project *project);
+
+/* Whether a node is in a test, a fixture or vendored code. */
+static inline bool tc_node_set_aside(const tc_node *node)
+{
+    return node->scope->module->set_aside;
+}
 
 #endif

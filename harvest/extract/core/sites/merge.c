@@ -45,8 +45,7 @@ static void borrow_schema(tc_found *derived, const tc_found *origin)
 static void settle(tc_found *derived, tc_found *origin)
 {
     bool same_name = tc_str_equal(name_of(derived), name_of(origin));
-    bool in_test = tc_path_set_aside(derived->site->scope->module->path) &&
-                   !tc_path_set_aside(origin->site->scope->module->path);
+    bool in_test = tc_node_set_aside(derived->site) && !tc_node_set_aside(origin->site);
 
     if (derived->site == origin->site || !passes(derived, origin->site))
         return;

@@ -63,8 +63,8 @@ static void weigh_way(const tc_node *place, void *context)
     agreement *a = context;
     tc_reading reading;
 
-    if (a->ways > MAX_ALTERNATIVES || (place && tc_path_set_aside(place->scope->module->path) &&
-                                       !tc_path_set_aside(a->s->site->scope->module->path)))
+    if (a->ways > MAX_ALTERNATIVES ||
+        (place && tc_node_set_aside(place) && !tc_node_set_aside(a->s->site)))
         return;
     reading = read_site(a->s);
     if (!reading.needs || !tc_contexts_each(a->s->eval, a->s->users, reading.needs, weigh_way, a)) {

@@ -131,7 +131,7 @@ struct tc_module {
     size_t file; /* its number in the project */
     tc_language language;
     tc_str text;
-    bool has_errors, too_deep;
+    bool has_errors, too_deep, set_aside;
     tc_scope *top;
     tc_scope *exports; /* JavaScript: "=" is module.exports. Go: other files' variables it sets */
     tc_nodes notable;  /* every CALL, OBJECT and CLASS */

@@ -1,0 +1,135 @@
+/* A first look at every file: which are worth parsing, and which belong to the product. */
+#include <stdlib.h>
+
+#include "harvest/extract/core/project/project.h"
+#include "harvest/extract/core/words.h"
+#include "harvest/extract/python/python.h"
+
+#define PROTOCOL_WORDS "mcp modelcontextprotocol"
+
+/* Some part of every path that tc_path_set_aside names. */
+#define SET_ASIDE_WORDS "test .spec e2e fixture mocks vendor third packages bower_"
+
+/* Code that we have no grammar for is named if it may define tools. */
+static void survey_unread_language(tc_project *project, size_t file, tc_buf *buffer)
+{
+    tc_str path = tc_str_of(project->files[file].path), text;
+    bool script = tc_ends_in(path, ".sh .bash .ps1") || !tc_str_contains(tc_path_name(path), ".");
+    tc_error why;
+
+    if ((!script &&
+         !tc_ends_in(path,
+                     ".rs .java .kt .scala .groovy .clj .cs .fs .swift .m .c .cc .cpp .h .hpp .zig "
+                     ".rb .php .pl .lua .r .jl .ex .exs .erl .hs .ml .dart .ipynb .pyw .pyx .vue "
+                     ".svelte")) ||
+        tc_is_manifest(path.ptr) || !tc_project_text(buffer, project, file))
+        return;
+    text = tc_buf_str(buffer);
+    if (script ? !tc_str_starts(text, "#!") ||
+                     !tc_mentions(text, "inputSchema .tool( registerTool( FastMCP")
+               : !tc_mentions(text, "inputSchema #[tool @tool( McpServerTool google.adk") &&
+                     !(tc_mentions(text, PROTOCOL_WORDS) && tc_mentions(text, "tool instructions")))
+        return;
+    project->files[file].is_source = true;
+    tc_error_set(&why, "it may define tools, in a language or a kind of file that is not read");
+    tc_project_fail(project, file, TC_ELIMIT, &why);
+}
+
+/* The files whose imports are still to be followed. Each enters once. */
+typedef struct {
+    size_t *files;
+    size_t count;
+} queue;
+
+static void take_in(tc_project *project, queue *waiting, size_t file)
+{
+    if (!tc_source_file_set_aside(&project->files[file]))
+        return;
+    project->files[file].imported = true;
+    if (project->slots[file].module)
+        project->slots[file].module->set_aside = false;
+    waiting->files[waiting->count++] = file;
+}
+
+static void follow_import(tc_project *project, queue *waiting, const tc_module *from,
+                          tc_str specifier, tc_str member)
+{
+    size_t first = 0, end = 0;
+    tc_import found;
+
+    if (!tc_project_import(&found, project, from, specifier) ||
+        (member.ptr &&
+         (!found.directory.ptr || !tc_python_submodule(&found, project, found.directory, member))))
+        return;
+    if (found.module)
+        take_in(project, waiting, found.module->file);
+    if (from->language == TC_LANGUAGE_GO)
+        tc_project_directory(&first, &end, project, found.directory);
+    for (size_t file = first; file < end; file++)
+        if (!tc_str_ends(tc_str_of(project->files[file].path), "_test.go"))
+            take_in(project, waiting, file);
+}
+
+static void follow_imports(tc_project *project, queue *waiting, const tc_module *module)
+{
+    for (size_t i = 0; i < module->imports.count; i++)
+        follow_import(project, waiting, module, module->imports.items[i]->text, (tc_str){0});
+    /* from package import module */
+    for (size_t i = 0; module->language == TC_LANGUAGE_PYTHON && i < module->names.count; i++) {
+        const tc_node *value = module->bindings[i]->value;
+
+        if (tc_node_is(value, TC_NODE_MEMBER) && value->left->kind == TC_NODE_IMPORT)
+            follow_import(project, waiting, module, value->left->text, value->text);
+    }
+}
+
+/* True if the file may import one that is set aside. */
+static bool survey_source(tc_project *project, size_t file, tc_str text)
+{
+    tc_str path = tc_str_of(project->files[file].path);
+    bool product = !tc_path_set_aside(path.ptr);
+
+    project->slots[file].wanted =
+        tc_mentions(path, "tool") ||
+        tc_mentions(text, "tool inputSchema description instructions mcp");
+    if (!project->speaks_mcp)
+        project->speaks_mcp =
+            tc_mentions(path, "mcp") || tc_mentions(text, PROTOCOL_WORDS " " TC_HINT_KEYS);
+    project->uses_fastmcp |= product && tc_str_contains(text, "from fastmcp");
+    return product && tc_mentions(text, SET_ASIDE_WORDS);
+}
+
+void tc_project_survey(tc_project *project)
+{
+    queue waiting = {calloc(project->file_count + 1, sizeof *waiting.files), 0};
+    bool some_set_aside = false;
+    tc_buf buffer = {0};
+
+    project->out_of_memory |= !waiting.files;
+    for (size_t file = 0; file < project->file_count && !project->out_of_memory; file++) {
+        tc_source_file *source = &project->files[file];
+
+        if (tc_language_of(source->path) == TC_LANGUAGE_NONE) {
+            survey_unread_language(project, file, &buffer);
+            continue;
+        }
+        source->is_source = true;
+        some_set_aside |= tc_path_set_aside(source->path) != NULL;
+        if (tc_project_text(&buffer, project, file) &&
+            survey_source(project, file, tc_buf_str(&buffer)))
+            waiting.files[waiting.count++] = file;
+    }
+    for (size_t next = 0; some_set_aside && next < waiting.count; next++) {
+        const tc_module *module;
+
+        if (project->node_count > TC_BATCH_NODES)
+            tc_project_unload(project);
+        if ((module = tc_project_module(project, waiting.files[next])))
+            follow_imports(project, &waiting, module);
+    }
+    /* A small project's modules stay for its one batch. */
+    if (project->node_count > TC_BATCH_NODES / 2)
+        tc_project_unload(project);
+    free(waiting.files);
+    tc_buf_free(&buffer);
+}
