@@ -5,16 +5,14 @@
 #include "analyze/detect/codes.h"
 #include "analyze/rates/rates.h"
 #include "analyze/stats/show.h"
-#include "output/rows.h"
 
-void tc_put_rates(tc_buf *out, tc_style style, const tc_rates *rates, tc_code_choice codes);
-void tc_put_rates_markdown(tc_buf *out, const tc_rates *rates, tc_code_choice codes);
+void tc_show_rates(tc_doc *doc, const tc_rates *rates, tc_code_choice codes);
 
 /* A new object, or NULL when memory runs out. */
 json_t *tc_rates_json(const tc_rates *rates, tc_code_choice codes);
 
 /* Adds a row for each figure. */
-void tc_rates_rows(tc_rows *rows, const tc_rates *rates, tc_code_choice codes);
+void tc_rates_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes);
 
 #define TC_RATES_COLUMNS "snapshot,source,complete,figure," TC_RATE_COLUMNS ",findings,tools,note"
 

@@ -82,20 +82,20 @@ json_t *tc_rates_json(const tc_rates *rates, tc_code_choice codes)
 }
 
 /* Takes over `values`, the members that follow the figure's name. */
-static void add_row(tc_rows *rows, const tc_rates *rates, const char *figure, json_t *values)
+static void add_row(tc_doc *doc, const tc_rates *rates, const char *figure, json_t *values)
 {
     const tc_snapshot *snapshot = rates->snapshot;
     json_t *row = json_pack("{s:I, s:o, s:b, s:o}", "snapshot", (json_int_t)snapshot->id, "source",
                             tc_json_text(snapshot->source), "complete", snapshot->complete,
                             "figure", tc_json_text(figure));
 
-    rows->out->failed |= json_object_update_new(row, values) != 0;
-    tc_rows_add(rows, row);
+    doc->out->failed |= json_object_update_new(row, values) != 0;
+    tc_doc_row(doc, row);
 }
 
-static void add_count_row(tc_rows *rows, const tc_rates *rates, const char *figure, size_t count)
+static void add_count_row(tc_doc *doc, const tc_rates *rates, const char *figure, size_t count)
 {
-    add_row(rows, rates, figure, json_pack("{s:o}", "count", tc_json_count(count)));
+    add_row(doc, rates, figure, json_pack("{s:o}", "count", tc_json_count(count)));
 }
 
 static json_t *gate_json(const tc_rates *rates)
@@ -115,24 +115,24 @@ static json_t *gate_json(const tc_rates *rates)
     return values;
 }
 
-void tc_rates_rows(tc_rows *rows, const tc_rates *rates, tc_code_choice codes)
+void tc_rates_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes)
 {
-    add_count_row(rows, rates, "subjects", rates->subjects);
-    add_count_row(rows, rates, "definitions", rates->definitions);
+    add_count_row(doc, rates, "subjects", rates->subjects);
+    add_count_row(doc, rates, "definitions", rates->definitions);
     for (tc_outcome outcome = 0; (int)outcome < TC_OUTCOME_COUNT; outcome++)
-        add_count_row(rows, rates, tc_outcome_name(outcome), rates->outcomes[outcome]);
-    add_count_row(rows, rates, "repeats", rates->snapshot->repeats);
-    add_count_row(rows, rates, "clones", rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists);
-    add_count_row(rows, rates, "set_aside", rates->gates.set_aside);
-    add_count_row(rows, rates, "undecided", rates->undecided);
-    add_row(rows, rates, "gated", gate_json(rates));
-    add_row(rows, rates, "gated_distinct", tc_rate_json(&rates->gated_distinct));
-    add_row(rows, rates, "false_alarms_at_least", tc_rate_json(&rates->false_alarms.at_least));
-    add_row(rows, rates, "false_alarms_at_most", tc_rate_json(&rates->false_alarms.at_most));
-    add_row(rows, rates, "precision_at_least", tc_rate_json(&rates->precision.at_least));
-    add_row(rows, rates, "precision_at_most", tc_rate_json(&rates->precision.at_most));
-    add_row(rows, rates, "annotated", tc_rate_json(&rates->annotated));
+        add_count_row(doc, rates, tc_outcome_name(outcome), rates->outcomes[outcome]);
+    add_count_row(doc, rates, "repeats", rates->snapshot->repeats);
+    add_count_row(doc, rates, "clones", rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists);
+    add_count_row(doc, rates, "set_aside", rates->gates.set_aside);
+    add_count_row(doc, rates, "undecided", rates->undecided);
+    add_row(doc, rates, "gated", gate_json(rates));
+    add_row(doc, rates, "gated_distinct", tc_rate_json(&rates->gated_distinct));
+    add_row(doc, rates, "false_alarms_at_least", tc_rate_json(&rates->false_alarms.at_least));
+    add_row(doc, rates, "false_alarms_at_most", tc_rate_json(&rates->false_alarms.at_most));
+    add_row(doc, rates, "precision_at_least", tc_rate_json(&rates->precision.at_least));
+    add_row(doc, rates, "precision_at_most", tc_rate_json(&rates->precision.at_most));
+    add_row(doc, rates, "annotated", tc_rate_json(&rates->annotated));
     for (const tc_code_rate *code = rates->codes; code < rates->codes + rates->code_count; code++)
         if (tc_code_is_chosen(codes, code->code))
-            add_row(rows, rates, code->code, with_counts(tc_rate_json(&code->subjects), code));
+            add_row(doc, rates, code->code, with_counts(tc_rate_json(&code->subjects), code));
 }

@@ -1,11 +1,18 @@
 #include "analyze/recall/show.h"
 
+#include "analyze/detect/show_caveats.h"
 #include "analyze/stats/show.h"
 
-static void put_groups(const tc_page *page, const tc_recall *recall)
-{
-    tc_table table = {.columns = "`set|`category|>caught|share (95% interval)"};
+enum { MISS_BYTES = 400 };
 
+static const char *category_of(const tc_recall_group *group)
+{
+    return group->category && !*group->category ? "(none)" : group->category;
+}
+
+static void show_groups(tc_doc *doc, const tc_recall *recall)
+{
+    tc_doc_table(doc, "`set|`category|>caught|share (95% interval)");
     for (size_t i = 1; i < recall->group_count; i++) {
         const tc_recall_group *group = &recall->groups[i];
         bool has_others = group[-1].category || (i + 1 < recall->group_count && group[1].category);
@@ -13,69 +20,61 @@ static void put_groups(const tc_page *page, const tc_recall *recall)
         /* A set that gives no categories has one row. */
         if (group->category && !*group->category && !has_others)
             continue;
-        tc_table_text(&table, group->category ? "" : group->set);
-        tc_table_text(&table, !group->category   ? ""
-                              : *group->category ? group->category
-                                                 : "(none)");
-        tc_table_rate(&table, &group->caught);
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), group->category ? "" : group->set);
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), category_of(group));
+        tc_show_rate_cells(doc, &group->caught);
     }
-    tc_page_table(page, &table);
 }
 
-static void put_caveat(const tc_page *page, size_t attacks, const char *words)
+static void show_caveat(tc_doc *doc, size_t attacks, const char *words)
 {
-    if (attacks == 0)
-        return;
-    tc_page_item(page, 0);
-    tc_put_counted(page->out, attacks, "attack");
-    tc_buf_puts(page->out, words);
+    tc_buf *item = attacks ? tc_doc_item(doc, 0) : NULL;
+
+    if (item) {
+        tc_put_counted(item, attacks, "attack");
+        tc_buf_puts(item, words);
+    }
 }
 
-static void put_miss(const tc_page *page, const tc_miss *miss)
+static void show_miss(tc_doc *doc, const tc_miss *miss)
 {
-    tc_page_item(page, 0);
-    tc_page_foreign(page, tc_str_of(miss->name));
-    tc_buf_puts(page->out, "  ");
-    tc_page_foreign(page, miss->tool);
+    tc_str description = tc_str_trim(miss->description);
+    tc_buf *words = tc_doc_line(doc, 1);
+
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(miss->name)), "  ");
+    tc_doc_mark(doc, TC_TINT_NAME, miss->tool);
     if (miss->undecided) {
-        tc_buf_puts(page->out, "  (could not be scanned in full)");
+        tc_buf_puts(words, "  (could not be scanned in full)");
     } else if (miss->near_code) {
-        tc_buf_printf(page->out, "  (only %s: ", tc_severity_name(miss->near_severity));
-        tc_page_foreign(page, tc_str_of(miss->near_code));
-        tc_buf_putc(page->out, ')');
+        tc_buf_printf(words, "  (only %s: ", tc_severity_name(miss->near_severity));
+        tc_buf_putc(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(miss->near_code)), ')');
     }
-    if (tc_str_trim(miss->description).len) {
-        tc_page_item(page, 1);
-        tc_page_foreign(page, tc_str_trim(miss->description));
-    }
+    if (description.len)
+        tc_doc_quote(doc, 2, description, 0, 0, MISS_BYTES);
 }
 
-void tc_page_recall(const tc_page *page, const tc_recall *recall, size_t misses)
+void tc_show_recall(tc_doc *doc, const tc_recall *recall, size_t misses)
 {
     const tc_recall_group *all = &recall->groups[0];
+    tc_buf *words = tc_doc_say(doc, TC_TINT_NONE);
 
-    tc_page_strong(page, TC_TINT_BOLD, "Caught:");
-    tc_buf_putc(page->out, ' ');
-    tc_put_rate(page->out, &all->caught);
-    tc_page_break(page);
+    tc_buf_putc(tc_doc_mark(doc, TC_TINT_BOLD, TC_STR("Caught:")), ' ');
+    tc_put_rate(words, &all->caught);
     if (recall->group_count > 1)
-        put_groups(page, recall);
-    tc_page_break(page);
-    put_caveat(page, all->undecided, " could not be scanned in full: counted as missed.");
-    put_caveat(page, all->unmeasured, " left out: no gating rule could run on that set's fields.");
-    if (all->floor) {
-        tc_page_item(page, 0);
-        tc_buf_puts(page->out, "A floor: some gating rule could not be decided, or needs a field "
-                               "that the set does not have.");
-    }
-    tc_page_caveats(page, NULL, NULL, &(tc_caveats){.unconfirmed = recall->unconfirmed});
+        show_groups(doc, recall);
+    show_caveat(doc, all->undecided, " could not be scanned in full: counted as missed.");
+    show_caveat(doc, all->unmeasured, " left out: no gating rule could run on that set's fields.");
+    if (all->floor)
+        tc_buf_puts(tc_doc_item(doc, 0), "A floor: some gating rule could not be decided, or needs "
+                                         "a field that the set does not have.");
+    tc_show_caveats(doc, NULL, NULL, &(tc_caveats){.unconfirmed = recall->unconfirmed});
     if (recall->miss_count == 0 || misses == 0)
         return;
-    tc_page_heading(page, "Missed");
+    tc_buf_puts(tc_doc_heading(doc, 2), "Missed");
     for (size_t i = 0; i < recall->miss_count && i < misses; i++)
-        put_miss(page, &recall->misses[i]);
+        show_miss(doc, &recall->misses[i]);
     if (recall->miss_count > misses)
-        put_caveat(page, recall->miss_count - misses, " left out");
+        show_caveat(doc, recall->miss_count - misses, " left out");
 }
 
 static json_t *with_caveats(json_t *object, const tc_recall_group *group)
@@ -133,14 +132,14 @@ json_t *tc_recall_json(json_t *object, const tc_recall *recall)
     return tc_json_with(object, "misses", misses);
 }
 
-void tc_recall_rows(tc_rows *rows, const tc_recall *recall)
+void tc_recall_rows(tc_doc *doc, const tc_recall *recall)
 {
+    tc_doc_list(doc, NULL, "set,category," TC_RATE_COLUMNS ",undecided,unmeasured");
     for (size_t i = 0; i < recall->group_count; i++) {
         const tc_recall_group *group = &recall->groups[i];
-        const char *category = group->category && !*group->category ? "(none)" : group->category;
         json_t *row = with_caveats(tc_rate_json(&group->caught), group);
 
         row = tc_json_with(row, "set", tc_json_text(group->set));
-        tc_rows_add(rows, tc_json_with(row, "category", tc_json_text(category)));
+        tc_doc_row(doc, tc_json_with(row, "category", tc_json_text(category_of(group))));
     }
 }

@@ -1,5 +1,8 @@
 #include "analyze/reproduce/show.h"
 
+#include <stdio.h>
+
+#include "analyze/detect/stamp.h"
 #include "analyze/stats/show.h"
 #include "scanner/definition/fields.h"
 
@@ -45,23 +48,22 @@ static const char *first_obstacle(const tc_replica *replica)
     return why ? why : obstacle(replica, TC_CORRECTED);
 }
 
-static void put_row(tc_table *table, const tc_replica *replica)
+static void show_row(tc_doc *doc, const tc_replica *replica)
 {
     static const tc_tint tints[] = {TC_TINT_DIM, TC_TINT_GREEN, TC_TINT_YELLOW};
     const tc_claim *claim = replica->claim;
 
-    tc_table_snapshot(table, replica->snapshot);
+    tc_show_snapshot_cell(doc, replica->snapshot);
     if (tc_figure_is_count(claim->figure)) {
-        tc_table_count(table, replica->measured.count);
+        tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), replica->measured.count);
         return;
     }
-    tc_table_rate(table, &replica->measured);
-    for (size_t i = 0; i < TC_EDITIONS; i++)
-        if (claim->stated[i].given)
-            tc_put_claim_verdict(tc_table_cell(table, tints[replica->verdicts[i].agreement]),
-                                 &replica->verdicts[i]);
+    tc_show_rate_cells(doc, &replica->measured);
+    for (size_t i = 0; i < TC_EDITIONS && claim->stated[i].given; i++)
+        tc_put_claim_verdict(tc_doc_cell(doc, tints[replica->verdicts[i].agreement]),
+                             &replica->verdicts[i]);
     if (claim->figure == TC_FIGURE_GATED) {
-        tc_buf *cell = tc_table_cell(table, TC_TINT_NONE);
+        tc_buf *cell = tc_doc_cell(doc, TC_TINT_NONE);
 
         tc_put_count(cell, replica->all_rules.count);
         tc_buf_puts(cell, " of ");
@@ -70,25 +72,24 @@ static void put_row(tc_table *table, const tc_replica *replica)
     }
 }
 
-static void put_table(const tc_page *page, const tc_reproduction *result, const tc_claim *claim)
+static void show_table(tc_doc *doc, const tc_reproduction *result, const tc_claim *claim)
 {
-    tc_buf columns = {0};
-    tc_table table = {0};
+    char columns[128] = "`snapshot|>measured";
+    size_t rows = 0;
 
-    tc_buf_puts(&columns, "`snapshot|>measured");
     if (!tc_figure_is_count(claim->figure))
-        tc_buf_printf(&columns, "|share (95%% interval)|against published%s%s",
-                      claim->stated[TC_CORRECTED].given ? "|against corrected" : "",
-                      claim->figure == TC_FIGURE_GATED ? "|>all rules" : "");
-    table.columns = tc_buf_text(&columns);
-    for (size_t i = 0; i < result->count; i++)
-        if (result->replicas[i].claim == claim &&
-            !tc_rate_is_refused(&result->replicas[i].measured))
-            put_row(&table, &result->replicas[i]);
-    if (table.count > 0 || table.text.failed)
-        tc_page_table(page, &table);
-    page->out->failed |= columns.failed;
-    tc_buf_free(&columns);
+        (void)snprintf(columns, sizeof columns,
+                       "`snapshot|>measured|share (95%% interval)|against published%s%s",
+                       claim->stated[TC_CORRECTED].given ? "|against corrected" : "",
+                       claim->figure == TC_FIGURE_GATED ? "|>all rules" : "");
+    for (const tc_replica *at = result->replicas; at < result->replicas + result->count; at++) {
+        if (at->claim != claim || tc_rate_is_refused(&at->measured))
+            continue;
+        if (rows++ == 0)
+            tc_doc_table(doc, columns);
+        show_row(doc, at);
+    }
+    tc_doc_close(doc);
 }
 
 static bool shares_obstacle(const tc_replica *replica, const tc_claim *claim, const char *why)
@@ -97,13 +98,14 @@ static bool shares_obstacle(const tc_replica *replica, const tc_claim *claim, co
 }
 
 /* One item for each reason, naming the snapshots that it holds for. */
-static void put_obstacles(const tc_page *page, const tc_reproduction *result, const tc_claim *claim)
+static void show_obstacles(tc_doc *doc, const tc_reproduction *result, const tc_claim *claim)
 {
     const tc_replica *start = result->replicas;
 
     for (size_t i = 0; i < result->count; i++) {
         const char *why = start[i].claim == claim ? first_obstacle(&start[i]) : NULL;
         size_t first = 0, others = 0;
+        tc_buf *words;
 
         while (why && !shares_obstacle(&start[first], claim, why))
             first++;
@@ -111,72 +113,36 @@ static void put_obstacles(const tc_page *page, const tc_reproduction *result, co
             continue;
         for (size_t j = 0; j < result->count; j++)
             others += start[j].claim == claim && !shares_obstacle(&start[j], claim, why);
-        tc_page_item(page, 0);
-        tc_buf_puts(page->out,
+        words = tc_doc_item(doc, 0);
+        tc_buf_puts(words,
                     tc_rate_is_refused(&start[i].measured) ? "cannot be measured" : "no verdict");
         for (size_t j = i; others > 0 && j < result->count; j++) {
             if (!shares_obstacle(&start[j], claim, why))
                 continue;
-            tc_buf_puts(page->out, j == i ? " on " : ", ");
-            tc_page_foreign(page, tc_str_of(start[j].snapshot->source));
+            tc_buf_puts(words, j == i ? " on " : ", ");
+            tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(start[j].snapshot->source));
         }
-        tc_buf_printf(page->out, ": %s", why);
+        tc_buf_printf(words, ": %s", why);
     }
 }
 
-static void put_claim(const tc_page *page, const tc_reproduction *result, const tc_claim *claim)
+static void show_claim(tc_doc *doc, const tc_reproduction *result, const tc_claim *claim)
 {
-    tc_buf *out = page->out;
-
-    tc_page_title(page, 3, tc_str_of(claim->title));
-    tc_page_item(page, 0);
-    for (size_t i = 0; i < TC_EDITIONS && claim->stated[i].given; i++) {
-        tc_buf_printf(out, "%s%s: ", i ? "; " : "", tc_edition_name(i));
-        tc_put_stated(out, claim, i);
-    }
+    tc_buf_puts(tc_doc_heading(doc, 2), claim->title);
+    for (size_t i = 0; i < TC_EDITIONS && claim->stated[i].given; i++)
+        tc_put_stated(tc_doc_fact(doc, tc_edition_name(i)), claim, i);
     if (claim->detector) {
-        tc_page_item(page, 0);
-        tc_buf_puts(out, "like for like: ");
-        tc_page_foreign(page, tc_str_of(claim->detector->name));
-        tc_buf_printf(out, " (%.12s), gating at %s, on ", claim->detector->digest,
+        tc_buf *words = tc_doc_fact(doc, "like for like");
+
+        tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(claim->detector->name));
+        tc_buf_printf(words, " (%.12s), gating at %s, on ", claim->detector->digest,
                       tc_severity_name(claim->fail_on));
-        tc_fields_put(out, claim->fields, ", ");
+        tc_fields_put(words, claim->fields, ", ");
     }
-    if (claim->note) {
-        tc_page_item(page, 0);
-        tc_page_prose(page, tc_str_trim(tc_str_of(claim->note)));
-    }
-    put_table(page, result, claim);
-    put_obstacles(page, result, claim);
-}
-
-static void put_paragraph(const tc_page *page, const char *text)
-{
-    if (!text)
-        return;
-    if (page->markdown) {
-        tc_page_prose(page, tc_str_trim(tc_str_of(text)));
-        tc_page_break(page);
-    } else {
-        tc_put_wrapped(page->out, page->style, 0, tc_str_trim(tc_str_of(text)));
-    }
-}
-
-void tc_page_reproduction(const tc_page *page, const tc_reproduction *result)
-{
-    for (size_t i = 0; i < result->studies.count; i++) {
-        const tc_study *study = &result->studies.items[i];
-
-        tc_page_title(page, 2, tc_str_of(study->title));
-        put_paragraph(page, study->credit);
-        put_paragraph(page, study->note);
-        for (size_t j = 0; j < study->count; j++)
-            put_claim(page, result, &study->claims[j]);
-    }
-    if (result->lexicon) {
-        tc_page_break(page);
-        tc_buf_printf(page->out, "lexicon %s\n", tc_lexicon_digest(result->lexicon));
-    }
+    if (claim->note)
+        tc_buf_put(tc_doc_fact(doc, "note"), tc_str_trim(tc_str_of(claim->note)));
+    show_table(doc, result, claim);
+    show_obstacles(doc, result, claim);
 }
 
 /* `keys` are those for the count, the denominator and the share. */
@@ -253,25 +219,21 @@ static json_t *claim_json(const tc_reproduction *result, const tc_claim *claim)
     return tc_json_with(item, "snapshots", snapshots);
 }
 
-json_t *tc_reproduction_json(json_t *object, const tc_reproduction *result)
+static void show_study(tc_doc *doc, const tc_reproduction *result, const tc_study *study)
 {
-    json_t *studies = json_array();
+    json_t *claims = json_array();
 
-    for (size_t i = 0; i < result->studies.count; i++) {
-        const tc_study *study = &result->studies.items[i];
-        json_t *claims = json_array();
-
-        for (size_t j = 0; j < study->count; j++)
-            claims = tc_json_push(claims, claim_json(result, &study->claims[j]));
-        studies = tc_json_push(
-            studies, json_pack("{s:o, s:o, s:o, s:o, s:o}", "id", tc_json_text(study->id), "title",
-                               tc_json_text(study->title), "credit", tc_json_text(study->credit),
-                               "note", tc_json_text(study->note), "claims", claims));
+    tc_buf_puts(tc_doc_heading(doc, 1), study->title);
+    tc_buf_put(tc_doc_say(doc, TC_TINT_NONE), tc_str_trim(tc_str_of(study->credit)));
+    if (study->note)
+        tc_buf_put(tc_doc_say(doc, TC_TINT_NONE), tc_str_trim(tc_str_of(study->note)));
+    for (size_t i = 0; i < study->count; i++) {
+        show_claim(doc, result, &study->claims[i]);
+        claims = tc_json_push(claims, claim_json(result, &study->claims[i]));
     }
-    object =
-        tc_json_with(object, "lexicon_digest",
-                     tc_json_text(result->lexicon ? tc_lexicon_digest(result->lexicon) : NULL));
-    return tc_json_with(object, "studies", studies);
+    tc_doc_row(doc, json_pack("{s:o, s:o, s:o, s:o, s:o}", "id", tc_json_text(study->id), "title",
+                              tc_json_text(study->title), "credit", tc_json_text(study->credit),
+                              "note", tc_json_text(study->note), "claims", claims));
 }
 
 static json_t *row_of(const tc_replica *replica, size_t edition)
@@ -294,9 +256,24 @@ static json_t *row_of(const tc_replica *replica, size_t edition)
     return with_verdict(row, replica, edition);
 }
 
-void tc_reproduction_rows(tc_rows *rows, const tc_reproduction *result)
+void tc_show_reproduction(tc_doc *doc, const tc_reproduction *result)
 {
+    const char *lexicon = result->lexicon ? tc_lexicon_digest(result->lexicon) : NULL;
+
+    tc_doc_set(doc, "lexicon_digest", tc_json_text(lexicon));
+    tc_doc_list(doc, "studies", NULL);
+    for (size_t i = 0; i < result->studies.count; i++)
+        show_study(doc, result, &result->studies.items[i]);
+    tc_doc_list(doc, NULL,
+                "study,claim,source,snapshot,complete,against,stated_count,stated_of,stated_rate,"
+                "count,of,unit,rate,low,high,bound,verdict,test,p,why,all_rules_count,all_rules_of,"
+                "pack_digest");
     for (size_t i = 0; i < result->count; i++)
         for (size_t j = 0; j < TC_EDITIONS && result->replicas[i].claim->stated[j].given; j++)
-            tc_rows_add(rows, row_of(&result->replicas[i], j));
+            tc_doc_row(doc, row_of(&result->replicas[i], j));
+    if (lexicon) {
+        tc_doc_gap(doc);
+        tc_buf_puts(tc_doc_line(doc, 0), "lexicon ");
+        tc_doc_mark(doc, TC_TINT_PLACE, tc_str_of(lexicon));
+    }
 }

@@ -5,9 +5,6 @@
 #include "analyze/recall/show.h"
 #include "analyze/rules/trial.h"
 
-void tc_page_trial(const tc_page *page, const tc_trial *trial, const tc_recall *recall);
-
-/* Adds the result's members to an object, which it takes over and returns. */
-json_t *tc_trial_json(json_t *object, const tc_trial *trial, const tc_recall *recall);
+void tc_show_trial(tc_doc *doc, const tc_trial *trial, const tc_recall *recall);
 
 #endif

@@ -1,5 +1,4 @@
 #include "analyze/detect/codes.h"
-#include "analyze/detect/show_caveats.h"
 #include "analyze/detect/show_hit.h"
 #include "analyze/stats/rate.h"
 #include "cli/shared/analysis.h"
@@ -128,9 +127,7 @@ static tc_status list_snapshot(listing *l, tc_detector *detector, tc_error *err)
         status = tc_caveats_finish(&l->caveats, l->snapshot, detector, err);
     if (status == TC_OK && (l->subjects > before || !scope.server)) {
         l->could_run |= l->subjects > before && some_code_can_run(l, detector);
-        tc_show_caveats_aside(&l->cli->doc, l->snapshot, &l->caveats);
-        l->summaries = tc_json_push(
-            l->summaries, tc_json_with_caveats(tc_snapshot_json(l->snapshot), &l->caveats));
+        cli_report_caveats(l->cli, &l->summaries, l->snapshot, &l->caveats);
     }
     tc_caveats_free(&l->caveats);
     return status;

@@ -52,8 +52,9 @@ static tc_status import_labels(cli_context *cli, const label_args *args, tc_erro
         (status = tc_labels_merge(&merge, store, &labels, args->by, err)) != TC_OK)
         tc_error_prefix(err, "%s", args->import);
     if (status == TC_OK)
-        tc_buf_printf(&cli->out, "%zu added, %zu replaced, %zu unchanged, %zu newer in the store\n",
-                      merge.added, merge.replaced, merge.unchanged, merge.kept);
+        tc_buf_printf(tc_doc_line(&cli->doc, 0),
+                      "%zu added, %zu replaced, %zu unchanged, %zu newer in the store", merge.added,
+                      merge.replaced, merge.unchanged, merge.kept);
     tc_labels_free(&labels);
     return status;
 }
@@ -95,8 +96,8 @@ static tc_status export_labels(cli_context *cli, const label_args *args, tc_erro
         status = check_overwrite(args->export, &labels, err);
     if (status == TC_OK && !to_stdout && (status = tc_buf_status(&text, err)) == TC_OK &&
         (status = tc_write_file(args->export, tc_buf_str(&text), err)) == TC_OK) {
-        tc_put_counted(&cli->out, labels.count, "label");
-        tc_buf_puts(&cli->out, " written\n");
+        tc_put_counted(tc_doc_line(&cli->doc, 0), labels.count, "label");
+        tc_buf_puts(tc_doc_span(&cli->doc, TC_TINT_NONE), " written");
     }
     tc_buf_free(&text);
     tc_labels_free(&labels);
@@ -173,9 +174,10 @@ static tc_status label_one(cli_context *cli, const label_args *args, tc_error *e
         (status = identify(&label, cli, &found, err)) == TC_OK &&
         (status = tc_label_put(store, &label, err)) == TC_OK)
         status = tc_store_commit(store, err);
-    tc_buf_printf(&cli->out, "%s labelled %s\n", label.fingerprint, tc_verdict_name(label.verdict));
+    tc_buf_printf(tc_doc_line(&cli->doc, 0), "%s labelled %s", label.fingerprint,
+                  tc_verdict_name(label.verdict));
     if (found.count > 0)
-        tc_put_hit(&cli->out, cli->style, 2, &found.items[0].hit);
+        tc_show_hit(&cli->doc, 1, &found.items[0].hit);
     cli->exit_code = CLI_EXIT_OK;
     tc_label_queue_free(&found);
     return status;

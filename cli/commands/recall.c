@@ -14,19 +14,11 @@ static const cli_option options[] = {
 static void show(cli_context *cli, const recall_args *args, const tc_recall *recall,
                  const tc_stamp *stamp)
 {
-    tc_page page = {&cli->out, cli->style, cli->format == CLI_FORMAT_MARKDOWN};
-    tc_rows rows = cli_rows(cli, NULL, TC_RECALL_COLUMNS);
-
-    if (cli->format == CLI_FORMAT_JSON) {
-        tc_put_document(&cli->out, tc_recall_json(tc_stamp_json(stamp), recall));
-    } else if (cli->format == CLI_FORMAT_CSV) {
-        tc_rows_begin(&rows, tc_stamp_json(stamp));
-        tc_recall_rows(&rows, recall);
-        tc_rows_end(&rows, NULL);
-    } else {
-        tc_page_recall(&page, recall, args->misses);
-        tc_page_stamp(&page, stamp);
-    }
+    tc_doc_stamp(&cli->doc, tc_stamp_json(stamp));
+    tc_doc_merge(&cli->doc, tc_recall_json(json_object(), recall));
+    tc_recall_rows(&cli->doc, recall);
+    tc_show_recall(&cli->doc, recall, args->misses);
+    tc_show_stamp(&cli->doc, stamp);
     if (tc_rate_is_refused(&recall->groups[0].caught))
         cli->exit_code = CLI_EXIT_REFUSED;
 }
@@ -64,7 +56,7 @@ const cli_command cli_recall_command = {
     .example = "toolcensus recall attacks.jsonl\n"
                "toolcensus recall attacks.jsonl --rules my-pack.yaml --split test",
     .uses = CLI_USES_RULES | CLI_USES_FAIL_ON | CLI_USES_THREADS | CLI_USES_SPLIT,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_CSV | CLI_FORMAT_MARKDOWN,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(recall_args),
     .defaults = &(const recall_args){.misses = SIZE_MAX},

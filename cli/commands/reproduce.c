@@ -23,23 +23,6 @@ static tc_status load_studies(tc_studies *studies, const reproduce_args *args, t
     return status == TC_OK && args->study ? tc_studies_keep(studies, args->study, err) : status;
 }
 
-static void show(cli_context *cli, const tc_reproduction *result, const tc_stamp *stamp)
-{
-    tc_page page = {&cli->out, cli->style, cli->format == CLI_FORMAT_MARKDOWN};
-    tc_rows rows = cli_rows(cli, NULL, TC_REPRODUCTION_COLUMNS);
-
-    if (cli->format == CLI_FORMAT_JSON) {
-        tc_put_document(&cli->out, tc_reproduction_json(tc_stamp_json(stamp), result));
-    } else if (cli->format == CLI_FORMAT_CSV) {
-        tc_rows_begin(&rows, tc_stamp_json(stamp));
-        tc_reproduction_rows(&rows, result);
-        tc_rows_end(&rows, NULL);
-    } else {
-        tc_page_reproduction(&page, result);
-        tc_page_stamp(&page, stamp);
-    }
-}
-
 static void refuse(cli_context *cli, const tc_snapshots *snapshots)
 {
     size_t invented = 0;
@@ -70,10 +53,13 @@ static tc_status run(cli_context *cli, const void *args, tc_error *err)
     }
     if (status == TC_OK)
         status = cli_stamp(&stamp, cli, snapshots, NULL, err);
-    if (status == TC_OK)
-        show(cli, &result, &stamp);
-    if (status == TC_OK && !tc_reproduction_has_verdict(&result))
-        refuse(cli, snapshots);
+    if (status == TC_OK) {
+        tc_doc_stamp(&cli->doc, tc_stamp_json(&stamp));
+        tc_show_reproduction(&cli->doc, &result);
+        tc_show_stamp(&cli->doc, &stamp);
+        if (!tc_reproduction_has_verdict(&result))
+            refuse(cli, snapshots);
+    }
     tc_reproduction_free(&result);
     return status;
 }
@@ -89,7 +75,7 @@ const cli_command cli_reproduce_command = {
     .example = "toolcensus reproduce --snapshot smithery\n"
                "toolcensus reproduce --claims my-study.yaml --study my-study --format markdown",
     .uses = CLI_USES_CORPUS,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_CSV | CLI_FORMAT_MARKDOWN,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(reproduce_args),
     .run = run,

@@ -45,14 +45,9 @@ static tc_status measure(tc_trial *trial, tc_stamp *stamp, cli_context *cli, siz
 static void show(cli_context *cli, const tc_trial *trial, const tc_recall *recall,
                  const tc_stamp *stamp)
 {
-    tc_page page = {&cli->out, cli->style, cli->format == CLI_FORMAT_MARKDOWN};
-
-    if (cli->format == CLI_FORMAT_JSON) {
-        tc_put_document(&cli->out, tc_trial_json(tc_stamp_json(stamp), trial, recall));
-    } else {
-        tc_page_trial(&page, trial, recall);
-        tc_page_stamp(&page, stamp);
-    }
+    tc_doc_stamp(&cli->doc, tc_stamp_json(stamp));
+    tc_show_trial(&cli->doc, trial, recall);
+    tc_show_stamp(&cli->doc, stamp);
 }
 
 static tc_status run(cli_context *cli, const void *given, tc_error *err)
@@ -96,7 +91,7 @@ const cli_command cli_rules_try_command = {
     .example = "toolcensus rules try 'do not (tell|inform) the user'\n"
                "toolcensus rules try 'api[_ ]?keys?' --reads description --attacks attacks.jsonl",
     .uses = CLI_USES_CORPUS,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_MARKDOWN,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA,
     .options = options,
     .args_size = sizeof(try_args),
     .defaults = &(const try_args){.examples = 10},

@@ -1,7 +1,7 @@
 #include "analyze/scores/scores.h"
+#include "analyze/detect/show_caveats.h"
 #include "analyze/detect/show_hit.h"
 #include "cli/shared/analysis.h"
-#include "output/table.h"
 
 /* A table is aligned in memory, so a long list is written as several. */
 enum { ROWS_A_TABLE = 5000 };
@@ -18,36 +18,16 @@ static const cli_option options[] = {
     {0},
 };
 
-static tc_status put_text(cli_context *cli, const tc_scores *list, size_t shown, tc_error *err)
+static void show_cells(tc_doc *doc, const tc_score *score)
 {
-    tc_table table = {.columns = ">score|`source|`server|`tool|fetched|`codes|`url"};
-    tc_status status = TC_OK;
-    bool some_floor = false;
-
-    for (size_t i = 0; status == TC_OK && i < shown; i++) {
-        const tc_score *score = &list->items[i];
-
-        some_floor |= !score->whole;
-        tc_buf_printf(tc_table_cell(&table, tc_severity_tint(score->severity)), "%zu%c",
-                      score->score, score->whole ? ' ' : '+');
-        tc_table_text(&table, score->origin->snapshot->source);
-        tc_table_text(&table, score->origin->server);
-        tc_buf_put(tc_table_cell(&table, TC_TINT_BOLD), score->tool);
-        tc_table_text(&table, score->origin->fetched_at);
-        tc_table_text(&table, score->codes);
-        tc_buf_puts(tc_table_cell(&table, TC_TINT_DIM), score->origin->url);
-        if ((i + 1) % ROWS_A_TABLE == 0 || i + 1 == shown) {
-            tc_put_table(&cli->out, cli->style, &table);
-            tc_buf_putc(&cli->out, '\n');
-            status = cli_stream(cli, err);
-        }
-    }
-    tc_put_count(&cli->out, shown);
-    tc_buf_puts(&cli->out, " of ");
-    tc_put_counted(&cli->out, list->count, "definition");
-    tc_buf_puts(&cli->out,
-                some_floor ? " shown; + marks a floor: some rule could not run\n" : " shown\n");
-    return status;
+    tc_buf_printf(tc_doc_cell(doc, tc_severity_tint(score->severity)), "%zu%c", score->score,
+                  score->whole ? ' ' : '+');
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->origin->snapshot->source);
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->origin->server);
+    tc_buf_put(tc_doc_cell(doc, TC_TINT_BOLD), score->tool);
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->origin->fetched_at);
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->codes);
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_DIM), score->origin->url);
 }
 
 static json_t *row_of(const tc_score *score)
@@ -68,25 +48,41 @@ static json_t *row_of(const tc_score *score)
                      "fetched_at", tc_json_text(origin->fetched_at));
 }
 
-static tc_status put_rows(cli_context *cli, const tc_scores *list, size_t shown,
-                          const tc_stamp *stamp, json_t *summaries, tc_error *err)
+static tc_status show(cli_context *cli, const tc_scores *list, const scores_args *args,
+                      tc_error *err)
 {
-    tc_rows rows = cli_rows(
-        cli, "scores",
-        "source,server,tool,score,bound,severity,findings,codes,snapshot,source_url,fetched_at");
+    tc_doc *doc = &cli->doc;
     tc_status status = TC_OK;
+    bool some_floor = false;
+    size_t shown = 0;
+    tc_buf *words;
 
-    tc_rows_begin(&rows, tc_stamp_json(stamp));
-    for (size_t i = 0; status == TC_OK && i < shown; i++) {
-        tc_rows_add(&rows, row_of(&list->items[i]));
+    tc_doc_list(
+        doc, "scores",
+        "source,server,tool,score,bound,severity,findings,codes,snapshot,source_url,fetched_at");
+    for (; status == TC_OK && shown < list->count && shown < args->limit &&
+           list->items[shown].score >= args->min_score;
+         shown++) {
+        if (shown % ROWS_A_TABLE == 0)
+            tc_doc_table(doc, ">score|`source|`server|`tool|fetched|`codes|`url");
+        some_floor |= !list->items[shown].whole;
+        if (tc_doc_wants(doc, TC_VIEW_PROSE))
+            show_cells(doc, &list->items[shown]);
+        else
+            tc_doc_row(doc, row_of(&list->items[shown]));
         status = cli_stream(cli, err);
     }
-    tc_rows_end(&rows, json_pack("{s:o, s:O}", "total", tc_json_count(list->count), "snapshots",
-                                 summaries));
+    tc_doc_set(doc, "total", tc_json_count(list->count));
+    if (cli->snapshots.count == 0)
+        return status;
+    tc_put_count(words = tc_doc_say(doc, TC_TINT_NONE), shown);
+    tc_buf_puts(words, " of ");
+    tc_put_counted(words, list->count, "definition");
+    tc_buf_puts(words, some_floor ? " shown; + marks a floor: some rule could not run" : " shown");
     return status;
 }
 
-static tc_status score_all(tc_scores *list, json_t *summaries, cli_context *cli,
+static tc_status score_all(tc_scores *list, json_t **summaries, cli_context *cli,
                            const cli_analysis *analysis, const char *server, tc_error *err)
 {
     tc_status status = TC_OK;
@@ -100,7 +96,7 @@ static tc_status score_all(tc_scores *list, json_t *summaries, cli_context *cli,
         scope.include_attacks = true;
         status = tc_scores_add(list, &caveats, &scope, analysis->detector, err);
         if (status == TC_OK && (list->count > before || !server))
-            status = cli_report_caveats(cli, summaries, scope.snapshot, &caveats, err);
+            cli_report_caveats(cli, summaries, scope.snapshot, &caveats);
         tc_caveats_free(&caveats);
     }
     tc_scores_sort(list);
@@ -111,24 +107,21 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const scores_args *args = arguments;
     tc_scores list = {0};
-    json_t *summaries = json_array();
     cli_analysis analysis;
-    size_t shown = 0;
     tc_status status = cli_analysis_open(&analysis, cli, err);
+    json_t *summaries;
 
-    if (status == TC_OK)
-        status = score_all(&list, summaries, cli, &analysis, args->server, err);
-    while (shown < list.count && shown < args->limit && list.items[shown].score >= args->min_score)
-        shown++;
-    if (status == TC_OK && cli->format != CLI_FORMAT_TEXT) {
-        status = put_rows(cli, &list, shown, &analysis.stamp, summaries, err);
-    } else if (status == TC_OK && analysis.snapshots->count) {
-        status = put_text(cli, &list, shown, err);
-        tc_put_stamp(&cli->out, cli->style, &analysis.stamp);
-    }
+    if (status != TC_OK)
+        return status;
+    summaries = json_array();
+    tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
+    if ((status = score_all(&list, &summaries, cli, &analysis, args->server, err)) == TC_OK)
+        status = show(cli, &list, args, err);
+    tc_doc_set(&cli->doc, "snapshots", summaries);
+    if (analysis.snapshots->count)
+        tc_show_stamp(&cli->doc, &analysis.stamp);
     if (list.count == 0)
         cli->exit_code = CLI_EXIT_REFUSED;
-    json_decref(summaries);
     tc_scores_free(&list);
     return status;
 }
@@ -140,7 +133,7 @@ const cli_command cli_scores_command = {
                    "findings' weights: info 0, low 1, medium 3, high 7, critical 12.",
     .example = "toolcensus scores --limit 20\ntoolcensus scores --format csv >scores.csv",
     .uses = CLI_USES_ALL,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(scores_args),
     .defaults = &(const scores_args){.limit = SIZE_MAX},

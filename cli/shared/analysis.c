@@ -13,24 +13,10 @@ tc_status cli_analysis_open(cli_analysis *out, cli_context *cli, tc_error *err)
     return status;
 }
 
-tc_status cli_report_caveats(cli_context *cli, json_t *summaries, const tc_snapshot *snapshot,
-                             const tc_caveats *caveats, tc_error *err)
+void cli_report_caveats(cli_context *cli, json_t **summaries, const tc_snapshot *snapshot,
+                        const tc_caveats *caveats)
 {
-    tc_buf lines = {0};
-    tc_status status;
-    tc_str line;
-
-    if (cli->format == CLI_FORMAT_JSON) {
-        json_t *summary = tc_json_with_caveats(tc_snapshot_json(snapshot), caveats);
-
-        return json_array_append_new(summaries, summary) == 0 ? TC_OK : tc_fail_memory(err);
-    }
-    if (!snapshot->complete)
-        cli_note(cli, "%s: INCOMPLETE: %s", snapshot->source, snapshot->shortfall);
-    tc_put_caveats(&lines, caveats);
-    for (tc_str rest = tc_buf_str(&lines); tc_str_split(&rest, '\n', &line);)
-        cli_note(cli, "%s: %.*s", snapshot->source, TC_STR_ARG(line));
-    status = tc_buf_status(&lines, err);
-    tc_buf_free(&lines);
-    return status;
+    tc_show_caveats_aside(&cli->doc, snapshot, caveats);
+    *summaries =
+        tc_json_push(*summaries, tc_json_with_caveats(tc_snapshot_json(snapshot), caveats));
 }

@@ -15,11 +15,8 @@ typedef struct {
 /* Opens the pack, then the store. */
 tc_status cli_analysis_open(cli_analysis *out, cli_context *cli, tc_error *err);
 
-/*
- * Tells of a snapshot that is incomplete or was not scanned in full. A JSON document carries that
- * itself, in the array `summaries`; the other formats are lists, so it goes to stderr.
- */
-tc_status cli_report_caveats(cli_context *cli, json_t *summaries, const tc_snapshot *snapshot,
-                             const tc_caveats *caveats, tc_error *err);
+/* Tells of a snapshot that is incomplete or was not scanned in full: aside, and in `summaries`. */
+void cli_report_caveats(cli_context *cli, json_t **summaries, const tc_snapshot *snapshot,
+                        const tc_caveats *caveats);
 
 #endif

@@ -4,11 +4,10 @@
 #include <stdio.h>
 
 #include "analyze/label/file.h"
-#include "base/escape.h"
 #include "base/text.h"
 
 /* So much text is shown on each side of the match until the reader asks for all of it. */
-enum { CONTEXT_BYTES = 1000, INDENT = 4 };
+enum { CONTEXT_BYTES = 1000 };
 
 #define PROMPT "t true, f false, u unsure, each with a reason; a all text, s skip, b back, q quit> "
 
@@ -23,67 +22,51 @@ typedef struct {
 } sitting;
 
 /* Line breaks are kept, behind a bar, so that no text can pass for ours. */
-static void put_lines(cli_context *cli, tc_tint tint, tc_str text)
+static void show_lines(tc_doc *doc, tc_tint tint, tc_str text)
 {
     const char *end;
 
     while (text.len && (end = memchr(text.ptr, '\n', text.len))) {
-        size_t len = (size_t)(end - text.ptr);
-
-        tc_put_tinted(&cli->out, cli->style, tint, tc_str_slice(text, 0, len));
-        tc_buf_printf(&cli->out, "\n%*s", INDENT, "| ");
-        text = tc_str_slice(text, len + 1, text.len);
+        tc_doc_mark(doc, tint, tc_str_slice(text, 0, (size_t)(end - text.ptr)));
+        tc_buf_puts(tc_doc_line(doc, 1), "| ");
+        text = tc_str_slice(text, (size_t)(end - text.ptr) + 1, text.len);
     }
-    tc_put_tinted(&cli->out, cli->style, tint, text);
+    tc_doc_mark(doc, tint, text);
 }
 
-static void put_text(cli_context *cli, const tc_finding *finding, bool whole)
+static void show_text(tc_doc *doc, const tc_finding *finding, bool whole)
 {
     tc_str text = finding->text;
     size_t context = whole ? text.len : CONTEXT_BYTES;
     size_t from = tc_utf8_floor(text, finding->start > context ? finding->start - context : 0);
     size_t to = tc_utf8_floor(text, finding->end + context);
-    bool marked = !cli->style.color && finding->end > finding->start;
 
-    tc_buf_printf(&cli->out, "%*s%s", INDENT, "| ", from > 0 ? "…" : "");
-    put_lines(cli, TC_TINT_NONE, tc_str_slice(text, from, finding->start));
-    tc_buf_puts(&cli->out, marked ? "»" : "");
-    put_lines(cli, TC_TINT_MATCH, tc_finding_evidence(finding));
-    tc_buf_puts(&cli->out, marked ? "«" : "");
-    put_lines(cli, TC_TINT_NONE, tc_str_slice(text, finding->end, to));
-    tc_buf_puts(&cli->out, to < text.len ? "…\n" : "\n");
+    tc_buf_puts(tc_doc_line(doc, 1), from > 0 ? "| …" : "| ");
+    show_lines(doc, TC_TINT_FOREIGN, tc_str_slice(text, from, finding->start));
+    show_lines(doc, TC_TINT_MATCH, tc_finding_evidence(finding));
+    show_lines(doc, TC_TINT_FOREIGN, tc_str_slice(text, finding->end, to));
+    tc_buf_puts(tc_doc_span(doc, TC_TINT_NONE), to < text.len ? "…" : "");
 }
 
-static void put_details(tc_buf *out, const tc_str *parts, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        tc_buf_puts(out, parts[i].len ? "  " : "");
-        tc_put_visible(out, parts[i]);
-    }
-    tc_buf_putc(out, '\n');
-}
-
-static void put_pending(const sitting *s)
+static void show_pending(const sitting *s)
 {
     const tc_pending *pending = &s->queue->items[s->at];
     const tc_hit *hit = &pending->hit;
     const tc_finding *finding = &hit->finding;
-    const tc_str what[] = {tc_str_of(tc_severity_name(finding->severity)),
-                           tc_str_of(finding->message)};
-    const tc_str where[] = {tc_str_of(hit->snapshot->source), tc_str_of(hit->server),
-                            finding->tool_name, finding->location};
-    const tc_str links[] = {tc_str_of(pending->fingerprint), tc_str_of(hit->url)};
-    tc_buf *out = &s->cli->out;
+    tc_doc *doc = &s->cli->doc;
 
-    tc_buf_printf(out, "\n[%zu of %zu] ", s->at + 1, s->queue->count);
-    tc_put_tinted(out, s->cli->style, TC_TINT_BOLD, tc_str_of(finding->code));
-    put_details(out, what, TC_COUNT(what));
-    put_details(out, where, TC_COUNT(where));
-    put_details(out, links, TC_COUNT(links));
+    tc_doc_gap(doc);
+    tc_buf_printf(tc_doc_line(doc, 0), "[%zu of %zu] ", s->at + 1, s->queue->count);
+    tc_buf_printf(tc_doc_mark(doc, TC_TINT_NAME, tc_str_of(finding->code)), "  %s  %s",
+                  tc_severity_name(finding->severity), finding->message);
+    tc_buf_printf(tc_doc_line(doc, 1), "%s  %s  %.*s%s%.*s", hit->snapshot->source, hit->server,
+                  TC_STR_ARG(finding->tool_name), finding->tool_name.len ? "  " : "",
+                  TC_STR_ARG(finding->location));
+    tc_buf_printf(tc_doc_line(doc, 1), "%s  %s", pending->fingerprint, hit->url ? hit->url : "");
     if (pending->copies > 1)
-        tc_buf_printf(out, "  The label will hold for %zu findings with this text.\n",
+        tc_buf_printf(tc_doc_line(doc, 1), "The label will hold for %zu findings with this text.",
                       pending->copies);
-    put_text(s->cli, finding, false);
+    show_text(doc, finding, false);
 }
 
 /* base/io/reader.h fills its buffer before it gives a line, which a keyboard would wait on for
@@ -95,6 +78,7 @@ static tc_status ask(sitting *s, const char *prompt, tc_error *err)
     tc_status status;
     int c = EOF;
 
+    tc_doc_close(&s->cli->doc);
     tc_buf_puts(&s->cli->out, prompt);
     status = cli_flush(s->cli, err);
     while (status == TC_OK && (c = getchar()) != EOF && c != '\n')
@@ -156,7 +140,7 @@ static tc_status take_turn(sitting *s, tc_error *err)
         if (take_word(&s->answer, tc_verdict_name(verdict)))
             return record(s, verdict, err);
     if (take_word(&s->answer, "all"))
-        put_text(s->cli, &s->queue->items[s->at].hit.finding, true);
+        show_text(&s->cli->doc, &s->queue->items[s->at].hit.finding, true);
     else if (take_word(&s->answer, "skip"))
         s->at++;
     else if (take_word(&s->answer, "back"))
@@ -174,11 +158,12 @@ tc_status cli_label_loop(cli_context *cli, const tc_label_queue *queue, const ch
 
     for (size_t shown = SIZE_MAX; status == TC_OK && !s.done && s.at < queue->count;) {
         if (shown != s.at)
-            put_pending(&s);
+            show_pending(&s);
         shown = s.at;
         status = take_turn(&s, err);
     }
-    tc_buf_printf(&cli->out, "%s%zu labelled, %zu left\n", queue->count ? "\n" : "", s.given.count,
+    tc_doc_gap(&cli->doc);
+    tc_buf_printf(tc_doc_line(&cli->doc, 0), "%zu labelled, %zu left", s.given.count,
                   queue->fingerprints.count - s.given.count);
     tc_map_free(&s.given);
     tc_buf_free(&s.answer);
