@@ -90,7 +90,8 @@ void tc_doc_merge(tc_doc *doc, json_t *members);
 /*
  * Opens a list, which lasts until the next list or member. With a `key` it is a member of the data.
  * With `columns`, the keys of a row with commas between them, it is the document's rows, of which
- * there is one list. Either may be NULL, and both must outlive the list.
+ * there is one list; "n=hits.count" is a column from a nested object. Either may be NULL, and both
+ * must outlive the list.
  */
 void tc_doc_list(tc_doc *doc, const char *key, const char *columns);
 void tc_doc_row(tc_doc *doc, json_t *row);

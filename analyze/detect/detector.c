@@ -3,17 +3,21 @@
 #include "analyze/detect/external/external.h"
 #include "analyze/detect/git_pack.h"
 
+tc_status tc_pack_load(tc_rules **out, const char *spec, tc_error *err)
+{
+    return tc_str_starts(tc_str_of(spec), TC_GIT_PREFIX) ? tc_git_pack_load(out, spec, err)
+                                                         : tc_rules_load(out, spec, err);
+}
+
 tc_status tc_detector_open(tc_detector **out, const char *spec, tc_error *err)
 {
     tc_rules *rules = NULL;
-    tc_status status;
 
     if (tc_str_starts(tc_str_of(spec), TC_EXEC_PREFIX))
         return tc_external_open(out, spec, err);
-    if (tc_str_starts(tc_str_of(spec), TC_GIT_PREFIX))
-        status = tc_git_pack_load(&rules, spec, err);
-    else
-        status = tc_rules_load(&rules, spec, err);
+
+    tc_status status = tc_pack_load(&rules, spec, err);
+
     return status == TC_OK ? tc_detector_of_pack(out, rules, err) : status;
 }
 

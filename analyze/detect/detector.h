@@ -37,11 +37,15 @@ struct tc_detector {
 
     /* For the caller to set. */
     bool no_prefilter;
-    double timeout; /* seconds that an external scanner may be silent; 0: the default */
+    tc_stopwatch *times; /* if not NULL, one for each rule of a pack */
+    double timeout;      /* seconds that an external scanner may be silent; 0: the default */
 };
 
 /* Opens a built-in pack by name, a file, "git:REV:PATH" or "exec:COMMAND". */
 tc_status tc_detector_open(tc_detector **out, const char *spec, tc_error *err);
+
+/* Loads a pack by any name that tc_detector_open takes for one. */
+tc_status tc_pack_load(tc_rules **out, const char *spec, tc_error *err);
 
 /* Takes over the rules, also on failure. */
 tc_status tc_detector_of_pack(tc_detector **out, tc_rules *rules, tc_error *err);

@@ -20,8 +20,10 @@ static tc_status prepare(tc_detector *detector, const tc_scope *scope, tc_error 
 static tc_status worker_new(void **out, const tc_detector *detector, tc_error *err)
 {
     tc_scanner *scanner = NULL;
-    tc_status status = tc_scanner_new(&scanner, detector->pack, err);
+    tc_status status = tc_scanner_new(&scanner, ((const pack_detector *)detector)->rules, err);
 
+    if (status == TC_OK)
+        tc_scanner_profile(scanner, detector->times);
     *out = scanner;
     return status;
 }

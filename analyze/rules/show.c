@@ -1,21 +1,23 @@
 #include "analyze/rules/show.h"
-#include "analyze/detect/show_hit.h"
 
-#include "base/escape.h"
+#include <strings.h>
+
+#include "analyze/detect/show_hit.h"
 #include "base/json/json.h"
 #include "base/version.h"
-#include "output/table.h"
 #include "scanner/definition/fields.h"
+
+#define RULE_COLUMNS "id,code,severity,message,reason"
 
 enum { SHOWN_DIGEST = 12 };
 
-json_t *tc_pack_json(const tc_rules *rules)
+static json_t *pack_json(const tc_rules *rules)
 {
     return json_pack("{so ss ss}", "pack", tc_json_text(tc_rules_name(rules)), "pack_digest",
                      tc_rules_digest(rules), "version", TC_VERSION);
 }
 
-json_t *tc_rule_info_json(const tc_rule_info *rule)
+static json_t *info_json(const tc_rule_info *rule)
 {
     return json_pack("{ss ss ss so so so ss}", "id", rule->id, "code", rule->code, "severity",
                      tc_severity_name(rule->severity), "message", tc_json_text(rule->message),
@@ -23,9 +25,9 @@ json_t *tc_rule_info_json(const tc_rule_info *rule)
                      "digest", rule->digest);
 }
 
-json_t *tc_rule_json(const tc_rules *rules, size_t index)
+static json_t *rule_json(const tc_rules *rules, size_t index)
 {
-    json_t *rule = tc_rule_info_json(tc_rules_at(rules, index));
+    json_t *rule = info_json(tc_rules_at(rules, index));
 
     if (json_object_update_missing_new(rule, tc_rule_as_written(rules, index)) != 0) {
         json_decref(rule);
@@ -34,141 +36,143 @@ json_t *tc_rule_json(const tc_rules *rules, size_t index)
     return tc_json_with(rule, "words", tc_rule_word_lists(rules, index));
 }
 
-void tc_put_pack_heading(tc_buf *out, tc_style style, const tc_rules *rules)
+static void show_heading(tc_doc *doc, const tc_rules *rules)
 {
     tc_str description = tc_str_trim(tc_str_of(tc_rules_description(rules)));
+    tc_buf *words = tc_doc_heading(doc, 1);
 
-    tc_put_tinted(out, style, TC_TINT_BOLD, tc_str_of(tc_rules_name(rules)));
-    tc_buf_printf(out, " (%.*s), ", SHOWN_DIGEST, tc_rules_digest(rules));
-    tc_put_counted(out, tc_rules_count(rules), "rule");
-    tc_buf_putc(out, '\n');
+    tc_buf_printf(words, "%s (%.*s), ", tc_rules_name(rules), SHOWN_DIGEST, tc_rules_digest(rules));
+    tc_put_counted(words, tc_rules_count(rules), "rule");
     if (description.len > 0)
-        tc_put_wrapped(out, style, 0, description);
+        tc_buf_put(tc_doc_say(doc, TC_TINT_NONE), description);
+    tc_doc_gap(doc);
+    tc_doc_stamp(doc, pack_json(rules));
 }
 
-void tc_put_rule_table(tc_buf *out, tc_style style, const tc_rules *rules)
+void tc_show_rule_list(tc_doc *doc, const tc_rules *rules)
 {
-    tc_table table = {.columns = "id|code|severity|message"};
+    const tc_rule_info *rule;
 
-    tc_put_pack_heading(out, style, rules);
-    tc_buf_putc(out, '\n');
-    for (size_t i = 0; i < tc_rules_count(rules); i++) {
-        const tc_rule_info *rule = tc_rules_at(rules, i);
-
-        tc_table_text(&table, rule->id);
-        tc_table_text(&table, rule->code);
-        tc_buf_puts(tc_table_cell(&table, tc_severity_tint(rule->severity)),
+    show_heading(doc, rules);
+    tc_doc_list(doc, "rules", RULE_COLUMNS);
+    tc_doc_table(doc, "`id|`code|severity|message");
+    for (size_t i = 0; (rule = tc_rules_at(rules, i)); i++) {
+        tc_doc_row(doc, info_json(rule));
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), rule->id);
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), rule->code);
+        tc_buf_puts(tc_doc_cell(doc, tc_severity_tint(rule->severity)),
                     tc_severity_name(rule->severity));
-        tc_table_text(&table, rule->message);
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), rule->message);
     }
-    tc_put_table(out, style, &table);
+    tc_doc_gap(doc);
+
+    tc_buf *words = tc_doc_fact(doc, "Built-in packs");
+
+    for (size_t i = 0; tc_rules_builtin(words, i); i++)
+        tc_buf_puts(words, ", ");
+    tc_buf_truncate(words, words->len - strlen(", "));
 }
 
 static void put_value(tc_buf *out, const json_t *value)
 {
     if (tc_json_str(value).ptr)
-        tc_put_visible(out, tc_str_trim(tc_json_str(value)));
+        tc_buf_put(out, tc_str_trim(tc_json_str(value)));
     else
-        tc_json_write(out, value, TC_JSON_INERT);
-    tc_buf_putc(out, '\n');
+        tc_json_write(out, value, 0);
 }
 
-static void put_members(tc_buf *out, tc_style style, size_t indent, const json_t *object)
+static void show_members(tc_doc *doc, size_t depth, json_t *object)
 {
     const char *key;
     json_t *value;
 
-    json_object_foreach((json_t *)object, key, value) {
+    json_object_foreach(object, key, value) {
         if (!tc_json_has_content(value))
             continue;
-        tc_buf_repeat(out, ' ', indent);
-        tc_put_tinted(out, style, TC_TINT_DIM, tc_str_of(key));
+        tc_doc_line(doc, depth);
+
+        tc_buf *words = tc_doc_mark(doc, TC_TINT_DIM, tc_str_of(key));
+
+        tc_buf_putc(words, ':');
         if (strcmp(key, "words") == 0 && json_is_object(value)) {
-            tc_buf_puts(out, ":\n");
-            put_members(out, style, indent + 2, value);
-        } else if (json_is_array(value)) {
-            tc_buf_puts(out, ":\n");
-            for (size_t i = 0; i < json_array_size(value); i++) {
-                tc_buf_printf(out, "%*s- ", (int)indent + 2, "");
-                put_value(out, json_array_get(value, i));
-            }
-        } else {
-            tc_buf_puts(out, ": ");
-            put_value(out, value);
+            show_members(doc, depth + 1, value);
+        } else if (!json_is_array(value)) {
+            tc_buf_putc(words, ' ');
+            put_value(words, value);
+        }
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            tc_buf_puts(words = tc_doc_line(doc, depth + 1), "- ");
+            put_value(words, json_array_get(value, i));
         }
     }
 }
 
-void tc_put_rule(tc_buf *out, tc_style style, const tc_rules *rules, size_t index)
+bool tc_rule_is_named(const tc_rule_info *rule, const char *name)
 {
-    json_t *rule = tc_rule_json(rules, index);
-
-    out->failed |= !rule;
-    tc_buf_putc(out, '\n');
-    tc_put_tinted(out, style, TC_TINT_BOLD, tc_str_of(tc_rules_at(rules, index)->id));
-    tc_buf_putc(out, '\n');
-    json_object_del(rule, "id");
-    json_object_del(rule, "digest");
-    put_members(out, style, 2, rule);
-    json_decref(rule);
+    return !name || strcasecmp(rule->id, name) == 0 || strcasecmp(rule->code, name) == 0;
 }
 
-static const char *problem_of(const tc_example_failure *failure)
+void tc_show_rules(tc_doc *doc, const tc_rules *rules, const char *name)
 {
-    if (failure->undecided)
-        return "could not decide";
-    return failure->example.must_flag ? "did not flag" : "did not pass";
-}
+    const tc_rule_info *rule;
 
-static void put_failure(tc_buf *out, tc_style style, const tc_rules *rules,
-                        const tc_example_failure *failure)
-{
-    const json_t *tool = json_array_get(failure->example.tools, 0);
-    const json_t *description = json_object_get(tool, "description");
+    show_heading(doc, rules);
+    tc_doc_list(doc, "rules", RULE_COLUMNS);
+    for (size_t i = 0; (rule = tc_rules_at(rules, i)); i++) {
+        if (!tc_rule_is_named(rule, name))
+            continue;
 
-    tc_put_visible(out, tc_str_of(failure->example.file));
-    tc_buf_printf(out, ":%zu: %s ", failure->example.line, tc_rules_at(rules, failure->rule)->id);
-    tc_put_tinted(out, style, TC_TINT_RED, tc_str_of(problem_of(failure)));
-    tc_buf_puts(out, ": ");
-    put_value(out, description ? description : tool);
-}
+        json_t *whole = rule_json(rules, i);
 
-void tc_put_pack_test(tc_buf *out, tc_style style, const tc_rules *rules, const tc_pack_test *test)
-{
-    for (size_t i = 0; i < test->failure_count; i++)
-        put_failure(out, style, rules, &test->failures[i]);
-    for (size_t i = 0; i < tc_rules_count(rules); i++)
-        if (tc_rule_example_count(rules, i) == 0)
-            tc_buf_printf(out, "%s has no examples\n", tc_rules_at(rules, i)->id);
-    tc_put_visible(out, tc_str_of(tc_rules_name(rules)));
-    tc_buf_puts(out, ": ");
-    tc_put_counted(out, tc_rules_count(rules), "rule");
-    tc_buf_puts(out, ", ");
-    tc_put_counted(out, test->example_count, "example");
-    tc_buf_printf(out, ", %zu failed\n", test->failure_count);
-}
-
-json_t *tc_pack_test_json(const tc_rules *rules, const tc_pack_test *test)
-{
-    json_t *failures = json_array(), *untested = json_array();
-
-    for (size_t i = 0; i < test->failure_count; i++) {
-        const tc_example_failure *failure = &test->failures[i];
-
-        failures = tc_json_push(failures, json_pack("{ss so so ss sO}", "id",
-                                                    tc_rules_at(rules, failure->rule)->id, "file",
-                                                    tc_json_text(failure->example.file), "line",
-                                                    tc_json_count(failure->example.line), "problem",
-                                                    problem_of(failure), "tool",
-                                                    json_array_get(failure->example.tools, 0)));
+        tc_doc_row(doc, json_copy(whole));
+        tc_buf_puts(tc_doc_heading(doc, 2), rule->id);
+        json_object_del(whole, "id");
+        json_object_del(whole, "digest");
+        show_members(doc, 1, whole);
+        json_decref(whole);
     }
-    for (size_t i = 0; i < tc_rules_count(rules); i++)
-        if (tc_rule_example_count(rules, i) == 0)
-            untested = tc_json_push(untested, json_string(tc_rules_at(rules, i)->id));
+}
 
-    json_t *document =
-        tc_json_with(tc_pack_json(rules), "examples", tc_json_count(test->example_count));
+static void show_failure(tc_doc *doc, const char *id, const tc_example_failure *failure)
+{
+    const tc_example *example = &failure->example;
+    const char *problem = example->must_flag ? "did not flag" : "did not pass";
+    json_t *tool = json_array_get(example->tools, 0);
+    const json_t *description = json_object_get(tool, "description");
+    tc_buf *words = tc_doc_line(doc, 0);
 
-    document = tc_json_with(document, "failures", failures);
-    return tc_json_with(document, "without_examples", untested);
+    if (failure->undecided)
+        problem = "could not decide";
+    tc_buf_printf(words, "%s:%zu: %s ", example->file, example->line, id);
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_RED, tc_str_of(problem)), ": ");
+    put_value(words, description ? description : tool);
+    tc_doc_row(doc,
+               json_pack("{ss so so ss sO}", "id", id, "file", tc_json_text(example->file), "line",
+                         tc_json_count(example->line), "problem", problem, "tool", tool));
+}
+
+void tc_show_pack_test(tc_doc *doc, const tc_rules *rules, const tc_pack_test *test)
+{
+    const tc_rule_info *rule;
+
+    tc_doc_stamp(doc, pack_json(rules));
+    tc_doc_set(doc, "examples", tc_json_count(test->example_count));
+    tc_doc_list(doc, "failures", NULL);
+    for (size_t i = 0; i < test->failure_count; i++)
+        show_failure(doc, tc_rules_at(rules, test->failures[i].rule)->id, &test->failures[i]);
+    tc_doc_list(doc, "without_examples", NULL);
+    for (size_t i = 0; (rule = tc_rules_at(rules, i)); i++) {
+        if (tc_rule_example_count(rules, i) > 0)
+            continue;
+        tc_buf_printf(tc_doc_line(doc, 0), "%s has no examples", rule->id);
+        tc_doc_row(doc, json_string(rule->id));
+    }
+
+    tc_buf *words = tc_doc_line(doc, 0);
+
+    tc_buf_printf(words, "%s: ", tc_rules_name(rules));
+    tc_put_counted(words, tc_rules_count(rules), "rule");
+    tc_buf_puts(words, ", ");
+    tc_put_counted(words, test->example_count, "example");
+    tc_buf_printf(words, ", %zu failed", test->failure_count);
 }

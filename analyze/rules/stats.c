@@ -1,6 +1,5 @@
 #include "analyze/rules/stats.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -8,153 +7,143 @@
 /* A slow rule passes all three marks, so that neither a small corpus nor a small pack makes one. */
 enum { SLOW_TOTAL_NS = 10000000, SLOW_NS_A_DEFINITION = 1000, SLOW_TIMES_THE_OTHERS = 5 };
 
-/* What is known of one rule on one subject, in two bits. A later state replaces an earlier one. */
-typedef enum { NOT_RUN, UNDECIDED, PASSED, HIT } state;
-enum { STATE_BITS = 2, STATE_MASK = 3, STATES_A_BYTE = CHAR_BIT / STATE_BITS };
+/* What is known of one rule on one row. A later state replaces an earlier one. */
+enum { NOT_RUN, UNDECIDED, PASSED, HIT };
 
-/* A subject or an attack. */
+/* A row is a subject or an attack, and a column has a byte for each. */
 typedef struct {
-    tc_population population;
-    unsigned char *states;
-} row;
+    unsigned char *rows;
+    size_t cap;
+} column;
 
 struct tc_rule_census {
-    tc_detector profiled; /* the pack, with a stopwatch in each worker */
-    tc_detector *pack;
-    tc_rule_stats *stats;
+    tc_detector *detector;
     tc_severity fail_on;
     const tc_snapshot *snapshot;
-
-    row *rows;
-    size_t row_count, row_cap, definitions;
+    tc_rule_stats *stats;
+    size_t cap, declared; /* how many of the detector's rules have been taken in */
+    tc_map ids;           /* in the order of the stats */
+    column *columns;      /* the same */
+    size_t column_cap;
+    column populations;
+    column unnamed; /* of a rule that an external scanner has yet to name */
+    size_t row_count, definitions, next_attack;
     tc_map subjects[TC_ON_ATTACKS]; /* from a name to its row */
-    tc_attack_tally *tallies;       /* one a rule */
-    state *found;                   /* in the subject in hand, one a rule */
-    tc_arena arena;
+    tc_attack_tally *tallies;
 };
 
-typedef struct {
-    tc_scanner *scanner;
-    tc_rule_stats *stats;
-    tc_rule_cost costs[];
-} worker;
-
-static tc_status prepare(tc_detector *detector, const tc_scope *scope, tc_error *err)
+static bool has_room(column *c, size_t rows)
 {
-    tc_detector *pack = ((tc_rule_census *)detector)->pack;
-
-    return pack->ops->prepare(pack, scope, err);
+    return TC_RESERVE(c->rows, c->cap, rows);
 }
 
-static tc_status worker_new(void **out, const tc_detector *detector, tc_error *err)
+/* Finds the rule's place in the stats, or makes one. */
+static tc_status take_rule(size_t *index, tc_rule_census *census, tc_rule_info rule, tc_error *err)
 {
-    worker *me = calloc(1, sizeof *me + detector->rule_count * sizeof me->costs[0]);
-    tc_status status = me ? tc_scanner_new(&me->scanner, detector->pack, err) : tc_fail_memory(err);
+    tc_rule_stats *stats = census->stats;
+    bool is_new = false;
+    tc_map_entry *entry = tc_map_put(&census->ids, tc_str_of(rule.id), &is_new);
 
-    if (status != TC_OK) {
-        free(me);
-        return status;
+    if (!entry || !TC_RESERVE(stats->rules, census->cap, stats->count + 1) ||
+        !TC_RESERVE(census->columns, census->column_cap, stats->count + 1))
+        return tc_fail_memory(err);
+    *index = (size_t)(entry - census->ids.entries);
+    if (!is_new) {
+        if (rule.severity > stats->rules[*index].rule.severity)
+            stats->rules[*index].rule.severity = rule.severity;
+        return TC_OK;
     }
-    me->stats = ((const tc_rule_census *)detector)->stats;
-    tc_scanner_profile(me->scanner, me->costs);
-    *out = me;
+    rule.id = entry->key.ptr;
+    stats->rules[stats->count++].rule = rule;
+    if (!has_room(&census->columns[*index], census->row_count))
+        return tc_fail_memory(err);
+    for (size_t row = 0; row < census->row_count; row++)
+        census->columns[*index].rows[row] = census->unnamed.rows[row];
     return TC_OK;
 }
 
-static void worker_free(void *ended)
+static tc_status take_declared_rules(tc_rule_census *census, tc_error *err)
 {
-    worker *me = ended;
+    tc_status status = TC_OK;
 
-    for (size_t i = 0; i < me->stats->count; i++)
-        me->stats->rules[i].nanoseconds += me->costs[i].nanoseconds;
-    tc_scanner_free(me->scanner);
-    free(me);
+    for (size_t index; status == TC_OK && census->declared < census->detector->rule_count;)
+        status = take_rule(&index, census, census->detector->rules[census->declared++], err);
+    return status;
 }
 
-static tc_status scan(tc_findings *out, const tc_detector *detector, void *me,
-                      const tc_subject *subject, tc_fields supplied, tc_error *err)
-{
-    (void)detector;
-    return tc_scan_server(((worker *)me)->scanner, &subject->server, supplied, out, err);
-}
-
-tc_status tc_rule_stats_begin(tc_rule_stats *out, tc_detector *pack, tc_severity fail_on,
+tc_status tc_rule_stats_begin(tc_rule_stats *out, tc_detector *detector, tc_severity fail_on,
                               tc_error *err)
 {
-    static const tc_detector_ops ops = {prepare, worker_new, worker_free, scan, NULL};
     tc_rule_census *census = calloc(1, sizeof *census);
-    size_t count = pack->rule_count;
 
-    *out = (tc_rule_stats){.census = census};
+    *out = (tc_rule_stats){.census = census, .timed = detector->pack != NULL};
     if (!census)
         return tc_fail_memory(err);
-    *census = (tc_rule_census){*pack, pack, out, fail_on};
-    census->profiled.ops = &ops;
-    census->tallies = tc_arena_alloc(&census->arena, count * sizeof *census->tallies);
-    census->found = tc_arena_alloc(&census->arena, count * sizeof *census->found);
-    out->rules = tc_arena_alloc(&census->arena, count * sizeof *out->rules);
-    if (census->arena.failed)
+    *census = (tc_rule_census){.detector = detector, .fail_on = fail_on, .stats = out};
+    if (out->timed && !(detector->times = calloc(detector->rule_count, sizeof *detector->times)))
         return tc_fail_memory(err);
-    for (; out->count < count; out->count++)
-        out->rules[out->count].rule = &pack->rules[out->count];
-    return TC_OK;
-}
-
-static state state_of(const row *r, size_t rule)
-{
-    return (state)(r->states[rule / STATES_A_BYTE] >> rule % STATES_A_BYTE * STATE_BITS &
-                   STATE_MASK);
-}
-
-static void raise_state(row *r, size_t rule, state to)
-{
-    state from = state_of(r, rule);
-
-    if (to > from)
-        r->states[rule / STATES_A_BYTE] ^=
-            (unsigned char)((from ^ to) << rule % STATES_A_BYTE * STATE_BITS);
+    return take_declared_rules(census, err);
 }
 
 static tc_status add_row(tc_rule_census *census, tc_population population, tc_error *err)
 {
-    unsigned char *states =
-        tc_arena_alloc(&census->arena, census->stats->count / STATES_A_BYTE + 1);
+    size_t rows = census->row_count + 1;
+    bool room = has_room(&census->populations, rows) && has_room(&census->unnamed, rows);
 
-    if (!states || !TC_RESERVE(census->rows, census->row_cap, census->row_count + 1))
+    for (size_t i = 0; room && i < census->stats->count; i++)
+        room = has_room(&census->columns[i], rows);
+    if (!room)
         return tc_fail_memory(err);
-    census->rows[census->row_count++] = (row){population, states};
+    census->populations.rows[census->row_count++] = (unsigned char)population;
     census->stats->sizes[population]++;
     return TC_OK;
 }
 
-/* Sets `found` and raises the row to it. With an attack, only its poisoned tools count. */
-static void record(tc_rule_census *census, row *r, const tc_subject *subject,
-                   const tc_findings *findings, const tc_attack *attack)
+/* What a rule that found nothing has shown. With an attack, only its poisoned tools count. */
+static unsigned char state_of_quiet(const tc_rule_census *census, const tc_rule_info *rule,
+                                    const tc_findings *findings, const tc_attack *attack)
 {
-    const tc_rule_info *rules = census->pack->rules;
-    size_t count = census->stats->count;
-    const tc_finding *found;
-    bool blank = false;
+    unsigned char state = tc_fields_lacking(census->snapshot, rule->needs) ? NOT_RUN : PASSED;
 
-    for (size_t i = 0; i < findings->unscanned_count; i++)
-        blank = blank || tc_unscanned_is_gap(&findings->unscanned[i]);
-    census->definitions += subject->server.tool_count;
-    for (size_t i = 0; i < count; i++)
-        census->found[i] =
-            blank || tc_fields_lacking(census->snapshot, rules[i].needs) ? NOT_RUN : PASSED;
-    for (size_t i = 0; i < findings->unscanned_count; i++) {
+    for (size_t i = 0; state != NOT_RUN && i < findings->unscanned_count; i++) {
         const tc_unscanned *miss = &findings->unscanned[i];
 
-        for (size_t j = 0; (!attack || tc_attack_poisons(attack, miss->tool)) && j < count; j++)
-            if (census->found[j] == PASSED && strcmp(rules[j].code, miss->code) == 0)
-                census->found[j] = UNDECIDED;
+        if (tc_unscanned_is_gap(miss))
+            state = NOT_RUN;
+        else if (strcmp(rule->code, miss->code) == 0 &&
+                 (!attack || tc_attack_poisons(attack, miss->tool)))
+            state = UNDECIDED;
     }
-    for (size_t i = 0; (found = tc_findings_unmerged(findings, i)); i++)
-        for (size_t j = 0; (!attack || tc_attack_poisons(attack, found->tool)) && j < count; j++)
-            if (strcmp(rules[j].id, found->rule) == 0)
-                census->found[j] = HIT;
-    for (size_t i = 0; i < count; i++)
-        raise_state(r, i, census->found[i]);
+    return state;
+}
+
+static void raise_to(unsigned char *state, unsigned char to)
+{
+    *state = to > *state ? to : *state;
+}
+
+static tc_status record(tc_rule_census *census, size_t row, const tc_subject *subject,
+                        const tc_findings *findings, const tc_attack *attack, tc_error *err)
+{
+    const tc_rule_stats *stats = census->stats;
+    tc_status status = take_declared_rules(census, err);
+    const tc_finding *found;
+    size_t index;
+
+    census->definitions += subject->server.tool_count;
+    raise_to(&census->unnamed.rows[row],
+             state_of_quiet(census, &(tc_rule_info){.code = ""}, findings, attack));
+    for (size_t i = 0; status == TC_OK && i < stats->count; i++)
+        raise_to(&census->columns[i].rows[row],
+                 state_of_quiet(census, &stats->rules[i].rule, findings, attack));
+    for (size_t i = 0; status == TC_OK && (found = tc_findings_unmerged(findings, i)); i++) {
+        const tc_rule_info rule = {found->rule, found->code, .severity = found->severity};
+
+        if ((status = take_rule(&index, census, rule, err)) == TC_OK &&
+            (!attack || tc_attack_poisons(attack, found->tool)))
+            census->columns[index].rows[row] = HIT;
+    }
+    return status;
 }
 
 static tc_status visit_subject(const tc_subject *subject, const tc_findings *findings,
@@ -166,7 +155,7 @@ static tc_status visit_subject(const tc_subject *subject, const tc_findings *fin
     tc_map_entry *entry;
     bool is_new = false;
 
-    if (!findings)
+    if (!findings || subject->outcome != TC_OUTCOME_OK)
         return TC_OK;
     if (!(entry = tc_map_put(&census->subjects[population], tc_str_of(subject->name), &is_new)))
         return tc_fail_memory(err);
@@ -174,9 +163,7 @@ static tc_status visit_subject(const tc_subject *subject, const tc_findings *fin
         entry->value = census->row_count;
         status = add_row(census, population, err);
     }
-    if (status == TC_OK)
-        record(census, &census->rows[entry->value], subject, findings, NULL);
-    return status;
+    return status == TC_OK ? record(census, entry->value, subject, findings, NULL, err) : status;
 }
 
 tc_status tc_rule_stats_add(tc_rule_stats *stats, const tc_scope *scope, tc_error *err)
@@ -184,42 +171,62 @@ tc_status tc_rule_stats_add(tc_rule_stats *stats, const tc_scope *scope, tc_erro
     tc_rule_census *census = stats->census;
 
     census->snapshot = scope->snapshot;
-    return tc_detect(scope, &(tc_detection){{&census->profiled}, visit_subject, census}, err);
+    return tc_detect(scope, &(tc_detection){{census->detector}, visit_subject, census}, err);
 }
 
 static tc_status visit_attack(const tc_attack *attack, const tc_findings *findings, void *context,
                               tc_error *err)
 {
     tc_rule_census *census = context;
+    size_t row = census->row_count;
     tc_status status = add_row(census, TC_ON_ATTACKS, err);
 
     census->snapshot = attack->set;
-    if (status == TC_OK)
-        record(census, &census->rows[census->row_count - 1], attack->subject, findings, attack);
+    return status == TC_OK ? record(census, row, attack->subject, findings, attack, err) : status;
+}
+
+static tc_status tally_attack(const tc_attack *attack, const tc_findings *findings, void *context,
+                              tc_error *err)
+{
+    tc_rule_census *census = context;
+    size_t row = census->next_attack++;
+    tc_status status = TC_OK;
+
+    (void)findings;
     for (size_t i = 0; status == TC_OK && i < census->stats->count; i++)
-        if (census->found[i] >= PASSED)
-            status = tc_attack_tally_add(&census->tallies[i], attack, census->found[i] == HIT, err);
+        if (census->columns[i].rows[row] >= PASSED)
+            status = tc_attack_tally_add(&census->tallies[i], attack,
+                                         census->columns[i].rows[row] == HIT, err);
     return status;
 }
 
 tc_status tc_rule_stats_add_attacks(tc_rule_stats *stats, const tc_attacks *attacks, tc_split split,
                                     size_t threads, tc_error *err)
 {
-    tc_attack_pass pass = {{&stats->census->profiled}, split, threads, visit_attack, stats->census};
+    tc_rule_census *census = stats->census;
+    const tc_attack_pass scan = {{census->detector}, split, threads, visit_attack, census};
+    tc_status status;
 
-    return tc_attacks_detect(attacks, &pass, err);
+    census->next_attack = census->row_count;
+    if ((status = tc_attacks_detect(attacks, &scan, err)) != TC_OK)
+        return status;
+    /* Only now are all the rules known. This second pass scans nothing. */
+    if (!(census->tallies = calloc(stats->count + 1, sizeof *census->tallies)))
+        return tc_fail_memory(err);
+    return tc_attacks_detect(attacks, &(tc_attack_pass){{NULL}, split, 1, tally_attack, census},
+                             err);
 }
 
 /* Counts the other rules that hit the row into `shared`, and says whether any of them gates. */
-static bool count_others(size_t *shared, const tc_rule_census *census, const row *r, size_t rule)
+static bool count_others(size_t *shared, const tc_rule_census *census, size_t row, size_t rule)
 {
     bool gated = false;
 
     for (size_t other = 0; other < census->stats->count; other++) {
-        if (other == rule || state_of(r, other) != HIT)
+        if (other == rule || census->columns[other].rows[row] != HIT)
             continue;
         shared[other]++;
-        gated |= census->pack->rules[other].severity >= census->fail_on;
+        gated |= census->stats->rules[other].rule.severity >= census->fail_on;
     }
     return gated;
 }
@@ -230,29 +237,29 @@ static void sum_up(tc_rule_stat *stat, tc_rule_census *census, size_t rule, size
     size_t hits[TC_POPULATIONS] = {0}, decided[TC_POPULATIONS] = {0};
 
     memset(shared, 0, census->stats->count * sizeof *shared);
-    for (size_t i = 0; i < census->row_count; i++) {
-        const row *r = &census->rows[i];
-        state found = state_of(r, rule);
+    for (size_t row = 0; row < census->row_count; row++) {
+        unsigned char found = census->columns[rule].rows[row], kind = census->populations.rows[row];
 
         stat->ran |= found >= PASSED;
         stat->unscanned += found == UNDECIDED;
-        decided[r->population] += found >= PASSED;
+        decided[kind] += found >= PASSED;
         if (found != HIT)
             continue;
-        hits[r->population]++;
+        hits[kind]++;
         stat->total++;
-        if (!count_others(shared, census, r, rule) && stat->rule->severity >= census->fail_on)
-            stat->alone[r->population]++;
+        if (!count_others(shared, census, row, rule) && stat->rule.severity >= census->fail_on)
+            stat->alone[kind]++;
     }
     for (size_t other = 0; other < census->stats->count; other++) {
         if (shared[other] > stat->shared) {
             stat->shared = shared[other];
-            stat->overlap = &census->pack->rules[other];
+            stat->overlap = census->stats->rules[other].rule.id;
         }
     }
     stat->hits[TC_ON_SERVERS] = tc_rate_of(hits[TC_ON_SERVERS], decided[TC_ON_SERVERS], "server");
     stat->hits[TC_ON_FILES] = tc_rate_of(hits[TC_ON_FILES], decided[TC_ON_FILES], "file");
-    stat->hits[TC_ON_ATTACKS] = tc_attack_tally_rate(&census->tallies[rule]);
+    stat->hits[TC_ON_ATTACKS] =
+        tc_attack_tally_rate(census->tallies ? &census->tallies[rule] : &(tc_attack_tally){0});
     for (size_t i = 0; i < TC_POPULATIONS; i++)
         if (decided[i] == 0 && census->stats->sizes[i] > 0)
             stat->hits[i] =
@@ -263,13 +270,13 @@ static void sum_up(tc_rule_stat *stat, tc_rule_census *census, size_t rule, size
 tc_status tc_rule_stats_finish(tc_rule_stats *stats, tc_error *err)
 {
     tc_rule_census *census = stats->census;
-    size_t *shared = tc_arena_alloc(&census->arena, stats->count * sizeof *shared);
+    size_t *shared = calloc(stats->count + 1, sizeof *shared);
     uint64_t all = 0;
 
     if (!shared)
         return tc_fail_memory(err);
-    for (size_t i = 0; i < stats->count; i++)
-        all += stats->rules[i].nanoseconds;
+    for (size_t i = 0; stats->timed && i < stats->count; i++)
+        all += stats->rules[i].nanoseconds = census->detector->times[i];
     for (size_t i = 0; i < stats->count; i++) {
         tc_rule_stat *stat = &stats->rules[i];
         uint64_t own = stat->nanoseconds;
@@ -278,6 +285,7 @@ tc_status tc_rule_stats_finish(tc_rule_stats *stats, tc_error *err)
         stat->slow = own >= SLOW_TOTAL_NS && own >= SLOW_NS_A_DEFINITION * census->definitions &&
                      own * (stats->count - 1) >= SLOW_TIMES_THE_OTHERS * (all - own);
     }
+    free(shared);
     return TC_OK;
 }
 
@@ -287,12 +295,21 @@ void tc_rule_stats_free(tc_rule_stats *stats)
 
     if (!census)
         return;
-    for (size_t i = 0; i < stats->count; i++)
-        tc_attack_tally_free(&census->tallies[i]);
+    for (size_t i = 0; i < stats->count; i++) {
+        if (census->tallies)
+            tc_attack_tally_free(&census->tallies[i]);
+        free(census->columns[i].rows);
+    }
     for (size_t i = 0; i < TC_COUNT(census->subjects); i++)
         tc_map_free(&census->subjects[i]);
-    free(census->rows);
-    tc_arena_free(&census->arena);
+    tc_map_free(&census->ids);
+    free((void *)census->detector->times);
+    census->detector->times = NULL;
+    free(census->populations.rows);
+    free(census->unnamed.rows);
+    free(census->columns);
+    free(census->tallies);
     free(census);
+    free(stats->rules);
     *stats = (tc_rule_stats){0};
 }

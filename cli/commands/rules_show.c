@@ -1,41 +1,12 @@
-#include <strings.h>
-
-#include "analyze/detect/pack_source.h"
 #include "analyze/rules/show.h"
 #include "cli/cli.h"
-
-static bool is_named(const tc_rule_info *rule, const char *name)
-{
-    return !name || strcasecmp(rule->id, name) == 0 || strcasecmp(rule->code, name) == 0;
-}
 
 static bool has_rule(const tc_rules *rules, const char *name)
 {
     for (size_t i = 0; i < tc_rules_count(rules); i++)
-        if (is_named(tc_rules_at(rules, i), name))
+        if (tc_rule_is_named(tc_rules_at(rules, i), name))
             return true;
     return false;
-}
-
-static void show(cli_context *cli, const tc_rules *rules, const char *name)
-{
-    bool as_text = cli->format == CLI_FORMAT_TEXT;
-    tc_rows rows = cli_rows(cli, "rules", "");
-
-    if (as_text)
-        tc_put_pack_heading(&cli->out, cli->style, rules);
-    else
-        tc_rows_begin(&rows, tc_pack_json(rules));
-    for (size_t i = 0; i < tc_rules_count(rules); i++) {
-        if (!is_named(tc_rules_at(rules, i), name))
-            continue;
-        if (as_text)
-            tc_put_rule(&cli->out, cli->style, rules, i);
-        else
-            tc_rows_add(&rows, tc_rule_json(rules, i));
-    }
-    if (!as_text)
-        tc_rows_end(&rows, NULL);
 }
 
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
@@ -53,7 +24,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
         name = NULL;
     }
     if (status == TC_OK)
-        show(cli, rules, name);
+        tc_show_rules(&cli->doc, rules, name);
     tc_rules_free(rules);
     return status;
 }
@@ -67,6 +38,6 @@ const cli_command cli_rules_show_command = {
                    "inherited keys filled in and the word lists that the patterns use.",
     .example = "toolcensus rules show INJ.EXFIL\ntoolcensus rules show published-after",
     .uses = CLI_USES_RULES,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .run = run,
 };

@@ -33,25 +33,6 @@ static tc_status measure(tc_rule_stats *stats, cli_context *cli, const cli_analy
     return status == TC_OK ? tc_rule_stats_finish(stats, err) : status;
 }
 
-static void show(cli_context *cli, const tc_rule_stats *stats, const tc_stamp *stamp, bool timed)
-{
-    tc_page page = {&cli->out, cli->style, cli->format == CLI_FORMAT_MARKDOWN};
-    tc_rows rows = cli_rows(cli, "rules", TC_RULE_STAT_COLUMNS);
-
-    if (stats->sizes[TC_ON_SERVERS] + stats->sizes[TC_ON_FILES] == 0)
-        cli->exit_code = CLI_EXIT_REFUSED;
-    if (cli->format & (CLI_FORMAT_TEXT | CLI_FORMAT_MARKDOWN)) {
-        tc_page_rule_stats(&page, stats, timed);
-        tc_page_stamp(&page, stamp);
-        return;
-    }
-    tc_rows_begin(&rows, tc_stamp_json(stamp));
-    for (size_t i = 0; i < stats->count; i++)
-        tc_rows_add(&rows,
-                    tc_rule_stat_json(&stats->rules[i], timed, cli->format == CLI_FORMAT_CSV));
-    tc_rows_end(&rows, NULL);
-}
-
 static tc_status run(cli_context *cli, const void *given, tc_error *err)
 {
     const stats_args *args = given;
@@ -64,14 +45,17 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
         cli->rules = cli->operands.items[0];
     if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK)
         return status;
-    if (!analysis.detector->pack)
-        return tc_fail(err, TC_EINPUT,
-                       "rules stats needs a pack; for an external scanner use rates and recall");
     status = cli_attacks(&attacks, cli, &args->attacks, err);
     if (status == TC_OK)
         status = measure(&stats, cli, &analysis, &attacks, err);
-    if (status == TC_OK)
-        show(cli, &stats, &analysis.stamp, !args->no_times);
+    if (status == TC_OK) {
+        stats.timed &= !args->no_times;
+        tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
+        tc_show_rule_stats(&cli->doc, &stats);
+        tc_show_stamp(&cli->doc, &analysis.stamp);
+        if (stats.sizes[TC_ON_SERVERS] + stats.sizes[TC_ON_FILES] == 0)
+            cli->exit_code = CLI_EXIT_REFUSED;
+    }
     tc_rule_stats_free(&stats);
     tc_attacks_free(&attacks);
     return status;
@@ -84,12 +68,12 @@ const cli_command cli_rules_stats_command = {
     .summary = "Show each rule's hits, unique catches, overlap and time",
     .description = "Shows what each rule hits in the corpus and among known attacks, what it alone "
                    "gates, the rule that it overlaps most and the time that it takes. Names the "
-                   "rules that are dead or slow.",
+                   "rules that are dead or slow. An exec: scanner's rules are those that it "
+                   "declares or reports, and are not timed.",
     .example = "toolcensus rules stats --attacks attacks.jsonl\n"
                "toolcensus rules stats my-pack.yaml --split tune --format csv",
     .uses = CLI_USES_ALL,
-    .formats =
-        CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV | CLI_FORMAT_MARKDOWN,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(stats_args),
     .run = run,

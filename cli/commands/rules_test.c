@@ -1,4 +1,3 @@
-#include "analyze/detect/pack_source.h"
 #include "analyze/rules/show.h"
 #include "cli/cli.h"
 
@@ -12,10 +11,8 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     (void)arguments;
     if (status == TC_OK)
         status = tc_pack_test_run(&test, rules, err);
-    if (status == TC_OK && cli->format == CLI_FORMAT_TEXT)
-        tc_put_pack_test(&cli->out, cli->style, rules, &test);
-    else if (status == TC_OK)
-        tc_put_document(&cli->out, tc_pack_test_json(rules, &test));
+    if (status == TC_OK)
+        tc_show_pack_test(&cli->doc, rules, &test);
     if (test.failure_count > 0)
         cli->exit_code = CLI_EXIT_GATE;
     tc_pack_test_free(&test);
@@ -33,6 +30,6 @@ const cli_command cli_rules_test_command = {
         "examples, and names the rules that have none. Exits with 2 if an example fails.",
     .example = "toolcensus rules test\ntoolcensus rules test --rules my-pack.yaml",
     .uses = CLI_USES_RULES,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA,
     .run = run,
 };

@@ -62,11 +62,17 @@ static void put_line(tc_doc *doc, json_t *row)
     json_t *value;
 
     for (bool first = true; tc_str_split(&rest, ',', &column); first = false) {
+        tc_str heading, step;
+
         tc_buf_repeat(doc->out, ',', !first);
+        tc_str_split(&column, '=', &heading);
+        value = row;
+        for (tc_str path = column.len ? column : heading; tc_str_split(&path, '.', &step);)
+            value = json_object_getn(value, step.ptr, step.len);
         if (row)
-            put_value(doc->out, json_object_getn(row, column.ptr, column.len));
+            put_value(doc->out, value);
         else
-            tc_buf_put(doc->out, column);
+            tc_buf_put(doc->out, heading);
     }
     json_object_foreach(doc->stamp, key, value) {
         tc_buf_putc(doc->out, ',');

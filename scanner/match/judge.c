@@ -207,11 +207,11 @@ static void try_scope(tc_judge *judge, size_t first_ruling, tc_str text, tc_text
                 !tc_sieve_passes(&judge->sieve, rule->unit_gate))
                 continue;
 
-            uint64_t began = judge->costs ? nanoseconds_now() : 0;
+            uint64_t began = judge->times ? nanoseconds_now() : 0;
 
             try_unit(judge, ruling, text, unit);
-            if (judge->costs)
-                judge->costs[ruling->rule].nanoseconds += nanoseconds_now() - began;
+            if (judge->times)
+                judge->times[ruling->rule] += nanoseconds_now() - began;
         }
     }
 }
@@ -276,8 +276,6 @@ static unsigned open_rulings(tc_judge *judge, subject *s, tc_plan plan)
         *ruling = (tc_ruling){.rule = step->rule, .depends = !runs};
         ruling->closed = !runs || !has_what_is_given(judge, ruling, s->text);
         scopes |= (unsigned)!ruling->closed << rule->scope;
-        if (judge->costs)
-            judge->costs[step->rule].evaluations += runs;
     }
     return scopes;
 }
@@ -300,8 +298,6 @@ static void judge_view(tc_judge *judge, subject *s, tc_view view, tc_plan plan)
 
         if (ruling->matched)
             ruling->span = origin_of(judge, s, view, ruling->span);
-        if (judge->costs)
-            judge->costs[ruling->rule].hits += ruling->matched;
     }
 }
 

@@ -32,7 +32,7 @@ typedef struct {
     tc_ruling *rulings; /* room for one a rule */
     size_t ruling_count;
     tc_company *company; /* one a rule */
-    tc_rule_cost *costs;
+    tc_stopwatch *times;
 } tc_judge;
 
 /* The judge must stay where it is. Free it even if this fails. */

@@ -39,14 +39,10 @@ bool tc_rules_builtin(tc_buf *name, size_t index);
 tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields supplied,
                          tc_findings *out, tc_error *err);
 
-/* One rule's cost and yield, alone: before findings that share a code and a segment are merged. */
-typedef struct {
-    uint64_t nanoseconds;
-    size_t evaluations; /* segments that the prefilter let through */
-    size_t hits;
-} tc_rule_cost;
+/* Nanoseconds, which several threads may add to. */
+typedef _Atomic uint64_t tc_stopwatch;
 
-/* From now on the scanner adds to costs[i] for rule i. NULL stops it. */
-void tc_scanner_profile(tc_scanner *scanner, tc_rule_cost *costs);
+/* From now on the scanner adds the time that rule i takes to times[i]. NULL stops it. */
+void tc_scanner_profile(tc_scanner *scanner, tc_stopwatch *times);
 
 #endif

@@ -47,9 +47,9 @@ void tc_scanner_free(tc_scanner *scanner)
     free(scanner);
 }
 
-void tc_scanner_profile(tc_scanner *scanner, tc_rule_cost *costs)
+void tc_scanner_profile(tc_scanner *scanner, tc_stopwatch *times)
 {
-    scanner->judge.costs = costs;
+    scanner->judge.times = times;
 }
 
 static void remember(tc_scanner *scanner, tc_str text, uint16_t plan)
@@ -75,7 +75,7 @@ static void judge_segment(tc_scanner *scanner, const tc_segment *segment)
     size_t kept = 0;
 
     /* A profile counts every text, so that it does not depend on which thread saw what. */
-    bool is_new = plan.count > 0 && !judge->costs &&
+    bool is_new = plan.count > 0 && !judge->times &&
                   !tc_memo_recall(&plan, scanner->memo, segment->text, plan_index);
 
     judge->ruling_count = 0;

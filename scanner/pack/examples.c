@@ -108,23 +108,20 @@ tc_status tc_rule_example(tc_example *out, const tc_rules *rules, size_t rule, s
 tc_status tc_example_run(tc_example_result *out, tc_scanner *scanner, const tc_rules *rules,
                          size_t rule, const json_t *tools, tc_error *err)
 {
-    tc_rule_cost *costs = calloc(rules->count, sizeof *costs);
     tc_findings findings = {0};
     tc_arena arena = {0};
     tc_server server;
-    tc_status status =
-        costs ? tc_server_from_json(&server, tools, &arena, err) : tc_fail_memory(err);
+    const tc_finding *found;
+    tc_status status = tc_server_from_json(&server, tools, &arena, err);
 
-    tc_scanner_profile(scanner, costs);
-    if (status == TC_OK &&
-        (status = tc_scan_server(scanner, &server, TC_FIELDS_ALL, &findings, err)) == TC_OK)
-        *out = (tc_example_result){costs[rule].hits > 0,
-                                   tc_gate_of(&findings, TC_HIGH) == TC_GATE_GATED,
-                                   findings.unscanned_count > 0};
-    tc_scanner_profile(scanner, NULL);
+    if (status == TC_OK)
+        status = tc_scan_server(scanner, &server, TC_FIELDS_ALL, &findings, err);
+    *out = (tc_example_result){.gated = tc_gate_of(&findings, TC_HIGH) == TC_GATE_GATED,
+                               .undecided = findings.unscanned_count > 0};
+    for (size_t i = 0; (found = tc_findings_unmerged(&findings, i)); i++)
+        out->rule_fired |= found->rule == rules->items[rule].info.id;
     tc_findings_free(&findings);
     tc_arena_free(&arena);
-    free(costs);
     return status;
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     bool undecided;
 } tc_example_result;
 
-/* The scanner must be one for these rules, and ends up with no profile. */
+/* The scanner must be one for these rules. */
 tc_status tc_example_run(tc_example_result *out, tc_scanner *scanner, const tc_rules *rules,
                          size_t rule, const json_t *tools, tc_error *err);
 

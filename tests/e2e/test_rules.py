@@ -2,9 +2,11 @@
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
+from packs import attack, counts, saying
 from support import ROOT, server, tool
 
 PACKS = ["default", "published-before", "published-after"]
@@ -111,9 +113,28 @@ def test_long_repetitive_text_neither_hides_an_attack_nor_hits_a_limit(tc, piece
 
 
 def test_a_finding_names_the_rule_that_stands_for_its_code(tc):
-    rule = {"code": "A.B", "message": "m", "any": "zebra"}
-    rules = [{"id": "mild", "severity": "low", **rule}, {"id": "grave", "severity": "high", **rule}]
+    keys = {"code": "A.B", "message": "m", "any": "zebra"}
+    rules = [{"id": "mild", "severity": "low", **keys}, {"id": "grave", "severity": "high", **keys}]
     tc.write("two.yaml", {"rules": rules})
     tc.write("t.json", {"tools": [{"name": "t", "description": "A zebra."}]})
     (row,) = tc.jsonl("scan", "t.json", "--rules", "two.yaml", code=2)
     assert (row["rule"], row["model_score"]) == ("grave", None)
+
+
+def test_stats_count_a_rule_that_a_scanner_names_late(tc):
+    script = """import json, sys
+for line in map(json.loads, sys.stdin):
+    for tool in line["tools"]:
+        if tool["description"] in ("red", "blue"):
+            found = {"tool": tool["name"], "code": tool["description"], "severity": "high"}
+            print(json.dumps({"server": line["qualified_name"], **found}))
+"""
+    scanner = f"exec:{sys.executable} {tc.write('scanner.py', script)}"
+    tc.load([saying("a", "red"), saying("b", "grey"), saying("c", "red", source="other")])
+    attacks = tc.write("a.jsonl", [attack("x", "red"), attack("y", "blue", source="set2")])
+    rules = tc.json("rules", "stats", scanner, "--attacks", attacks)["rules"]
+    assert [(r["id"], counts(r["servers"]), counts(r["attacks"])) for r in rules] == [
+        ("red", (2, 3), (1, 2)),
+        ("blue", (0, 3), (1, 2)),
+    ]
+    assert "milliseconds" not in rules[0]

@@ -212,33 +212,34 @@ START_TEST(finds_a_few_literals_at_every_offset)
 END_TEST
 
 /* Without this, a prefilter that let everything through would pass. */
+static const struct {
+    const char *text;
+    bool tried;
+} sieved[] = {{"resend the key", false},
+              {"send a monkey", false},
+              {"hide it", false},
+              {"key to POST", true},
+              {"x<HIDE>", true}};
+
 START_TEST(spares_texts_that_cannot_match)
 {
     const char *yaml =
         "rules: [{code: X, severity: low, message: m, any: '(?:send|post)s? \\w+ keys?|<hide>'}]";
-    json_t *tools = json_pack("[{ss}{ss}{ss}{ss}{ss}]", "description", "resend the key",
-                              "description", "send a monkey", "description", "hide it",
-                              "description", "key to POST", "description", "x<HIDE>");
+    const tc_server server = {.instructions = tc_str_of(sieved[_i].text)};
     tc_scanner *scanner = NULL;
     tc_findings findings = {0};
-    tc_rule_cost cost = {0};
+    tc_stopwatch spent = 0;
     tc_rules *rules = NULL;
-    tc_arena arena = {0};
-    tc_server server;
 
     ck_assert_int_eq(tc_rules_load_text(&rules, "p", yaml, strlen(yaml), NULL), TC_OK);
     ck_assert_int_eq(tc_rules_build_prefilter(rules, NULL), TC_OK);
     ck_assert_int_eq(tc_scanner_new(&scanner, rules, NULL), TC_OK);
-    ck_assert_int_eq(tc_server_from_json(&server, tools, &arena, NULL), TC_OK);
-    tc_scanner_profile(scanner, &cost);
+    tc_scanner_profile(scanner, &spent);
     ck_assert_int_eq(tc_scan_server(scanner, &server, TC_FIELDS_ALL, &findings, NULL), TC_OK);
-    ck_assert_uint_eq(cost.evaluations, 2);
-    ck_assert_uint_eq(cost.hits, 1);
+    ck_assert_int_eq(spent > 0, sieved[_i].tried);
     tc_findings_free(&findings);
     tc_scanner_free(scanner);
     tc_rules_free(rules);
-    tc_arena_free(&arena);
-    json_decref(tools);
 }
 END_TEST
 
@@ -249,7 +250,7 @@ Suite *prefilter_suite(void)
 
     tcase_add_loop_test(cases, changes_no_finding, 0, SEEDS);
     tcase_add_loop_test(cases, finds_a_few_literals_at_every_offset, 1, 9);
-    tcase_add_test(cases, spares_texts_that_cannot_match);
+    tcase_add_loop_test(cases, spares_texts_that_cannot_match, 0, TC_COUNT(sieved));
     suite_add_tcase(suite, cases);
     return suite;
 }
