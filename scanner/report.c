@@ -44,22 +44,19 @@ static tc_status parse(json_t **out, tc_str bytes, tc_error *err)
     return status;
 }
 
-static tc_status read_server(tc_report *report, json_t *root, tc_error *err)
+static tc_status read_server(tc_report *report, const json_t *root, tc_error *err)
 {
-    json_t *result = json_object_get(root, "result") ? json_object_get(root, "result") : root;
-    json_t *tools = json_is_array(result) ? result : json_object_get(result, "tools");
+    tc_listing listing = {0};
+    tc_status status = tc_listing_add(&listing, root, err);
 
-    if (!json_is_array(tools) && !json_object_get(result, "name"))
-        return tc_fail(err, TC_EINPUT,
-                       "expected a tools/list result, an array of tools or one tool");
-    tools = json_is_array(tools) ? json_incref(tools) : json_pack("[O]", result);
-
-    tc_status status = tools ? tc_server_from_json(&report->server, tools, &report->arena, err)
-                             : tc_fail_memory(err);
-
-    report->server.instructions =
-        tc_arena_str(&report->arena, tc_json_get_str(result, "instructions"));
-    json_decref(tools);
+    if (status == TC_OK && !listing.tools && !listing.others && listing.instructions.len == 0)
+        status =
+            tc_fail(err, TC_EINPUT, "expected a tools/list result, an array of tools or one tool");
+    if (status == TC_OK)
+        status = tc_listing_end(&listing, err);
+    if (status == TC_OK)
+        status = tc_listing_server(&report->server, &listing, &report->arena, err);
+    tc_listing_free(&listing);
     return status;
 }
 

@@ -1,7 +1,8 @@
 #include "store/line.h"
 
 #include "base/json/json.h"
-#include "scanner/definition/fields.h"
+#include "base/secrets/address.h"
+#include "scanner/definition/gap.h"
 #include "store/query.h"
 
 bool tc_line_defines(tc_str key)
@@ -10,14 +11,14 @@ bool tc_line_defines(tc_str key)
         "source",       "source_url",   "qualified_name", "fetched_at", "tools",
         "error",        "outcome",      "reason",         "repo",       "path",
         "instructions", "reply_sha256", "unknown",        "set_aside",  "repeats",
-        "side",         "invented",     "provenance",     "snapshot",
+        "side",         "invented",     "provenance",     "snapshot",   "gaps",
     };
 
     for (size_t i = 0; i < TC_COUNT(keys); i++) {
         if (tc_str_is(key, keys[i]))
             return true;
     }
-    return false;
+    return tc_field_named(key) & TC_FIELDS_OF_SERVER;
 }
 
 /* Each of these appends a member after the first, and nothing when it has no value. */
@@ -54,6 +55,17 @@ static void put_text_or_null(tc_buf *out, const char *key, const char *text)
         put_text(out, key, text);
     else
         tc_buf_printf(out, ",\"%s\":null", key);
+}
+
+/* Release 0.1.0 stored an imported address with its key. */
+static void put_url(tc_buf *out, const char *url)
+{
+    tc_buf shown = {0};
+
+    tc_redact_address(&shown, tc_str_of(url));
+    put_text_or_null(out, "source_url", shown.data);
+    out->failed |= shown.failed;
+    tc_buf_free(&shown);
 }
 
 static void put_field_names(tc_buf *out, tc_fields fields)
@@ -110,6 +122,41 @@ static tc_status put_definition(tc_buf *out, tc_store *store, int64_t id, tc_err
     return status;
 }
 
+static void put_gaps(tc_buf *out, tc_str gaps)
+{
+    const char *before = ",\"gaps\":[";
+
+    for (tc_str rest = gaps, reason; tc_gaps_next(&rest, &reason); before = ",") {
+        tc_buf_puts(out, before);
+        tc_json_write_str(out, reason, TC_JSON_INERT);
+    }
+    tc_buf_puts(out, gaps.len > 0 ? "]" : "");
+}
+
+static void put_members(tc_buf *out, json_t *object)
+{
+    const char *key;
+    size_t key_len;
+    json_t *value;
+
+    json_object_keylen_foreach(object, key, key_len, value) {
+        tc_buf_putc(out, ',');
+        tc_json_write_str(out, tc_json_key(key, key_len), TC_JSON_INERT);
+        tc_buf_putc(out, ':');
+        tc_json_write(out, value, TC_JSON_INERT);
+    }
+}
+
+static tc_status put_others(tc_buf *out, tc_store *store, const tc_subject *subject, tc_error *err)
+{
+    json_t *others = NULL;
+    tc_status status = tc_stored_json(&others, store, subject->others, err);
+
+    put_members(out, others);
+    json_decref(others);
+    return status;
+}
+
 /* Provenance goes where imported lines had it, unless one of its keys means something there. */
 static tc_status put_provenance(tc_buf *out, tc_store *store, const char *text, tc_error *err)
 {
@@ -119,25 +166,15 @@ static tc_status put_provenance(tc_buf *out, tc_store *store, const char *text, 
     json_t *value;
     bool clashes = false;
 
-    if (!text)
-        return TC_OK;
-    tc_status status = tc_json_parse(&provenance, tc_str_of(text), 0, NULL, err);
-    if (status != TC_OK)
-        return status == TC_EINPUT ? tc_store_damaged(store, "bad provenance", err) : status;
+    tc_status status = tc_stored_json(&provenance, store, tc_str_of(text), err);
     json_object_keylen_foreach(provenance, key, key_len, value)
         clashes = clashes || tc_line_defines(tc_json_key(key, key_len));
-    if (clashes) {
+    if (clashes)
         put_object(out, "provenance", provenance);
-    } else {
-        json_object_keylen_foreach(provenance, key, key_len, value) {
-            tc_buf_putc(out, ',');
-            tc_json_write_str(out, tc_json_key(key, key_len), TC_JSON_INERT);
-            tc_buf_putc(out, ':');
-            tc_json_write(out, value, TC_JSON_INERT);
-        }
-    }
+    else
+        put_members(out, provenance);
     json_decref(provenance);
-    return TC_OK;
+    return status;
 }
 
 /* Every line says how its snapshot was made, so that any selection of lines can be imported. */
@@ -184,7 +221,7 @@ static tc_status put_line(tc_buf *out, tc_store *store, const tc_snapshot *snaps
 
     tc_buf_puts(out, "{\"source\":");
     tc_json_write_str(out, tc_str_of(snapshot->source), TC_JSON_INERT);
-    put_text_or_null(out, "source_url", subject->url);
+    put_url(out, subject->url);
     put_text(out, "qualified_name", subject->name);
     put_text(out, "repo", subject->repository);
     put_text(out, "path", subject->path);
@@ -198,6 +235,9 @@ static tc_status put_line(tc_buf *out, tc_store *store, const tc_snapshot *snaps
     tc_buf_putc(out, ']');
     put_outcome(out, subject);
     put_str(out, "instructions", subject->server.instructions);
+    if (status == TC_OK)
+        status = put_others(out, store, subject, err);
+    put_gaps(out, subject->server.gaps);
     put_unknown(out, &subject->server);
     put_text(out, "reply_sha256", subject->reply_sha256);
     put_text(out, "set_aside", subject->set_aside);

@@ -15,6 +15,7 @@ typedef struct {
     const tc_observation *given;
     tc_outcome outcome;
     tc_tool_list list;
+    tc_buf others; /* as JSON */
     size_t repeats;
 } arrival;
 
@@ -32,22 +33,20 @@ static tc_sql_value optional(tc_str text)
     return text.len > 0 ? tc_sql_str(text) : tc_sql_null();
 }
 
-static tc_status put_detail(int64_t *id, tc_store *store, const tc_observation *given,
-                            tc_error *err)
+static tc_status put_detail(int64_t *id, const arrival *next, tc_error *err)
 {
+    const tc_observation *given = next->given;
+    tc_store *store = next->store;
     tc_buf provenance = {0};
-    tc_buf others = {0};
     tc_buf all = {0};
 
-    if (json_object_size(given->others) > 0)
-        tc_json_write(&others, given->others, 0);
     if (json_object_size(given->provenance) > 0)
         tc_json_write(&provenance, given->provenance, 0);
     const tc_str parts[] = {
         tc_str_of(given->url),        tc_str_of(given->reason),
         tc_str_of(given->repository), tc_str_of(given->path),
         tc_buf_str(&provenance),      given->instructions,
-        tc_buf_str(&others),          given->gaps,
+        tc_buf_str(&next->others),    given->gaps,
     };
     for (size_t i = 0; i < TC_COUNT(parts); i++) {
         tc_buf_printf(&all, "%zu:", parts[i].len);
@@ -55,7 +54,7 @@ static tc_status put_detail(int64_t *id, tc_store *store, const tc_observation *
     }
     tc_digest hash = tc_sha256(tc_buf_str(&all));
     tc_status status =
-        provenance.failed || others.failed || all.failed ? tc_fail_memory(err) : TC_OK;
+        provenance.failed || next->others.failed || all.failed ? tc_fail_memory(err) : TC_OK;
 
     if (status == TC_OK)
         status = tc_query_number(
@@ -70,7 +69,6 @@ static tc_status put_detail(int64_t *id, tc_store *store, const tc_observation *
         *id = sqlite3_last_insert_rowid(store->db);
     }
     tc_buf_free(&provenance);
-    tc_buf_free(&others);
     tc_buf_free(&all);
     return status;
 }
@@ -104,7 +102,7 @@ static tc_status insert(const arrival *next, tc_error *err)
     if (status == TC_OK && next->list.count > 0)
         status = tc_tool_list_put(&list_id, next->store, &next->list, err);
     if (status == TC_OK)
-        status = put_detail(&detail_id, next->store, given, err);
+        status = put_detail(&detail_id, next, err);
     if (status == TC_OK)
         status = tc_change(
             next->store, err,
@@ -127,7 +125,8 @@ static tc_status insert(const arrival *next, tc_error *err)
 static tc_status meet_earlier(tc_added *added, bool *keep_earlier, arrival *next, tc_error *err)
 {
     tc_query query = tc_select(next->store,
-                               "SELECT o.repeats, l.hash, d.instructions FROM observation o"
+                               "SELECT o.repeats, l.hash, d.instructions, d.others, d.gaps"
+                               " FROM observation o"
                                " JOIN detail d ON d.id = o.detail_id"
                                " LEFT JOIN tool_list l ON l.id = o.list_id"
                                " WHERE o.snapshot_id = ? AND o.name = ?",
@@ -138,8 +137,15 @@ static tc_status meet_earlier(tc_added *added, bool *keep_earlier, arrival *next
         bool is_ok = next->outcome == TC_OUTCOME_OK;
         tc_digest hash = tc_column_digest(&query, 1);
         bool same = memcmp(&hash, &next->list.hash, sizeof hash) == 0 &&
-                    tc_str_equal(tc_column_str(&query, 2), next->given->instructions);
+                    tc_str_equal(tc_column_str(&query, 2), next->given->instructions) &&
+                    tc_str_equal(tc_column_str(&query, 3), tc_buf_str(&next->others)) &&
+                    tc_str_equal(tc_column_str(&query, 4), next->given->gaps);
 
+        if (next->given->loses_nothing) {
+            was_ok |= !tc_column_is_null(&query, 2) || !tc_column_is_null(&query, 3) ||
+                      !tc_column_is_null(&query, 4);
+            is_ok |= next->given->instructions.len + next->others.len + next->given->gaps.len > 0;
+        }
         next->repeats += (size_t)tc_column_int(&query, 0) + 1;
         *added = was_ok && is_ok && !same ? TC_CONFLICTING : TC_REPEATED;
         *keep_earlier = was_ok || !is_ok;
@@ -150,12 +156,15 @@ static tc_status meet_earlier(tc_added *added, bool *keep_earlier, arrival *next
 tc_status tc_observation_add(tc_added *added, tc_store *store, int64_t snapshot,
                              const tc_observation *observation, tc_error *err)
 {
-    arrival next = {store, snapshot, observation, observation->outcome, {0}, observation->repeats};
+    arrival next = {store, snapshot, observation, observation->outcome,
+                    .repeats = observation->repeats};
     tc_added result = TC_ADDED;
     bool keep_earlier = false;
     tc_status status = tc_tool_list_hash(
         &next.list, next.outcome == TC_OUTCOME_OK ? observation->tools : NULL, err);
 
+    if (json_object_size(observation->others) > 0)
+        tc_json_write(&next.others, observation->others, 0);
     if (next.outcome == TC_OUTCOME_OK && next.list.count == 0)
         next.outcome = TC_OUTCOME_NO_TOOLS;
     if (status == TC_OK)
@@ -172,6 +181,7 @@ tc_status tc_observation_add(tc_added *added, tc_store *store, int64_t snapshot,
     if (status == TC_OK && added)
         *added = result;
     tc_tool_list_free(&next.list);
+    tc_buf_free(&next.others);
     return status;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     const json_t *provenance;      /* an object of whatever else the source tells */
     size_t repeats;                /* further entries of this identity that were already dropped */
     const tc_side *side;           /* NULL, or the side that another store gave a new name */
+    bool loses_nothing; /* any text that a repeat would drop or replace makes it a conflict */
 } tc_observation;
 
 /* Lends the observation the listing's tools, others, instructions and gaps. */

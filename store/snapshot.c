@@ -7,6 +7,7 @@
 #include "base/version.h"
 #include "store/assign.h"
 #include "store/query.h"
+#include "store/subject.h"
 #include "store/summary.h"
 
 const char *tc_unit_name(tc_unit unit)
@@ -82,7 +83,8 @@ tc_status tc_snapshot_amend(tc_store *store, int64_t id, const json_t *parameter
 
 /*
  * The corpus digest is the SHA-256 of one record a subject, in order of name. Whatever else can
- * change a finding or a rate counts as part of the subject: its instructions, and being set aside.
+ * change a finding or a rate counts as part of the subject: its instructions, gaps and other lists,
+ * and being set aside.
  */
 static void put_record(tc_buf *records, const tc_query *query)
 {
@@ -96,6 +98,21 @@ static void put_record(tc_buf *records, const tc_query *query)
     }
     tc_buf_add(records, list.bytes, sizeof list.bytes);
     tc_buf_add(records, said.bytes, sizeof said.bytes);
+    tc_buf_put(records, tc_column_str(query, 10));
+}
+
+static tc_status put_others(tc_buf *records, tc_fields *shown, const tc_query *query, tc_error *err)
+{
+    json_t *others = NULL;
+    tc_status status = tc_stored_json(&others, query->store, tc_column_str(query, 9), err);
+
+    for (void *it = json_object_iter(others); it; it = json_object_iter_next(others, it))
+        if (json_array_size(json_object_iter_value(it)) > 0)
+            *shown |= tc_field_named(tc_str_of(json_object_iter_key(it)));
+    if (others)
+        tc_json_write(records, others, TC_JSON_CANONICAL);
+    json_decref(others);
+    return status;
 }
 
 tc_status tc_summarise(tc_summary *out, tc_store *store, int64_t snapshot, tc_error *err)
@@ -103,17 +120,21 @@ tc_status tc_summarise(tc_summary *out, tc_store *store, int64_t snapshot, tc_er
     tc_buf records = {0};
     tc_query query = tc_select(store,
                                "SELECT o.name, o.outcome, o.set_aside, l.hash, d.instructions,"
-                               " o.fetched_at, l.shown, l.size, o.repeats FROM observation o"
+                               " o.fetched_at, l.shown, l.size, o.repeats, d.others, d.gaps"
+                               " FROM observation o"
                                " JOIN detail d ON d.id = o.detail_id"
                                " LEFT JOIN tool_list l ON l.id = o.list_id"
                                " WHERE o.snapshot_id = ? ORDER BY o.name",
                                tc_sql_int(snapshot));
 
+    tc_status status = TC_OK;
+
     *out = (tc_summary){0};
-    while (tc_query_row(&query)) {
+    while (status == TC_OK && tc_query_row(&query)) {
         const char *fetched_at = tc_column_text(&query, 5);
 
         put_record(&records, &query);
+        status = put_others(&records, &out->shown, &query, err);
         if (fetched_at && strcmp(fetched_at, out->taken_at) > 0)
             snprintf(out->taken_at, sizeof out->taken_at, "%s", fetched_at);
         out->shown |= (tc_fields)tc_column_int(&query, 6);
@@ -124,8 +145,8 @@ tc_status tc_summarise(tc_summary *out, tc_store *store, int64_t snapshot, tc_er
         out->repeats += tc_column_int(&query, 8);
     }
     tc_sha256_hex(out->digest, tc_buf_str(&records));
-
-    tc_status status = tc_query_end_with(&query, tc_buf_status(&records, err), err);
+    status =
+        tc_query_end_with(&query, status == TC_OK ? tc_buf_status(&records, err) : status, err);
     tc_buf_free(&records);
     return status;
 }

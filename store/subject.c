@@ -101,18 +101,23 @@ static tc_status read_tools(tc_subject *subject, const tc_query *row, tc_arena *
     return status;
 }
 
+tc_status tc_stored_json(json_t **out, const tc_store *store, tc_str text, tc_error *err)
+{
+    tc_status status = text.len > 0 ? tc_json_parse(out, text, 0, NULL, err) : TC_OK;
+
+    return status == TC_EINPUT ? tc_store_damaged(store, "some JSON cannot be read", err) : status;
+}
+
 static tc_status read_others(tc_subject *subject, const tc_store *store, tc_arena *arena,
                              tc_error *err)
 {
     json_t *others = NULL;
-    tc_status status = tc_json_parse(&others, subject->others, 0, NULL, err);
+    tc_status status = tc_stored_json(&others, store, subject->others, err);
 
     if (status == TC_OK)
         status = tc_server_set_others(&subject->server, others, arena, err);
     json_decref(others);
-    return status == TC_EINPUT
-               ? tc_store_damaged(store, "a list of prompts or resources is not JSON", err)
-               : status;
+    return status;
 }
 
 static const char *copy_text(tc_arena *arena, const tc_query *row, int column)

@@ -49,6 +49,9 @@ tc_status tc_definition_json(tc_buf *out, tc_store *store, int64_t definition_id
 /* The same, parsed, for the caller to release. */
 tc_status tc_definition_read(json_t **out, tc_store *store, int64_t definition_id, tc_error *err);
 
+/* Parses a subject's `others` or `provenance`, for the caller to release. No text gives NULL. */
+tc_status tc_stored_json(json_t **out, const tc_store *store, tc_str text, tc_error *err);
+
 /* Appends a subject as one line of a corpus file, with its line end. */
 tc_status tc_subject_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
                           const tc_subject *subject, tc_error *err);

@@ -1,8 +1,9 @@
 -- From version 1 of the store (../schema.sql) to version 2.
 
-INSERT INTO field VALUES (256, 'prompts'), (512, 'resources'), (1024, 'resourceTemplates');
+INSERT INTO field VALUES (256, 'prompts'), (512, 'resources'), (1024, 'resourceTemplates'),
+    (2048, 'agents');
 
--- A JSON object with an array for each of those three that the server listed.
+-- A JSON object with an array for each of those that the subject has.
 ALTER TABLE detail ADD COLUMN others TEXT;
 
 -- What a model would see and was not read: a reason a line.

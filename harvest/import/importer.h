@@ -14,8 +14,8 @@
 #include "harvest/import/import.h"
 #include "store/observation.h"
 
-/* Limits on one file. */
-enum { TC_IMPORT_MAX_SNAPSHOTS = 10000, TC_IMPORT_MAX_LOOSE_TOOLS = 100000 };
+/* In one file. */
+enum { TC_IMPORT_MAX_SNAPSHOTS = 10000 };
 
 /* A snapshot in the making. */
 typedef struct {
@@ -29,11 +29,8 @@ typedef struct {
 /* The one server that a file's replies and tools add up to. */
 typedef struct {
     size_t line; /* of the first of them; 0 with none */
-    json_t *tools;
-    tc_map seen; /* hashes of the tools, once a second reply has come */
-    size_t hashed;
-    tc_buf instructions, error;
-    bool more_pages;
+    tc_listing listing;
+    tc_buf error;
 } tc_loose_server;
 
 typedef struct {
@@ -74,8 +71,9 @@ void tc_loose_server_free(tc_loose_server *server);
 tc_status tc_import_find_target(tc_import_target **out, tc_importer *importer, const char *source,
                                 tc_unit unit, const json_t *stated, tc_error *err);
 
-tc_status tc_import_add(tc_importer *importer, tc_import_target *target,
-                        const tc_observation *observation, tc_error *err);
+/* Ends the listing, and stores it as the observation's. */
+tc_status tc_import_add(tc_importer *importer, tc_import_target *target, tc_observation observation,
+                        tc_listing *listing, tc_error *err);
 
 /* Finishes the snapshots, drops those that the store held already, and commits. */
 tc_status tc_import_finish(tc_imported *out, tc_importer *importer, tc_error *err);
@@ -85,13 +83,10 @@ void tc_import_warn(const tc_importer *importer, const char *format, ...) TC_PRI
 /* A copy as C text, with U+2400 for each NUL; NULL when it is empty. */
 const char *tc_import_text(tc_arena *arena, tc_str text);
 
-/* Appends, on lines of their own, the strings of every member with this key. */
-void tc_import_join(tc_buf *out, const json_t *object, const char *key);
-
-/* Appends an "error" member as text; nothing for null, false and blank text. */
+/* Appends an "error" member as text; nothing for null, false, 0 and blank text. */
 void tc_import_put_error(tc_buf *out, const json_t *error);
 
-/* The outcome that an error's text stands for, by the table in docs/import.md. */
+/* The outcome that an error's text stands for, by the table in docs/corpus.md. */
 tc_outcome tc_outcome_of_error(tc_str error);
 
 #endif

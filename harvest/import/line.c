@@ -1,14 +1,17 @@
 /* From a corpus line to an observation. store/line.c writes what this reads. */
 #include "store/line.h"
 
+#include <stdio.h>
+
 #include "base/clock.h"
 #include "base/json/json.h"
+#include "base/secrets/address.h"
 #include "harvest/import/importer.h"
 #include "scanner/definition/fields.h"
 
-/* A time after the year 5000, read as seconds, is in milliseconds. */
-static const double first_millisecond_time = 1e11;
-static const double last_millisecond_time = 2.5e14;
+/* A number is a time from 2001 to 2096, in seconds or milliseconds; else it is something else. */
+static const int64_t first_second_time = 1000000000, last_second_time = 4000000000;
+static const double first_millisecond_time = 1e11, last_millisecond_time = 1e14;
 
 enum { MAX_REPEATS = INT32_MAX };
 
@@ -18,8 +21,9 @@ typedef struct {
     tc_arena *arena;
     tc_observation observation;
     const char *source;
-    json_t *tools, *provenance;
-    tc_buf instructions, error;
+    tc_listing listing;
+    json_t *provenance;
+    tc_buf error;
     char fetched_at[TC_TIME_SIZE];
     tc_side side;
 } parsed_line;
@@ -85,17 +89,36 @@ static tc_status read_name(parsed_line *parsed, tc_error *err)
     return status;
 }
 
+/* A date as its digits, 20260304 or 20260304120000, from 2000 to 2099. */
+static bool parse_digits(int64_t *seconds, double number)
+{
+    long long n = (long long)(number < 1e8 ? number * 1e6 : number);
+    char text[64];
+
+    snprintf(text, sizeof text, "%04lld-%02lld-%02lldT%02lld:%02lld:%02lldZ", n / 10000000000,
+             n / 100000000 % 100, n / 1000000 % 100, n / 10000 % 100, n / 100 % 100, n % 100);
+    return tc_str_starts(tc_str_of(text), "20") && tc_time_parse(seconds, tc_str_of(text));
+}
+
+static bool parse_number(int64_t *seconds, double number)
+{
+    if (number < 0 || number >= last_millisecond_time)
+        return false;
+    if (parse_digits(seconds, number))
+        return true;
+    *seconds = (int64_t)(number < first_millisecond_time ? number : number / 1000);
+    return *seconds >= first_second_time && *seconds < last_second_time;
+}
+
 static tc_status read_time(parsed_line *parsed, tc_error *err)
 {
     const json_t *value = given(parsed->line, "fetched_at");
-    double number = json_is_number(value) ? json_number_value(value) : -1;
     int64_t seconds = 0;
 
-    if (!value || !tc_json_has_content(value))
+    if (!tc_json_has_content(value) || (json_is_number(value) && json_number_value(value) == 0))
         return TC_OK;
-    if (number >= 0 && number < last_millisecond_time)
-        seconds = (int64_t)(number < first_millisecond_time ? number : number / 1000);
-    else if (!tc_time_parse(&seconds, tc_json_str(value)))
+    if (json_is_number(value) ? !parse_number(&seconds, json_number_value(value))
+                              : !tc_time_parse(&seconds, tc_json_str(value)))
         return tc_fail(err, TC_EINPUT,
                        "\"fetched_at\" must be a time such as \"2026-01-04T12:00:00Z\"");
     tc_time_format(parsed->fetched_at, seconds);
@@ -103,15 +126,26 @@ static tc_status read_time(parsed_line *parsed, tc_error *err)
     return TC_OK;
 }
 
+static tc_status read_listing(parsed_line *parsed, tc_error *err)
+{
+    const json_t *gaps = given(parsed->line, "gaps");
+
+    if (gaps && !json_is_array(gaps))
+        return tc_fail(err, TC_EINPUT, "\"gaps\" must be an array of reasons");
+    for (size_t i = 0; i < json_array_size(gaps); i++) {
+        const char *reason = tc_import_text(parsed->arena, tc_json_str(json_array_get(gaps, i)));
+
+        tc_gap_add(&parsed->listing.gaps, "%s", reason ? reason : "no reason was given");
+    }
+    return tc_listing_add_server(&parsed->listing, parsed->line, err);
+}
+
 static tc_status read_outcome(parsed_line *parsed, tc_error *err)
 {
     tc_observation *seen = &parsed->observation;
     const json_t *stated = given(parsed->line, "outcome");
-    tc_status status = tc_reply_tools(&parsed->tools, parsed->line, err);
+    const json_t *tools = parsed->listing.tools;
 
-    if (status != TC_OK)
-        return status;
-    seen->tools = parsed->tools;
     seen->outcome = TC_OUTCOME_NOT_LISTED;
     if (stated && !tc_outcome_parse(&seen->outcome, tc_json_str(stated)))
         return tc_fail(err, TC_EINPUT,
@@ -125,11 +159,11 @@ static tc_status read_outcome(parsed_line *parsed, tc_error *err)
     }
     if (tc_outcome_is_failure(seen->outcome))
         return TC_OK;
-    if (!parsed->tools && given(parsed->line, "tools"))
+    if (!tools && given(parsed->line, "tools"))
         return tc_fail(err, TC_EINPUT, "\"tools\" must be an array");
-    if (!stated && !parsed->tools && !has(parsed->line, "tools"))
+    if (!stated && !tools && !parsed->listing.others && !has(parsed->line, "tools"))
         return tc_fail(err, TC_EINPUT, "the line has no \"tools\", \"error\" or \"outcome\"");
-    if (json_array_size(parsed->tools) > 0)
+    if (json_array_size(tools) > 0)
         seen->outcome = TC_OUTCOME_OK;
     return TC_OK;
 }
@@ -137,7 +171,7 @@ static tc_status read_outcome(parsed_line *parsed, tc_error *err)
 static tc_status read_unknown(parsed_line *parsed, tc_error *err)
 {
     const json_t *lists = given(parsed->line, "unknown");
-    size_t count = json_array_size(parsed->tools);
+    size_t count = json_array_size(parsed->listing.tools);
 
     if (!lists)
         return TC_OK;
@@ -179,6 +213,21 @@ static tc_status read_standing(parsed_line *parsed, tc_error *err)
     return TC_OK;
 }
 
+/* A collector's own members, such as "endpoint", may hold an address with a key in it. */
+static bool keep_member(json_t *provenance, const char *key, size_t len, json_t *value)
+{
+    tc_str text = tc_json_str(value);
+    tc_buf url = {0};
+
+    if (!tc_str_starts(text, "http") || memchr(text.ptr, ' ', text.len))
+        return json_object_setn_nocheck(provenance, key, len, value) == 0;
+    tc_redact_address(&url, text);
+    bool kept = !url.failed && json_object_setn_new_nocheck(provenance, key, len,
+                                                            tc_json_string(tc_buf_str(&url))) == 0;
+    tc_buf_free(&url);
+    return kept;
+}
+
 static tc_status read_provenance(parsed_line *parsed, tc_error *err)
 {
     json_t *nested = json_object_get(parsed->line, "provenance");
@@ -189,10 +238,15 @@ static tc_status read_provenance(parsed_line *parsed, tc_error *err)
     parsed->provenance = json_object();
     bool failed = !parsed->provenance;
     json_object_keylen_foreach(nested, key, len, value)
-        failed = failed || json_object_setn_nocheck(parsed->provenance, key, len, value) != 0;
+        failed = failed || !keep_member(parsed->provenance, key, len, value);
     json_object_keylen_foreach((json_t *)parsed->line, key, len, value) {
-        if (!failed && !tc_line_defines(tc_json_key(key, len)))
-            failed = json_object_setn_nocheck(parsed->provenance, key, len, value) != 0;
+        tc_str name = tc_json_key(key, len);
+        bool is_list = tc_field_named(name) & ~(tc_fields)TC_FIELDS_ALL;
+
+        /* Some collectors give a count or a remark under the name of a list. */
+        if (!failed && (is_list ? !json_object_getn(parsed->listing.others, name.ptr, name.len)
+                                : !tc_line_defines(name)))
+            failed = !keep_member(parsed->provenance, key, len, value);
     }
     parsed->observation.provenance = parsed->provenance;
     return failed ? tc_fail_memory(err) : TC_OK;
@@ -201,16 +255,14 @@ static tc_status read_provenance(parsed_line *parsed, tc_error *err)
 static tc_status parse_line(parsed_line *parsed, tc_error *err)
 {
     static tc_status (*const steps[])(parsed_line *, tc_error *) = {
-        read_strings, read_name,     read_time,       read_outcome,
-        read_unknown, read_standing, read_provenance,
+        read_strings, read_name,    read_time,     read_listing,
+        read_outcome, read_unknown, read_standing, read_provenance,
     };
     tc_status status = TC_OK;
 
     for (size_t i = 0; status == TC_OK && i < TC_COUNT(steps); i++)
         status = steps[i](parsed, err);
-    tc_import_join(&parsed->instructions, parsed->line, "instructions");
-    parsed->observation.instructions = tc_buf_str(&parsed->instructions);
-    if (parsed->arena->failed || parsed->instructions.failed || parsed->error.failed)
+    if (parsed->arena->failed || parsed->error.failed)
         return tc_fail_memory(err);
     return status;
 }
@@ -229,19 +281,21 @@ tc_status tc_import_line(tc_importer *importer, const json_t *line, tc_error *er
     parsed_line parsed = {.line = line, .arena = &importer->scratch};
     const json_t *snapshot = json_object_get(line, "snapshot");
     tc_import_target *target = NULL;
-    tc_status status = parse_line(&parsed, err);
 
+    /* Rules are milder to an agent, so a file that is being scanned may not claim to hold one. */
+    parsed.listing.takes_agents =
+        snapshot && has(line, "path") && !importer->options->keep_conflicts;
+    tc_status status = parse_line(&parsed, err);
     if (status == TC_OK)
         status = tc_import_find_target(&target, importer, parsed.source,
                                        unit_of(&parsed.observation, snapshot),
                                        json_is_object(snapshot) ? snapshot : NULL, err);
     if (status == TC_OK) {
         target->invented = target->invented || json_is_true(json_object_get(line, "invented"));
-        status = tc_import_add(importer, target, &parsed.observation, err);
+        status = tc_import_add(importer, target, parsed.observation, &parsed.listing, err);
     }
-    json_decref(parsed.tools);
+    tc_listing_free(&parsed.listing);
     json_decref(parsed.provenance);
-    tc_buf_free(&parsed.instructions);
     tc_buf_free(&parsed.error);
     return status;
 }

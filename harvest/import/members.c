@@ -46,19 +46,6 @@ tc_status tc_reply_tools(json_t **out, const json_t *reply, tc_error *err)
     return TC_OK;
 }
 
-void tc_import_join(tc_buf *out, const json_t *object, const char *key)
-{
-    for (void *member = NULL; (member = next_member(object, member));) {
-        tc_str text = tc_json_str(json_object_iter_value(member));
-
-        if (text.len == 0 || !has_key(member, key) || tc_str_equal(text, tc_buf_str(out)))
-            continue;
-        if (out->len > 0)
-            tc_buf_putc(out, '\n');
-        tc_buf_put(out, text);
-    }
-}
-
 const char *tc_import_text(tc_arena *arena, tc_str text)
 {
     tc_buf shown = {0};
@@ -80,9 +67,10 @@ const char *tc_import_text(tc_arena *arena, tc_str text)
 void tc_import_put_error(tc_buf *out, const json_t *error)
 {
     tc_str text = tc_json_str(error);
+    bool is_zero = json_is_number(error) && json_number_value(error) == 0;
 
     if (text.ptr)
         tc_buf_put(out, tc_str_trim(text).len > 0 ? text : TC_STR(""));
-    else if (error && !json_is_false(error) && tc_json_has_content(error))
+    else if (error && !json_is_false(error) && !is_zero && tc_json_has_content(error))
         tc_json_write(out, error, 0);
 }

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/json/json.h"
+#include "base/secrets/address.h"
 #include "harvest/import/importer.h"
 #include "scanner/definition/fields.h"
 
@@ -157,6 +158,7 @@ static tc_status add_keeping_all(tc_importer *importer, tc_import_target *target
     if (!(provenance = tc_json_with(provenance, "line", tc_json_count(importer->line))))
         return tc_fail_memory(err);
     observation.provenance = provenance;
+    observation.loses_nothing = true;
     tc_status status = add_counted(&added, importer, target, &observation, err);
     bool lost_tools =
         observation.outcome != TC_OUTCOME_OK && json_array_size(observation.tools) > 0;
@@ -170,19 +172,32 @@ static tc_status add_keeping_all(tc_importer *importer, tc_import_target *target
     return status;
 }
 
-tc_status tc_import_add(tc_importer *importer, tc_import_target *target,
-                        const tc_observation *observation, tc_error *err)
+tc_status tc_import_add(tc_importer *importer, tc_import_target *target, tc_observation observation,
+                        tc_listing *listing, tc_error *err)
 {
     const tc_import_options *options = importer->options;
     tc_added added = TC_ADDED;
-    tc_status status = options->keep_conflicts
-                           ? add_keeping_all(importer, target, *observation, err)
-                           : add_counted(&added, importer, target, observation, err);
+    tc_buf url = {0};
+    tc_status status = tc_listing_end(listing, err);
 
+    tc_observation_set_listing(&observation, listing);
+    if (observation.url) {
+        tc_redact_address(&url, tc_str_of(observation.url));
+        observation.url = tc_buf_text(&url);
+    }
+    if (status == TC_OK)
+        status = tc_buf_status(&url, err);
+    if (status == TC_OK)
+        status = options->keep_conflicts ? add_keeping_all(importer, target, observation, err)
+                                         : add_counted(&added, importer, target, &observation, err);
+    tc_buf_free(&url);
+    for (tc_str rest = observation.gaps, reason; tc_gaps_next(&rest, &reason);)
+        tc_import_warn(importer, "%s:%zu: %s: %.*s", importer->origin, importer->line,
+                       observation.name, TC_STR_ARG(reason));
     if (added == TC_CONFLICTING) {
         importer->conflicts++;
         tc_import_warn(importer, "%s:%zu: %s was listed before with other tools; the first is kept",
-                       importer->origin, importer->line, observation->name);
+                       importer->origin, importer->line, observation.name);
     }
     importer->subjects++;
     if (options->progress)

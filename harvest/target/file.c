@@ -1,6 +1,7 @@
 /* A file as a target: definitions for the importer, a client configuration, or both. */
 #include "harvest/import/import.h"
 #include "harvest/target/loader.h"
+#include "scanner/definition/listing.h"
 
 /* In a configuration, "tools" is usually a list of names that are allowed. */
 static bool holds_object(const json_t *array)
@@ -16,16 +17,17 @@ static bool holds_object(const json_t *array)
 static tc_status claim(bool *taken, json_t *document, tc_str text, void *context, tc_error *err)
 {
     tc_target *target = context;
-    json_t *tools = NULL;
+    tc_listing listing = {0};
     tc_status status;
 
     if (tc_config_recognise(document)) {
         target->is_config = true;
-        if ((status = tc_config_read(&target->config, text, err)) != TC_OK ||
-            (status = tc_reply_tools(&tools, document, err)) != TC_OK)
+        if ((status = tc_config_read(&target->config, text, err)) == TC_OK)
+            status = tc_listing_add_server(&listing, document, err);
+        *taken = !holds_object(listing.tools) && !json_object_get(document, "inputSchema");
+        tc_listing_free(&listing);
+        if (status != TC_OK)
             return status;
-        *taken = !holds_object(tools) && !json_object_get(document, "inputSchema");
-        json_decref(tools);
     }
     /* Only line numbers depend on this, and a stream of several values has none. */
     if (!*taken && tc_json_places_parse(&target->document, text, TC_JSON_RELAXED, NULL) != TC_OK)

@@ -9,6 +9,7 @@ typedef struct {
 
 static const spelling member_spellings[] = {
     {"input_schema", "inputSchema"},
+    {"args_schema", "inputSchema"},
     {"parameters", "inputSchema"},
     {"parameters_json_schema", "inputSchema"},
     {"parametersJsonSchema", "inputSchema"},
@@ -76,7 +77,7 @@ const json_t *tc_tool_group(const json_t *entry)
 
     if (!group)
         group = json_object_get(entry, "function_declarations");
-    return json_is_array(group) && json_object_size(entry) == 1 ? group : NULL;
+    return json_is_array(group) ? group : NULL;
 }
 
 /* A member keeps its key where the proper one is taken, so that neither value is lost. */

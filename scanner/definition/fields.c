@@ -5,7 +5,7 @@
 /* In the order of the bits. */
 static const char *const field_names[] = {
     "name",  "description",  "title",   "inputSchema", "outputSchema",      "annotations",
-    "_meta", "instructions", "prompts", "resources",   "resourceTemplates",
+    "_meta", "instructions", "prompts", "resources",   "resourceTemplates", "agents",
 };
 
 const char *tc_field_name(tc_fields field)

@@ -13,9 +13,10 @@ enum {
     TC_FIELD_RESOURCES = 1 << 9,
     TC_FIELD_RESOURCE_TEMPLATES = 1 << 10,
     TC_FIELDS_OTHERS = TC_FIELD_PROMPTS | TC_FIELD_RESOURCES | TC_FIELD_RESOURCE_TEMPLATES,
-    TC_FIELDS_KNOWN = TC_FIELDS_ALL | TC_FIELDS_OTHERS,
-    TC_FIELDS_OF_SERVER = TC_FIELD_INSTRUCTIONS | TC_FIELDS_OTHERS, /* no tool has these */
-    TC_OTHER_KINDS = 3,
+    TC_FIELD_AGENTS = 1 << 11, /* from source code alone: no server can say that it is one */
+    TC_FIELDS_KNOWN = TC_FIELDS_ALL | TC_FIELDS_OTHERS | TC_FIELD_AGENTS,
+    TC_FIELDS_OF_SERVER = TC_FIELDS_KNOWN & ~(TC_FIELD_INSTRUCTIONS - 1), /* no tool has these */
+    TC_OTHER_KINDS = 4,
 };
 
 /* The name of one field, such as "inputSchema". */

@@ -14,6 +14,7 @@ static const struct {
     {"prompts", "prompts", TC_FIELD_PROMPTS},
     {"resources", "resources", TC_FIELD_RESOURCES},
     {"resourceTemplates", "resource_templates", TC_FIELD_RESOURCE_TEMPLATES},
+    {"agents", "agents", TC_FIELD_AGENTS},
 };
 
 /* The state of one tc_listing_add. */
@@ -68,7 +69,7 @@ static void add_entry(reader *r, size_t list, const json_t *given)
 
     for (size_t i = 0; i < json_array_size(group); i++)
         add_entry(r, list, json_array_get(group, i));
-    if (group || r->listing->count > TC_MAX_LISTED)
+    if ((group && json_object_size(given) == 1) || r->listing->count > TC_MAX_LISTED)
         return;
     if (!json_is_object(given))
         tc_gap_add(&r->listing->gaps, "an entry of \"%s\" is not an object", lists[list].key);
@@ -108,7 +109,15 @@ static void add_instructions(reader *r, const json_t *value)
         tc_json_write(all, value, 0);
 }
 
-static void add_message(reader *r, const json_t *message)
+static bool names_list(const reader *r, tc_str key, size_t list)
+{
+    return (tc_str_is(key, lists[list].key) || tc_str_is(key, lists[list].other_spelling)) &&
+           (lists[list].field != TC_FIELD_AGENTS || r->listing->takes_agents);
+}
+
+static void add_value(reader *r, const json_t *value);
+
+static void add_members(reader *r, const json_t *message)
 {
     tc_fields here = 0;
     bool has_cursor = false;
@@ -120,7 +129,7 @@ static void add_message(reader *r, const json_t *message)
         tc_str key = tc_json_key(raw_key, len);
 
         for (size_t list = 0; list < TC_COUNT(lists); list++) {
-            if (tc_str_is(key, lists[list].key) || tc_str_is(key, lists[list].other_spelling)) {
+            if (names_list(r, key, list)) {
                 add_list(r, list, member);
                 here |= json_is_array(member) ? lists[list].field : 0;
             }
@@ -129,14 +138,25 @@ static void add_message(reader *r, const json_t *message)
             add_instructions(r, member);
         else if (tc_str_is(key, "nextCursor") || tc_str_is(key, "next_cursor"))
             has_cursor |= !json_is_null(member);
-        else if (tc_str_is(key, "result") && json_is_array(member))
-            add_list(r, 0, member);
-        else if (tc_str_is(key, "result") && tc_is_tool(member, false))
-            add_entry(r, 0, member);
         else if (tc_str_is(key, "result") || tc_str_is(key, "toolConfig"))
-            add_message(r, member);
+            add_value(r, member);
     }
     r->continued |= has_cursor ? here : 0;
+}
+
+/* What could be a tool or a server is read as both, so that neither reading can hide text. */
+static void add_value(reader *r, const json_t *value)
+{
+    bool is_named = json_object_get(value, "name");
+
+    if (json_is_array(value))
+        add_list(r, 0, value);
+    else if (tc_is_tool(value, false) ||
+             (is_named && !json_is_array(json_object_get(value, "tools"))))
+        add_entry(r, 0, value);
+    else if (is_named)
+        add_instructions(r, json_object_get(value, "description"));
+    add_members(r, value);
 }
 
 static bool is_batch(const json_t *value)
@@ -160,26 +180,32 @@ static tc_status listing_status(const tc_listing *listing, bool failed, tc_error
     return TC_OK;
 }
 
-tc_status tc_listing_add(tc_listing *listing, const json_t *value, tc_error *err)
+static tc_status read_page(tc_listing *listing, void (*add)(reader *, const json_t *),
+                           const json_t *value, tc_error *err)
 {
     reader r = {.listing = listing};
-    tc_status status = TC_OK;
 
-    if (is_batch(value)) {
-        for (size_t i = 0; status == TC_OK && i < json_array_size(value); i++)
-            status = tc_listing_add(listing, json_array_get(value, i), err);
-        return status;
-    }
-    if (json_is_array(value))
-        add_list(&r, 0, value);
-    else if (tc_is_tool(value, false))
-        add_entry(&r, 0, value);
-    else
-        add_message(&r, value);
+    add(&r, value);
     listing->unfinished = (listing->unfinished & ~r.met) | r.continued;
     r.failed |= r.text.failed;
     tc_buf_free(&r.text);
     return listing_status(listing, r.failed, err);
+}
+
+tc_status tc_listing_add(tc_listing *listing, const json_t *value, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    if (!is_batch(value))
+        return read_page(listing, add_value, value, err);
+    for (size_t i = 0; status == TC_OK && i < json_array_size(value); i++)
+        status = read_page(listing, add_value, json_array_get(value, i), err);
+    return status;
+}
+
+tc_status tc_listing_add_server(tc_listing *listing, const json_t *object, tc_error *err)
+{
+    return read_page(listing, add_members, object, err);
 }
 
 tc_status tc_listing_end(tc_listing *listing, tc_error *err)

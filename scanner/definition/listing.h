@@ -25,6 +25,7 @@ typedef struct {
     json_t *tools;  /* an array; NULL until one has been met */
     json_t *others; /* arrays under "prompts", "resources", "resourceTemplates"; NULL with none */
     tc_buf instructions, gaps;
+    bool takes_agents;    /* for the caller to set, when it reads our own export */
     tc_fields unfinished; /* lists whose last page had a cursor; TC_FIELD_NAME for the tools */
 
     /* The rest is private. */
@@ -41,6 +42,9 @@ typedef struct {
  * earlier call has added are left out. A value that holds none of this adds nothing.
  */
 tc_status tc_listing_add(tc_listing *listing, const json_t *value, tc_error *err);
+
+/* The same for an object that is known to stand for a server, whatever other members it has. */
+tc_status tc_listing_add_server(tc_listing *listing, const json_t *object, tc_error *err);
 
 /* Says that no page will follow, which makes a gap of each unfinished list. */
 tc_status tc_listing_end(tc_listing *listing, tc_error *err);

@@ -68,7 +68,7 @@ typedef struct {
     tc_fields unknown;                   /* fields that source extraction could not resolve */
     unsigned hints_declared, hints_true; /* real booleans only */
     unsigned traits;
-    tc_fields kind; /* 0 for a tool, else one of TC_FIELDS_OTHERS */
+    tc_fields kind; /* 0 for a tool, else the field of its list */
     tc_str segments, locations;
 } tc_tool;
 
@@ -87,6 +87,19 @@ typedef struct {
     size_t other_count;
     tc_str gaps; /* see gap.h */
 } tc_server;
+
+/* Whether the subject is an agent found in source code, whose instructions are its author's own. */
+static inline bool tc_server_is_agent(const tc_server *server)
+{
+    return server->other_count > 0 &&
+           server->others[server->other_count - 1].kind == TC_FIELD_AGENTS;
+}
+
+/* Whether there is anything to scan or to report besides the tools. */
+static inline bool tc_server_has_own_text(const tc_server *server)
+{
+    return server->instructions.len > 0 || server->other_count > 0 || server->gaps.len > 0;
+}
 
 /* Appends the packed form of a definition, which may be any JSON value. */
 tc_status tc_tool_pack(tc_buf *out, const json_t *definition, tc_error *err);
