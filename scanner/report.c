@@ -26,14 +26,15 @@ struct tc_report {
     tc_arena arena;
 };
 
-static tc_status parse(json_t **out, tc_str bytes, tc_error *err)
+static tc_status parse(json_t **out, tc_listing *listing, tc_str bytes, tc_error *err)
 {
     tc_json_place place = {0};
     tc_buf text = {0};
 
     if (bytes.len > TC_MAX_DOCUMENT_BYTES)
         return tc_fail(err, TC_ELIMIT, "the JSON text is over %zu bytes", TC_MAX_DOCUMENT_BYTES);
-    tc_text_decode(&text, bytes);
+    if (tc_text_decode(&text, bytes))
+        tc_gap_add(&listing->gaps, TC_GUESSED_TEXT);
 
     tc_status status = tc_buf_status(&text, err);
 
@@ -44,11 +45,14 @@ static tc_status parse(json_t **out, tc_str bytes, tc_error *err)
     return status;
 }
 
-static tc_status read_server(tc_report *report, const json_t *root, tc_error *err)
+static tc_status read_server(tc_report *report, tc_str bytes, tc_error *err)
 {
     tc_listing listing = {0};
-    tc_status status = tc_listing_add(&listing, root, err);
+    json_t *root = NULL;
+    tc_status status = parse(&root, &listing, bytes, err);
 
+    if (status == TC_OK)
+        status = tc_listing_add(&listing, root, err);
     if (status == TC_OK && !listing.tools && !listing.others && listing.instructions.len == 0)
         status =
             tc_fail(err, TC_EINPUT, "expected a tools/list result, an array of tools or one tool");
@@ -57,6 +61,7 @@ static tc_status read_server(tc_report *report, const json_t *root, tc_error *er
     if (status == TC_OK)
         status = tc_listing_server(&report->server, &listing, &report->arena, err);
     tc_listing_free(&listing);
+    json_decref(root);
     return status;
 }
 
@@ -87,17 +92,14 @@ tc_status tc_scan_json(tc_report **out, tc_scanner *scanner, const char *json, s
                        tc_error *err)
 {
     tc_report *report = calloc(1, sizeof *report);
-    json_t *root = NULL;
     tc_status status;
 
     if (!report)
         return tc_fail_memory(err);
-    if ((status = parse(&root, (tc_str){json, len}, err)) == TC_OK &&
-        (status = read_server(report, root, err)) == TC_OK &&
+    if ((status = read_server(report, (tc_str){json, len}, err)) == TC_OK &&
         (status = tc_scan_server(scanner, &report->server, TC_FIELDS_ALL, &report->findings,
                                  err)) == TC_OK)
         status = summarise(report, err);
-    json_decref(root);
     if (status == TC_OK)
         *out = report;
     else

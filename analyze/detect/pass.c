@@ -142,7 +142,7 @@ static tc_status tell_listener(const tc_subject *subject, void *result, void *co
 {
     const listener *to = context;
     tc_findings lists[TC_MAX_DETECTORS];
-    bool scanned = subject->outcome == TC_OUTCOME_OK;
+    bool scanned = to->lanes[0] && to->lanes[0]->current;
 
     (void)result;
     for (size_t i = 0; scanned && i < TC_MAX_DETECTORS && to->lanes[i]; i++)

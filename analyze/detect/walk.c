@@ -105,7 +105,7 @@ static void work_on_next(const worker *me)
     for (size_t i = 0; walker->work && i < b->count; i++) {
         tc_status status = TC_OK;
 
-        if (b->subjects[i]->outcome == TC_OUTCOME_OK)
+        if (tc_scope_scans(w->scope, b->subjects[i]))
             status = walker->work(&b->results[i], me->state, b->subjects[i], &b->arena,
                                   walker->context, &b->error);
         if (status == TC_OK && b->arena.failed)

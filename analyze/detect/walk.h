@@ -24,10 +24,18 @@ typedef struct {
     tc_split split;
     bool include_tests;   /* also files set aside as tests, fixtures or vendored code */
     bool include_attacks; /* also lines of attack sets, which must never enter a gate rate */
+    bool scan_toolless;   /* also scan the instructions and prompts of a subject that is not ok */
     size_t threads;       /* 0: one a core */
     void (*progress)(const tc_snapshot *snapshot, size_t subjects, void *context); /* or NULL */
     void *progress_context;
 } tc_scope;
+
+/* Rates are over the ok subjects alone, but a list of findings must leave no text out. */
+static inline bool tc_scope_scans(const tc_scope *scope, const tc_subject *subject)
+{
+    return subject->outcome == TC_OUTCOME_OK ||
+           (scope->scan_toolless && tc_server_has_own_text(&subject->server));
+}
 
 bool tc_subject_is_attack(const tc_subject *subject);
 
@@ -39,7 +47,7 @@ typedef struct {
     tc_status (*worker_new)(void **out, void *context, tc_error *err);
     void (*worker_free)(void *worker, void *context);
 
-    /* Runs on any thread, for ok subjects only, and allocates its result in the arena. */
+    /* Runs on any thread, for those that the scope scans, and allocates its result in the arena. */
     tc_status (*work)(void **result, void *worker, const tc_subject *subject, tc_arena *arena,
                       void *context, tc_error *err);
 

@@ -171,6 +171,7 @@ tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
     if (status == TC_OK)
         status = tc_reader_open(&values.reader, path, err);
     if (status == TC_OK) {
+        importer.reader = values.reader;
         importer.origin = tc_reader_name(values.reader);
         status = take_values(&taken, &importer, &values, err);
     }

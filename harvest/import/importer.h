@@ -9,7 +9,7 @@
 #ifndef TC_IMPORTER_H
 #define TC_IMPORTER_H
 
-#include "base/buf.h"
+#include "base/io/reader.h"
 #include "base/map.h"
 #include "harvest/import/import.h"
 #include "store/observation.h"
@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     tc_store *store;
     const tc_import_options *options;
+    const tc_reader *reader;
     const char *origin;    /* for messages */
     const char *file_name; /* without its folder */
     const char *stem;      /* and without its extensions */

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/json/json.h"
 #include "base/secrets/address.h"
+#include "base/text.h"
 #include "harvest/import/importer.h"
 #include "scanner/definition/fields.h"
 
@@ -178,8 +179,11 @@ tc_status tc_import_add(tc_importer *importer, tc_import_target *target, tc_obse
     const tc_import_options *options = importer->options;
     tc_added added = TC_ADDED;
     tc_buf url = {0};
-    tc_status status = tc_listing_end(listing, err);
 
+    if (tc_reader_guessed_line(importer->reader) >= importer->line)
+        tc_gap_add(&listing->gaps, TC_GUESSED_TEXT);
+
+    tc_status status = tc_listing_end(listing, err);
     tc_observation_set_listing(&observation, listing);
     if (observation.url) {
         tc_redact_address(&url, tc_str_of(observation.url));
