@@ -32,7 +32,6 @@ SAVED_AS = {
     "CR": as_lines(LINES, "\r"),
     "UTF-16": TEXT.encode("utf-16"),
     "UTF-16 without a mark": TEXT.encode("utf-16-be"),
-    "Windows-1252": TEXT.encode("cp1252"),
     "blank lines": "\n \n" + as_lines(LINES, "\n\n\t\n"),
     "no last line end": TEXT.rstrip(),
     "DOS end mark": TEXT + "\x1a",

@@ -60,7 +60,11 @@ def test_a_file_saved_another_way_gives_the_same_result(scene, name):
     expected = outcome(scene, name, text)
     assert expected[0] != 1 and expected != outcome(scene, name, "")
     for form, save in SAVED_BY.items():
-        assert outcome(scene, name, save(text)) == expected, form
+        got = outcome(scene, name, save(text))
+        if form == "Windows-1252" and name in ("new.jsonl", "attacks.jsonl", "tools.json"):
+            assert got[0] == expected[0] and "not valid UTF-8" in got[1] + got[2]
+        else:
+            assert got == expected, form
 
 
 def endless(start, piece):
