@@ -1,7 +1,7 @@
 /* From two readings of one server to its changes: which tool became which, and how they differ. */
-#include "analyze/drift/edits.h"
 #include "analyze/drift/steps.h"
 #include "base/array.h"
+#include "base/json/json.h"
 #include "base/map.h"
 #include "scanner/money/verdict.h"
 
@@ -12,7 +12,6 @@ typedef struct {
     const char *server, *url; /* in the drift's arena */
     size_t *old_of_new;       /* the partner of each new tool, or TC_NO_TOOL */
     bool *old_is_paired;
-    tc_edits edits;
     tc_arena scratch;
 } comparison;
 
@@ -140,31 +139,21 @@ static void look_for_money(comparison *c, tc_change *change)
     tc_buf_free(&reason);
 }
 
-static bool starts_member(const tc_edits *edits, size_t i)
-{
-    return i == 0 || !tc_str_equal(edits->items[i].member, edits->items[i - 1].member);
-}
-
-static void name_fields(tc_change *change, const tc_edits *edits, tc_arena *arena)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < edits->count; i++)
-        count += starts_member(edits, i);
-    change->fields = tc_arena_alloc(arena, (count + 1) * sizeof *change->fields);
-    for (size_t i = 0; change->fields && i < edits->count; i++) {
-        if (starts_member(edits, i))
-            change->fields[change->field_count++] = tc_arena_str(arena, edits->items[i].member).ptr;
-    }
-}
-
-/* Keeps the change, unless it is an edit of nothing that is compared. */
-static tc_status add_change(comparison *c, tc_change change, tc_error *err)
+/* Takes over both values. Keeps the change, unless it is an edit of nothing that is compared. */
+static tc_status add_change(comparison *c, tc_change change, json_t *before, json_t *after,
+                            tc_error *err)
 {
     tc_drift *drift = c->drift;
-    tc_status status = tc_change_edits(&c->edits, c->options->scope.store, &change, err);
+    tc_fields one_sided = before && after ? drift->before->supplied ^ drift->after->supplied : 0;
+    tc_leniency leniency = {change.compared, one_sided & drift->after->supplied,
+                            one_sided & drift->before->supplied};
 
-    if (status != TC_OK || (change.kind == TC_TOOL_EDITED && c->edits.count == 0))
+    change.first_edit = drift->edits.count;
+    tc_status status = tc_edits_add(&drift->edits, before, after, &leniency, err);
+    change.edit_count = drift->edits.count - change.first_edit;
+    json_decref(before);
+    json_decref(after);
+    if (status != TC_OK || (change.kind == TC_TOOL_EDITED && change.edit_count == 0))
         return status;
     if (!c->server) {
         c->server = tc_arena_text(&drift->arena, c->after->name);
@@ -174,7 +163,6 @@ static tc_status add_change(comparison *c, tc_change change, tc_error *err)
     change.url = c->url;
     if (change.tool.ptr)
         change.tool = tc_arena_str(&drift->arena, change.tool);
-    name_fields(&change, &c->edits, &drift->arena);
     compare_hints(&change);
     look_for_money(c, &change);
     if (drift->arena.failed ||
@@ -208,14 +196,25 @@ static tc_status add_tool_change(comparison *c, size_t old_index, size_t new_ind
         change.compared &= c->drift->after->supplied & ~c->after->server.tools[new_index].unknown;
     }
     change.tool.ptr = change.tool.ptr ? change.tool.ptr : "";
-    return add_change(c, change, err);
+    change.compared |= TC_FIELDS_OF_SERVER; /* in a tool these are members like any other */
+
+    json_t *before = NULL, *after = NULL;
+    tc_store *store = c->options->scope.store;
+    tc_status status = TC_OK;
+
+    if (change.before.definition_id)
+        status = tc_definition_read(&before, store, change.before.definition_id, err);
+    if (status == TC_OK && change.after.definition_id)
+        status = tc_definition_read(&after, store, change.after.definition_id, err);
+    if (status == TC_OK)
+        return add_change(c, change, before, after, err);
+    json_decref(before);
+    return status;
 }
 
 static tc_status add_instructions_change(comparison *c, tc_error *err)
 {
     tc_drift *drift = c->drift;
-    tc_str before = c->before->server.instructions;
-    tc_str after = c->after->server.instructions;
     tc_change change = {
         .kind = TC_TOOL_EDITED,
         .before = version_of(drift->before, c->before, TC_NO_TOOL),
@@ -223,13 +222,10 @@ static tc_status add_instructions_change(comparison *c, tc_error *err)
         .compared = drift->before->supplied & drift->after->supplied,
     };
 
-    if (!(change.compared & TC_FIELD_INSTRUCTIONS) || tc_str_equal(before, after))
-        return TC_OK;
-    if (before.len > 0)
-        change.before.instructions = tc_arena_str(&drift->arena, before);
-    if (after.len > 0)
-        change.after.instructions = tc_arena_str(&drift->arena, after);
-    return add_change(c, change, err);
+    return add_change(
+        c, change,
+        json_pack("{s:o}", "instructions", tc_json_string(c->before->server.instructions)),
+        json_pack("{s:o}", "instructions", tc_json_string(c->after->server.instructions)), err);
 }
 
 tc_status tc_drift_add_changes(tc_drift *drift, const tc_subject *before, const tc_subject *after,
@@ -246,7 +242,6 @@ tc_status tc_drift_add_changes(tc_drift *drift, const tc_subject *before, const 
     }
     if (status == TC_OK)
         status = add_instructions_change(&c, err);
-    tc_edits_free(&c.edits);
     tc_arena_free(&c.scratch);
     return status;
 }

@@ -110,22 +110,14 @@ static tc_status remember_old(const tc_subject *subject, void *result, void *con
     return TC_OK;
 }
 
-static bool touches_words(const tc_change *change)
-{
-    for (size_t i = 0; i < change->field_count; i++) {
-        if (!strcmp(change->fields[i], "name") || !strcmp(change->fields[i], "description"))
-            return true;
-    }
-    return false;
-}
-
 static tc_status compare_server(matching *m, const old_server *known, const tc_subject *after,
                                 tc_error *err)
 {
     tc_drift *drift = m->drift;
     tc_digest instructions = tc_sha256(after->server.instructions);
-    size_t first = drift->change_count;
+    size_t first = drift->edits.count;
     const tc_subject *before = NULL;
+    size_t changes = drift->change_count;
     bool in_words = false;
 
     drift->compared++;
@@ -137,9 +129,10 @@ static tc_status compare_server(matching *m, const old_server *known, const tc_s
                                        after->name, &m->scratch, err);
     if (status == TC_OK && before)
         status = tc_drift_add_changes(drift, before, after, m->options, err);
-    for (size_t i = first; i < drift->change_count; i++)
-        in_words |= touches_words(&drift->changes[i]);
-    drift->changed += drift->change_count > first;
+    for (size_t i = first; i < drift->edits.count; i++)
+        in_words |=
+            tc_field_named(drift->edits.items[i].member) & (TC_FIELD_NAME | TC_FIELD_DESCRIPTION);
+    drift->changed += drift->change_count > changes;
     drift->changed_in_words += in_words;
     return status;
 }
@@ -261,6 +254,7 @@ void tc_drift_free(tc_drift *drift)
 {
     free(drift->changes);
     free(drift->presences);
+    tc_edits_free(&drift->edits);
     tc_arena_free(&drift->arena);
     *drift = (tc_drift){0};
 }

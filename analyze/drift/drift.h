@@ -7,6 +7,7 @@
 
 #include "analyze/detect/detector.h"
 #include "analyze/detect/hit.h"
+#include "analyze/drift/edits.h"
 #include "scanner/money/lexicon.h"
 
 typedef enum { TC_TOOL_ADDED, TC_TOOL_REMOVED, TC_TOOL_EDITED } tc_change_kind;
@@ -28,7 +29,6 @@ typedef struct {
     int64_t definition_id; /* 0 when the tool is not there, and for instructions */
     size_t index;          /* among the server's tools, or TC_NO_TOOL */
     unsigned hints_declared, hints_true;
-    tc_str instructions; /* when they are what changed */
 } tc_version;
 
 typedef struct {
@@ -37,8 +37,7 @@ typedef struct {
     tc_str tool; /* ptr is NULL for the server's instructions */
     tc_version before, after;
     tc_fields compared;
-    const char **fields; /* the members that changed; all that an added or removed tool has */
-    size_t field_count;
+    size_t first_edit, edit_count; /* in the drift's list; an added tool has one for each member */
 
     tc_gain *gains;
     bool regression;           /* some gain gates */
@@ -81,6 +80,7 @@ typedef struct {
 
     tc_change *changes; /* by server, then in the order of its tools */
     size_t change_count, change_cap;
+    tc_edits edits;
     tc_presence *presences;
     size_t presence_count, presence_cap;
     tc_arena arena;

@@ -5,35 +5,24 @@
 #include "base/array.h"
 #include "base/json/json.h"
 #include "base/text.h"
-#include "scanner/definition/fields.h"
+#include "scanner/definition/tool.h"
 
 typedef struct {
     tc_edits *edits;
-    const tc_change *change;
+    const tc_leniency *leniency;
     tc_str member;
     tc_buf path, texts[2];
 } differ;
 
-bool tc_change_compares(const tc_change *change, tc_str member)
+/* No snapshot records whether its source supplies a member that is no field. */
+static bool overlooks(const tc_leniency *leniency, tc_str key, const json_t *before,
+                      const json_t *after)
 {
-    tc_fields field = tc_field_named(member);
+    tc_fields field = tc_field_named(key);
 
-    return !field || field == TC_FIELD_INSTRUCTIONS || (change->compared & field);
-}
-
-/*
- * No snapshot records whether its source supplies a member such as "execution". One that is missing
- * on a side counts as a change unless that side is the more stripped of the two.
- */
-static bool may_be_stripped(const tc_change *change, tc_str member, const json_t *before,
-                            const json_t *after)
-{
-    tc_fields old_fields = change->before.snapshot->supplied;
-    tc_fields new_fields = change->after.snapshot->supplied;
-
-    if (change->kind != TC_TOOL_EDITED || tc_field_named(member))
-        return false;
-    return (!before && (new_fields & ~old_fields)) || (!after && (old_fields & ~new_fields));
+    if (field)
+        return !(leniency->compared & field);
+    return (!before && leniency->old_is_stripped) || (!after && leniency->new_is_stripped);
 }
 
 static void add_edit(differ *d, tc_str before, tc_str after)
@@ -100,7 +89,7 @@ static void compare_member(differ *d, tc_str key, const json_t *before, const js
     size_t len = d->path.len;
 
     /* Some collectors write each hint that a tool left out as null. */
-    if (tc_str_is(d->member, "annotations")) {
+    if (d->leniency && tc_str_is(d->member, "annotations")) {
         before = json_is_null(before) ? NULL : before;
         after = json_is_null(after) ? NULL : after;
     }
@@ -128,57 +117,36 @@ static void compare(differ *d, const json_t *before, const json_t *after)
     }
 }
 
-/* A member that says nothing (null, "", {}) is the same as none. */
 static void compare_field(differ *d, tc_str key, const json_t *before, const json_t *after)
 {
-    before = tc_json_has_content(before) ? before : NULL;
-    after = tc_json_has_content(after) ? after : NULL;
-    if (!tc_change_compares(d->change, key) || may_be_stripped(d->change, key, before, after))
-        return;
+    if (d->leniency) {
+        before = tc_json_has_content(before) ? before : NULL;
+        after = tc_json_has_content(after) ? after : NULL;
+        if (overlooks(d->leniency, key, before, after))
+            return;
+    }
     tc_buf_clear(&d->path);
     put_key(d, key);
     d->member = tc_arena_str(&d->edits->arena, tc_buf_str(&d->path));
     compare(d, before, after);
 }
 
-static void compare_as(differ *d, const char *member)
+tc_status tc_edits_add(tc_edits *edits, const json_t *before, const json_t *after,
+                       const tc_leniency *leniency, tc_error *err)
 {
-    d->member = tc_str_of(member);
-    tc_buf_puts(&d->path, member);
-}
+    differ d = {edits, leniency, TC_STR("definition")};
 
-tc_status tc_change_edits(tc_edits *out, tc_store *store, const tc_change *change, tc_error *err)
-{
-    differ d = {.edits = out, .change = change};
-    json_t *before = NULL;
-    json_t *after = NULL;
-    tc_status status = TC_OK;
-
-    out->count = 0;
-    tc_arena_reset(&out->arena);
-    if (change->before.definition_id)
-        status = tc_definition_read(&before, store, change->before.definition_id, err);
-    if (status == TC_OK && change->after.definition_id)
-        status = tc_definition_read(&after, store, change->after.definition_id, err);
-
-    if (!change->tool.ptr) {
-        compare_as(&d, "instructions");
-        add_edit(&d, change->before.instructions, change->after.instructions);
-    } else if ((before && !json_is_object(before)) || (after && !json_is_object(after))) {
-        compare_as(&d, "definition");
+    tc_buf_put(&d.path, d.member);
+    if ((before && !json_is_object(before)) || (after && !json_is_object(after)))
         compare_whole(&d, before, after);
-    } else {
+    else
         each_member(&d, before, after, compare_field);
-    }
-    if (status == TC_OK &&
-        (out->arena.failed || d.path.failed || d.texts[0].failed || d.texts[1].failed))
-        status = tc_fail_memory(err);
-    json_decref(before);
-    json_decref(after);
+
+    bool failed = edits->arena.failed || d.path.failed || d.texts[0].failed || d.texts[1].failed;
     tc_buf_free(&d.path);
     tc_buf_free(&d.texts[0]);
     tc_buf_free(&d.texts[1]);
-    return status;
+    return failed ? tc_fail_memory(err) : TC_OK;
 }
 
 void tc_edits_free(tc_edits *edits)

@@ -2,7 +2,8 @@
 #ifndef TC_DRIFT_EDITS_H
 #define TC_DRIFT_EDITS_H
 
-#include "analyze/drift/drift.h"
+#include "base/arena.h"
+#include "scanner/definition/fields.h"
 
 /* A string is given as its text, any other value as JSON; ptr is NULL where there is none. */
 typedef struct {
@@ -18,14 +19,15 @@ typedef struct {
     tc_arena arena;
 } tc_edits;
 
-/*
- * Replaces the content of `out`. A change holds only the ids of its definitions, so that memory
- * does not follow the amount of changed text; this reads them from the store.
- */
-tc_status tc_change_edits(tc_edits *out, tc_store *store, const tc_change *change, tc_error *err);
-void tc_edits_free(tc_edits *edits);
+/* What to overlook in second-hand definitions, besides members that say nothing (null, "", {}). */
+typedef struct {
+    tc_fields compared;
+    bool old_is_stripped, new_is_stripped; /* it may lack members such as "execution" */
+} tc_leniency;
 
-/* Whether a change takes in a member of the definition, such as "title" or "execution". */
-bool tc_change_compares(const tc_change *change, tc_str member);
+/* Appends the edits. Either value may be NULL; with no `leniency`, every difference counts. */
+tc_status tc_edits_add(tc_edits *edits, const json_t *before, const json_t *after,
+                       const tc_leniency *leniency, tc_error *err);
+void tc_edits_free(tc_edits *edits);
 
 #endif

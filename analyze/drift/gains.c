@@ -2,7 +2,6 @@
  * The findings that changed definitions have gained, in three steps: take every finding of the new
  * version, strike those that the old one had, and look for the rest in earlier snapshots.
  */
-#include "analyze/drift/edits.h"
 #include "analyze/drift/steps.h"
 #include "base/map.h"
 
@@ -88,7 +87,7 @@ static void take_finding(gain_search *search, tc_change *change, const tc_hit *h
 
     while (len < location.len && location.ptr[len] != '.' && location.ptr[len] != '[')
         len++;
-    if (is_edited(change) && !tc_change_compares(change, tc_str_slice(location, 0, len)))
+    if (is_edited(change) && (tc_field_named(tc_str_slice(location, 0, len)) & ~change->compared))
         return;
 
     tc_gain *gain = tc_arena_alloc(&search->drift->arena, sizeof *gain);

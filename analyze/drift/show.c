@@ -1,13 +1,10 @@
-/* Drift for a terminal, most worrying first. */
 #include "analyze/drift/show.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 
 #include "analyze/detect/show_hit.h"
 #include "analyze/detect/stamp.h"
-#include "analyze/drift/edits.h"
-#include "base/escape.h"
-#include "scanner/definition/fields.h"
+#include "analyze/drift/show_edit.h"
 
 const char *tc_hint_name(unsigned index)
 {
@@ -17,342 +14,173 @@ const char *tc_hint_name(unsigned index)
     return names[index];
 }
 
-typedef struct {
-    const tc_drift_view *view;
-    const tc_drift *drift;
-    tc_buf *out;
-    size_t indent;
-    bool one_server; /* whose name need not be repeated */
-    tc_edits edits;
-} printer;
-
-static void put_snapshot_name(tc_buf *out, const tc_snapshot *snapshot)
+static json_t *id_json(const tc_snapshot *snapshot)
 {
-    tc_put_visible(out, tc_str_of(snapshot->source));
-    tc_buf_printf(out, " (snapshot %" PRId64 ", %.10s)", snapshot->id, snapshot->taken_at);
+    return snapshot ? json_integer(snapshot->id) : json_null();
 }
 
-static void put_indent(const printer *p, size_t depth)
+static json_t *gains_json(const tc_change *change)
 {
-    tc_buf_repeat(p->out, ' ', p->indent + 2 * depth);
-}
+    json_t *list = json_array();
 
-static void put_left_out(const printer *p, size_t depth, size_t count)
-{
-    put_indent(p, depth);
-    tc_buf_puts(p->out, "and ");
-    tc_put_count(p->out, count);
-    tc_buf_puts(p->out, " more (--limit 0 shows all)\n");
-}
-
-static void put_subject(const printer *p, const tc_change *change)
-{
-    put_indent(p, 1);
-    if (!p->one_server) {
-        tc_put_visible(p->out, tc_str_of(change->server));
-        tc_buf_puts(p->out, "  ");
-    }
-    if (change->tool.ptr)
-        tc_put_tinted(p->out, p->view->style, TC_TINT_BOLD,
-                      change->tool.len > 0 ? change->tool : TC_STR("(no name)"));
-    else
-        tc_buf_puts(p->out, "(the server's instructions)");
-}
-
-static void put_gain(const printer *p, const tc_gain *gain)
-{
-    enum { CONTEXT = 40 };
-    const tc_finding *finding = &gain->hit.finding;
-    tc_style style = p->view->style;
-
-    put_indent(p, 2);
-    tc_put_tinted(p->out, style, tc_severity_tint(finding->severity),
-                  tc_str_of(tc_severity_name(finding->severity)));
-    tc_buf_puts(p->out, "  ");
-    tc_put_visible(p->out, tc_str_of(finding->code));
-    tc_buf_puts(p->out, "  ");
-    tc_put_tinted(p->out, style, TC_TINT_DIM, finding->location);
-    if (gain->seen_in) {
-        tc_buf_puts(p->out, "  last seen in ");
-        put_snapshot_name(p->out, gain->seen_in);
-    }
-    tc_buf_putc(p->out, '\n');
-    if (finding->text.len == 0)
-        return;
-    put_indent(p, 3);
-    tc_put_excerpt(p->out, style,
-                   tc_excerpt_of(finding->text, finding->start, finding->end, CONTEXT));
-    tc_buf_putc(p->out, '\n');
-}
-
-static void put_gains(const printer *p, const tc_change *change, tc_drift_section section)
-{
-    tc_buf_printf(p->out, "  %s", tc_change_kind_name(change->kind));
-    if (change->across_a_gap) {
-        tc_buf_puts(p->out, " since it was last read, in ");
-        put_snapshot_name(p->out, change->before.snapshot);
-    }
-    tc_buf_putc(p->out, '\n');
     for (const tc_gain *gain = change->gains; gain; gain = gain->next) {
-        if (section == TC_DRIFT_REGRESSIONS ? gain->gates : gain->seen_in != NULL)
-            put_gain(p, gain);
+        json_t *item = tc_json_with(tc_hit_json(&gain->hit), "gates", json_boolean(gain->gates));
+
+        list = tc_json_push(list, tc_json_with(item, "seen_in", id_json(gain->seen_in)));
     }
-    if (change->url && !p->one_server) {
-        put_indent(p, 2);
-        tc_put_tinted(p->out, p->view->style, TC_TINT_DIM, tc_str_of(change->url));
-        tc_buf_putc(p->out, '\n');
-    }
+    return list;
 }
 
-static const char *hint_value(const tc_version *version, unsigned bit)
+static json_t *hint_json(const tc_version *version, unsigned bit)
 {
-    if (!(version->hints_declared & bit))
-        return "not set";
-    return version->hints_true & bit ? "true" : "false";
+    return version->hints_declared & bit ? json_boolean(version->hints_true & bit) : json_null();
 }
 
-static void put_hints(const printer *p, const tc_change *change)
+static json_t *hints_json(const tc_change *change)
 {
-    tc_buf_putc(p->out, '\n');
+    json_t *list = json_array();
+
     for (unsigned i = 0; i < TC_HINT_COUNT; i++) {
         unsigned bit = 1U << i;
 
-        if (!((change->hints_loosened | change->hints_reassuring) & bit))
-            continue;
-        put_indent(p, 2);
-        tc_buf_printf(p->out, "%s was %s, is %s: %s\n", tc_hint_name(i),
-                      hint_value(&change->before, bit), hint_value(&change->after, bit),
-                      change->hints_loosened & bit ? "it may do more than before"
-                                                   : "clients may stop asking before a call");
+        if ((change->hints_loosened | change->hints_reassuring) & bit)
+            list = tc_json_push(
+                list,
+                json_pack("{s:s, s:o, s:o, s:s}", "hint", tc_hint_name(i), "before",
+                          hint_json(&change->before, bit), "after", hint_json(&change->after, bit),
+                          "effect", change->hints_loosened & bit ? "may_do_more" : "claims_safer"));
     }
+    return list;
 }
 
-static tc_status put_edits(printer *p, const tc_change *change, tc_error *err)
+static json_t *change_json(const tc_drift *drift, const tc_change *change)
 {
-    tc_status status = tc_change_edits(&p->edits, p->view->store, change, err);
+    const tc_edit *edits = change->edit_count ? &drift->edits.items[change->first_edit] : NULL;
+    json_t *fields = json_array();
+    json_t *item = json_object();
 
-    tc_buf_putc(p->out, '\n');
-    for (size_t i = 0; status == TC_OK && i < p->edits.count && i < p->view->limit; i++) {
-        const tc_edit *edit = &p->edits.items[i];
-
-        put_indent(p, 2);
-        tc_put_tinted(p->out, p->view->style, TC_TINT_DIM, edit->location);
-        tc_buf_puts(p->out, "  ");
-        status = tc_put_word_diff(p->out, p->view->style, edit->before, edit->after, err);
-        tc_buf_putc(p->out, '\n');
-    }
-    if (p->edits.count > p->view->limit)
-        put_left_out(p, 2, p->edits.count - p->view->limit);
-    return status;
+    for (size_t i = 0; i < change->edit_count; i++)
+        if (i == 0 || !tc_str_equal(edits[i].member, edits[i - 1].member))
+            fields = tc_json_push(fields, tc_json_string(edits[i].member));
+    item = tc_json_with(item, "source", tc_json_text(change->after.snapshot->source));
+    item = tc_json_with(item, "server", tc_json_text(change->server));
+    item = tc_json_with(item, "tool", tc_json_string_or_empty(change->tool));
+    item = tc_json_with(item, "change", tc_json_text(tc_change_kind_name(change->kind)));
+    item = tc_json_with(item, "fields", fields);
+    item = tc_json_with(item, "old", id_json(change->before.snapshot));
+    item = tc_json_with(item, "new", id_json(change->after.snapshot));
+    item = tc_json_with(item, "source_url", tc_json_text(change->url));
+    item = tc_json_with(item, "edits", tc_edits_json(edits, change->edit_count));
+    item = tc_json_with(item, "findings", gains_json(change));
+    item = tc_json_with(item, "hints", hints_json(change));
+    return tc_json_with(item, "money",
+                        change->money
+                            ? json_pack("{s:s, s:o}", "kind", tc_money_kind_name(change->money),
+                                        "reason", tc_json_text(change->money_reason))
+                            : json_null());
 }
 
-static tc_status put_entry(printer *p, const tc_change *change, tc_drift_section section,
-                           tc_error *err)
+static tc_status show_lists(const tc_drift_view *view, const tc_drift *drifts, size_t count,
+                            tc_error *err)
 {
-    put_subject(p, change);
-    if (section == TC_DRIFT_EDITED)
-        return put_edits(p, change, err);
-    if (section == TC_DRIFT_REGRESSIONS || section == TC_DRIFT_RETURNED) {
-        put_gains(p, change, section);
-    } else if (section == TC_DRIFT_PERMISSIVE) {
-        put_hints(p, change);
-    } else if (section == TC_DRIFT_MONEY) {
-        tc_buf_printf(p->out, "  %s\n", tc_money_kind_name(change->money));
-        put_indent(p, 2);
-        tc_put_visible(p->out, tc_str_of(change->money_reason));
-        tc_buf_putc(p->out, '\n');
-    } else {
-        tc_buf_putc(p->out, '\n');
-    }
-    return TC_OK;
-}
-
-static void put_heading(const printer *p, tc_tint tint, const char *title, size_t count)
-{
-    tc_buf_repeat(p->out, '\n', !p->one_server);
-    put_indent(p, 0);
-    tc_put_tinted(p->out, p->view->style, tint, tc_str_of(title));
-    tc_buf_puts(p->out, " (");
-    tc_put_count(p->out, count);
-    tc_buf_puts(p->out, ")\n");
-}
-
-static tc_status put_section(printer *p, tc_drift_section section, tc_error *err)
-{
-    static const char *const titles[] = {
-        [TC_DRIFT_REGRESSIONS] = "Regressions",
-        [TC_DRIFT_UNSCANNED] = "Changed, and could not be scanned in full",
-        [TC_DRIFT_RETURNED] = "Findings that had gone and came back",
-        [TC_DRIFT_PERMISSIVE] = "Annotations that became more permissive",
-        [TC_DRIFT_MONEY] = "New money-moving tools",
-        [TC_DRIFT_ADDED] = "Tools added",
-        [TC_DRIFT_REMOVED] = "Tools removed",
-        [TC_DRIFT_EDITED] = "Edits",
+    static const struct {
+        const char *key;
+        tc_drift_section section;
+    } lists[] = {
+        {"regressions", TC_DRIFT_REGRESSIONS},
+        {"unscanned", TC_DRIFT_UNSCANNED},
+        {"returned", TC_DRIFT_RETURNED},
+        {"permissive", TC_DRIFT_PERMISSIVE},
+        {"money", TC_DRIFT_MONEY},
+        {"changed", TC_DRIFT_CHANGED},
     };
-    const tc_drift_view *view = p->view;
-    size_t count = tc_drift_count(p->drift, section);
-    size_t limit = section == TC_DRIFT_REGRESSIONS ? SIZE_MAX : view->limit;
     tc_status status = TC_OK;
 
-    if (count == 0)
-        return TC_OK;
-    put_heading(p, section <= TC_DRIFT_UNSCANNED ? TC_TINT_RED : TC_TINT_BOLD, titles[section],
-                count);
-    for (size_t i = 0, shown = 0; status == TC_OK && i < p->drift->change_count && shown < limit;
-         i++) {
-        if (!tc_change_is_in(&p->drift->changes[i], section))
-            continue;
-        shown++;
-        status = put_entry(p, &p->drift->changes[i], section, err);
-        if (status == TC_OK)
-            status = view->drain(view->context, err);
-    }
-    if (count > limit)
-        put_left_out(p, 1, count - limit);
-    return status;
-}
-
-static tc_status put_sections(printer *p, tc_error *err)
-{
-    tc_status status = TC_OK;
-
-    for (int section = 0; status == TC_OK && section < TC_DRIFT_CHANGED; section++)
-        status = put_section(p, (tc_drift_section)section, err);
-    tc_edits_free(&p->edits);
-    return status;
-}
-
-static void put_presences(const printer *p, tc_presence_kind kind)
-{
-    static const char *const titles[TC_PRESENCE_KINDS] = {
-        [TC_SERVER_CAME] = "Came",
-        [TC_SERVER_WENT] = "Went",
-        [TC_SERVER_UNREADABLE] = "Not read this time, so not compared",
-        [TC_SERVER_READABLE] = "Read this time, but not before",
-        [TC_SERVER_NOT_REACHED] = "Not reached by the newer snapshot, which is incomplete",
-        [TC_SERVER_NEWLY_REACHED] = "Not reached by the older snapshot, which is incomplete",
-    };
-    const tc_drift *drift = p->drift;
-    size_t count = 0;
-
-    for (size_t i = 0; i < drift->presence_count; i++)
-        count += drift->presences[i].kind == kind;
-    if (count > 0)
-        put_heading(p, TC_TINT_BOLD, titles[kind], count);
-    for (size_t i = 0, shown = 0; i < drift->presence_count && shown < p->view->limit; i++) {
-        const tc_presence *presence = &drift->presences[i];
-
-        if (presence->kind != kind)
-            continue;
-        shown++;
-        put_indent(p, 1);
-        tc_put_visible(p->out, tc_str_of(presence->server));
-        if (presence->outcome != TC_OUTCOME_OK)
-            tc_buf_printf(p->out, "  (%s)", tc_outcome_name(presence->outcome));
-        tc_buf_putc(p->out, '\n');
-    }
-    if (count > p->view->limit)
-        put_left_out(p, 1, count - p->view->limit);
-}
-
-static void put_caveats(const printer *p)
-{
-    const tc_drift *drift = p->drift;
-    tc_fields one_sided = drift->before->supplied ^ drift->after->supplied;
-
-    if (one_sided) {
-        put_indent(p, 0);
-        tc_buf_puts(p->out, "Not compared, because one side did not supply them: ");
-        tc_fields_put(p->out, one_sided, ", ");
-        tc_buf_puts(p->out, ".\n");
-    }
-    if (drift->unconfirmed) {
-        put_indent(p, 0);
-        tc_buf_puts(p->out, "The scanner did not confirm its coverage.\n");
-    }
-}
-
-static void put_totals(tc_buf *out, const tc_drift *drift)
-{
-    const char *unit = tc_unit_name(drift->after->unit);
-
-    if (drift->compared == 0) {
-        tc_buf_printf(out, "No %s was read in both, so no definitions were compared.\n", unit);
-        return;
-    }
-    tc_put_count(out, drift->changed);
-    tc_buf_puts(out, " of the ");
-    tc_put_counted(out, drift->compared, unit);
-    tc_buf_puts(out, " readable in both changed");
-    if (drift->changed > 0) {
-        tc_buf_puts(out, ", ");
-        tc_put_count(out, drift->changed_in_words);
-        tc_buf_puts(out, " of them in tool names or descriptions");
-    }
-    tc_buf_puts(out, ".\n");
-}
-
-tc_status tc_put_drift(const tc_drift_view *view, const tc_drift *drift, tc_error *err)
-{
-    printer p = {.view = view, .drift = drift, .out = view->out};
-
-    tc_buf_puts(p.out, "from ");
-    tc_put_snapshot_heading(p.out, view->style, drift->before);
-    tc_buf_puts(p.out, "to   ");
-    tc_put_snapshot_heading(p.out, view->style, drift->after);
-    put_totals(p.out, drift);
-    put_caveats(&p);
-    tc_status status = put_sections(&p, err);
-    for (int kind = 0; kind < TC_PRESENCE_KINDS; kind++)
-        put_presences(&p, (tc_presence_kind)kind);
-    tc_buf_putc(p.out, '\n');
-    return status;
-}
-
-static void put_standing(tc_buf *out, const tc_history_step *step)
-{
-    enum { LONGEST_REASON = 120 };
-
-    if (!step->listed) {
-        tc_buf_puts(out, step->snapshot->complete ? "not in this snapshot"
-                                                  : "not reached by this incomplete snapshot");
-    } else if (tc_outcome_is_read(step->outcome)) {
-        tc_put_counted(out, step->tools, "tool");
-        if (!step->drift.before)
-            tc_buf_puts(out, ", first read");
-        else if (step->drift.change_count == 0)
-            tc_buf_puts(out, ", no change");
-    } else {
-        tc_buf_printf(out, "not read: %s", tc_outcome_name(step->outcome));
-        tc_buf_puts(out, step->reason ? ", " : "");
-        tc_put_excerpt(out, (tc_style){0},
-                       tc_excerpt_of(tc_str_of(step->reason), 0, 0, LONGEST_REASON));
-    }
-}
-
-tc_status tc_put_history(const tc_drift_view *view, const tc_history *history, tc_error *err)
-{
-    tc_status status = TC_OK;
-
-    tc_put_tinted(view->out, view->style, TC_TINT_BOLD, tc_str_of(history->server));
-    tc_buf_putc(view->out, '\n');
-    for (size_t i = 0; status == TC_OK && i < history->count; i++) {
-        const tc_history_step *step = &history->steps[i];
-        const tc_snapshot *snapshot = step->snapshot;
-        printer p = {view, &step->drift, view->out, .indent = 2, .one_server = true};
-
-        if (i == 0 || strcmp(snapshot->series, step[-1].snapshot->series) != 0)
-            tc_buf_putc(p.out, '\n');
-        tc_buf_printf(p.out, "%s  ", step->listed ? step->fetched_at : snapshot->taken_at);
-        tc_put_visible(p.out, tc_str_of(snapshot->source));
-        tc_buf_printf(p.out, " (snapshot %" PRId64 "): ", snapshot->id);
-        put_standing(p.out, step);
-        tc_buf_putc(p.out, '\n');
-        if (step->drift.before) {
-            put_caveats(&p);
-            status = put_sections(&p, err);
+    for (size_t list = 0; tc_doc_wants(view->doc, TC_VIEW_DATA) && list < TC_COUNT(lists); list++) {
+        tc_doc_list(view->doc, lists[list].key, NULL);
+        for (const tc_drift *drift = drifts; drift < drifts + count; drift++) {
+            for (size_t i = 0; status == TC_OK && i < drift->change_count; i++) {
+                if (tc_change_is_in(&drift->changes[i], lists[list].section))
+                    tc_doc_row(view->doc, change_json(drift, &drift->changes[i]));
+                status = view->drain(view->context, err);
+            }
         }
     }
-    tc_buf_putc(view->out, '\n');
+    return status;
+}
+
+static json_t *comparison_json(const tc_drift *drift)
+{
+    json_t *item = json_object();
+
+    item = tc_json_with(item, "old", tc_snapshot_json(drift->before));
+    item = tc_json_with(item, "new", tc_snapshot_json(drift->after));
+    item = tc_json_with(item, "compared", tc_json_count(drift->compared));
+    item = tc_json_with(item, "changed", tc_json_count(drift->changed));
+    item =
+        tc_json_with(item, "changed_names_or_descriptions", tc_json_count(drift->changed_in_words));
+    item = tc_json_with(item, "fields_not_compared",
+                        tc_fields_to_json(drift->before->supplied ^ drift->after->supplied));
+    return tc_json_with(item, "unconfirmed", json_boolean(drift->unconfirmed));
+}
+
+static json_t *presence_json(const tc_drift *drift, const tc_presence *presence)
+{
+    return json_pack("{s:o, s:o, s:s, s:s, s:o, s:o}", "source", tc_json_text(drift->after->source),
+                     "server", tc_json_text(presence->server), "status",
+                     tc_presence_name(presence->kind), "outcome",
+                     tc_outcome_name(presence->outcome), "old", id_json(drift->before), "new",
+                     id_json(drift->after));
+}
+
+tc_status tc_show_drifts(const tc_drift_view *view, const tc_drift *drifts, size_t count,
+                         tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    tc_doc_list(view->doc, "comparisons", NULL);
+    for (size_t i = 0; status == TC_OK && i < count; i++) {
+        tc_doc_row(view->doc, comparison_json(&drifts[i]));
+        status = tc_tell_drift(view, &drifts[i], err);
+    }
+    if (status == TC_OK)
+        status = show_lists(view, drifts, count, err);
+    tc_doc_list(view->doc, "servers", NULL);
+    for (const tc_drift *drift = drifts; drift < drifts + count; drift++)
+        for (size_t i = 0; i < drift->presence_count; i++)
+            tc_doc_row(view->doc, presence_json(drift, &drift->presences[i]));
+    return status;
+}
+
+static json_t *step_json(const tc_history_step *step)
+{
+    bool has_count = step->listed && tc_outcome_is_read(step->outcome);
+    json_t *item = tc_json_with(json_object(), "snapshot", tc_snapshot_json(step->snapshot));
+
+    item = tc_json_with(item, "outcome",
+                        tc_json_text(step->listed ? tc_outcome_name(step->outcome) : NULL));
+    item = tc_json_with(item, "reason", tc_json_text(step->reason));
+    item = tc_json_with(item, "fetched_at", tc_json_text(step->fetched_at));
+    item = tc_json_with(item, "source_url", tc_json_text(step->url));
+    item = tc_json_with(item, "tools", has_count ? tc_json_count(step->tools) : json_null());
+    item = tc_json_with(item, "compared_with", id_json(step->drift.before));
+    return tc_json_with(item, "changes",
+                        step->drift.before ? tc_json_count(step->drift.change_count) : json_null());
+}
+
+tc_status tc_show_history(const tc_drift_view *view, const tc_history *history, tc_error *err)
+{
+    tc_drift *drifts = calloc(history->count + 1, sizeof *drifts); /* lent by the steps */
+    tc_status status = drifts ? tc_tell_history(view, history, err) : tc_fail_memory(err);
+
+    tc_doc_set(view->doc, "server", tc_json_text(history->server));
+    tc_doc_list(view->doc, "timeline", NULL);
+    for (size_t i = 0; drifts && i < history->count; i++) {
+        drifts[i] = history->steps[i].drift;
+        tc_doc_row(view->doc, step_json(&history->steps[i]));
+    }
+    if (status == TC_OK)
+        status = show_lists(view, drifts, history->count, err);
+    free(drifts);
     return status;
 }

@@ -2,103 +2,38 @@
 
 #include <inttypes.h>
 
-#include "analyze/detect/show_hit.h"
 #include "analyze/detect/stamp.h"
-#include "base/escape.h"
-#include "base/json/json.h"
-#include "output/table.h"
-#include "scanner/definition/fields.h"
 
 enum { SHOWN_CONTEXT = 40 };
 
-static void put_moment(tc_buf *out, const char *what, const char *when, const tc_snapshot *snapshot)
+static void tell_sighting(tc_doc *doc, const char *what, tc_sighting sighting)
 {
-    tc_buf_printf(out, "  %-6s %s  ", what, when);
-    tc_put_visible(out, tc_str_of(snapshot->source));
-    tc_buf_printf(out, " (snapshot %" PRId64 ")", snapshot->id);
+    tc_buf_printf(tc_doc_line(doc, 1), "%-6s %s  ", what, sighting.fetched_at);
+    tc_buf_printf(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(sighting.snapshot->source)),
+                  " (snapshot %" PRId64 ")%s", sighting.snapshot->id, sighting.url ? "  " : "");
+    tc_doc_mark(doc, TC_TINT_PLACE, tc_str_of(sighting.url));
 }
 
-static void put_sighting(tc_buf *out, tc_style style, const char *what, const tc_sighting *sighting)
-{
-    put_moment(out, what, sighting->fetched_at, sighting->snapshot);
-    if (sighting->url) {
-        tc_buf_puts(out, "  ");
-        tc_put_tinted(out, style, TC_TINT_DIM, tc_str_of(sighting->url));
-    }
-    tc_buf_putc(out, '\n');
-}
-
-void tc_put_served(tc_buf *out, tc_style style, const tc_served *item)
+static void tell_served(tc_doc *doc, const tc_served *item)
 {
     const tc_needle_match *match = item->match;
 
-    tc_put_visible(out, tc_str_of(item->server));
-    tc_buf_puts(out, match->tool.len > 0 ? "  " : "");
-    tc_put_tinted(out, style, TC_TINT_BOLD, match->tool);
-    tc_buf_puts(out, "  ");
-    tc_put_tinted(out, style, TC_TINT_DIM, match->location);
-    tc_buf_puts(out, "\n  ");
-    tc_put_excerpt(out, style, tc_excerpt_of(match->text, match->start, match->end, SHOWN_CONTEXT));
-    tc_buf_putc(out, '\n');
+    tc_doc_line(doc, 0);
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(item->server)), "  ");
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_NAME, match->tool), match->tool.len > 0 ? "  " : "");
+    tc_doc_mark(doc, TC_TINT_PLACE, match->location);
+    tc_doc_quote(doc, 1, match->text, match->start, match->end, SHOWN_CONTEXT);
     if (item->snapshots > 1)
-        put_sighting(out, style, "first", &item->first);
-    put_sighting(out, style, item->snapshots > 1 ? "last" : "served", &item->last);
-    if (item->gone_in) {
-        put_moment(out, "gone", item->gone_in->taken_at, item->gone_in);
-        tc_buf_putc(out, '\n');
-    }
-    tc_buf_putc(out, '\n');
+        tell_sighting(doc, "first", item->first);
+    tell_sighting(doc, item->snapshots > 1 ? "last" : "served", item->last);
+    if (item->gone_in)
+        tell_sighting(
+            doc, "gone",
+            (tc_sighting){.snapshot = item->gone_in, .fetched_at = item->gone_in->taken_at});
+    tc_doc_gap(doc);
 }
 
-static void add_searched(tc_table *table, const tc_searched *searched)
-{
-    const tc_snapshot *snapshot = searched->snapshot;
-    tc_buf *cell = tc_table_cell(table, TC_TINT_NONE);
-
-    tc_buf_printf(cell, "%" PRId64, snapshot->id);
-    cell = tc_table_cell(table, snapshot->complete ? TC_TINT_NONE : TC_TINT_YELLOW);
-    tc_buf_printf(cell, "%s%s", snapshot->source, snapshot->complete ? "" : " (incomplete)");
-    cell = tc_table_cell(table, TC_TINT_NONE);
-    tc_buf_printf(cell, "%.10s", searched->read ? searched->from : snapshot->taken_at);
-    if (strncmp(searched->from, searched->to, strlen("2026-01-04")) != 0)
-        tc_buf_printf(cell, " to %.10s", searched->to);
-    tc_put_counted(tc_table_cell(table, TC_TINT_NONE), searched->read,
-                   tc_unit_name(snapshot->unit));
-    tc_table_count(table, searched->unread);
-    tc_table_count(table, searched->definitions);
-    tc_fields_put(tc_table_cell(table, TC_TINT_NONE), snapshot->supplied, " ");
-}
-
-void tc_put_searched(tc_buf *out, tc_style style, const tc_search *search)
-{
-    tc_table table = {.columns = ">id|source|dates|>read|>not read|>definitions|fields",
-                      .indent = 2};
-
-    if (search->count > 0) {
-        tc_buf_puts(out, "Found in ");
-        tc_put_counted(out, search->count, "place");
-    } else {
-        tc_buf_puts(out, "Not found");
-    }
-    tc_buf_puts(out, ". Searched every string of these fields, in ");
-    tc_put_counted(out, search->searched_count, "snapshot");
-    tc_buf_puts(out, ":\n\n");
-    for (size_t i = 0; i < search->searched_count; i++)
-        add_searched(&table, &search->searched[i]);
-    tc_put_table(out, style, &table);
-    tc_buf_putc(out, '\n');
-    if (search->undecided > 0) {
-        tc_buf_puts(out, "The pattern hit a limit on ");
-        tc_put_counted(out, search->undecided, "text");
-        tc_buf_puts(out, ", so the answer is incomplete.\n");
-    }
-    if (search->count == 0)
-        tc_put_wrapped(out, style, 0,
-                       TC_STR("This says nothing of other dates, of other fields, or of the "
-                              "servers that were not read."));
-}
-
-json_t *tc_served_json(const tc_served *item)
+static json_t *served_json(const tc_served *item)
 {
     const tc_needle_match *match = item->match;
     json_t *row = json_object();
@@ -122,22 +57,73 @@ json_t *tc_served_json(const tc_served *item)
                         item->gone_in ? json_integer(item->gone_in->id) : json_null());
 }
 
-json_t *tc_searched_json(const tc_search *search)
+void tc_show_served(tc_doc *doc, const tc_served *item, bool in_prose)
 {
+    if (in_prose)
+        tell_served(doc, item);
+    if (!tc_doc_wants(doc, TC_VIEW_PROSE))
+        tc_doc_row(doc, served_json(item));
+}
+
+static json_t *show_snapshot(tc_doc *doc, const tc_searched *searched)
+{
+    const tc_snapshot *snapshot = searched->snapshot;
+    json_t *item = tc_snapshot_json(snapshot);
+
+    tc_buf_printf(tc_doc_cell(doc, TC_TINT_NONE), "%" PRId64, snapshot->id);
+    tc_show_snapshot_cell(doc, snapshot);
+    tc_buf *dates = tc_doc_cell(doc, TC_TINT_NONE);
+    tc_buf_printf(dates, "%.10s", searched->read ? searched->from : snapshot->taken_at);
+    if (strncmp(searched->from, searched->to, strlen("2026-01-04")) != 0)
+        tc_buf_printf(dates, " to %.10s", searched->to);
+    tc_put_counted(tc_doc_cell(doc, TC_TINT_NONE), searched->read, tc_unit_name(snapshot->unit));
+    tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), searched->unread);
+    tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), searched->definitions);
+    tc_fields_put(tc_doc_cell(doc, TC_TINT_NONE), snapshot->supplied, " ");
+
+    item = tc_json_with(item, "from", tc_json_text(searched->read ? searched->from : NULL));
+    item = tc_json_with(item, "to", tc_json_text(searched->read ? searched->to : NULL));
+    item = tc_json_with(item, "read", tc_json_count(searched->read));
+    item = tc_json_with(item, "not_read", tc_json_count(searched->unread));
+    item = tc_json_with(item, "definitions", tc_json_count(searched->definitions));
+    return tc_json_with(item, "fields", tc_fields_to_json(snapshot->supplied));
+}
+
+void tc_show_searched(tc_doc *doc, const tc_search *search)
+{
+    tc_buf *words = tc_doc_say(doc, TC_TINT_NONE);
     json_t *list = json_array();
 
-    for (size_t i = 0; i < search->searched_count; i++) {
-        const tc_searched *searched = &search->searched[i];
-        json_t *item = tc_snapshot_json(searched->snapshot);
+    tc_buf_puts(words, search->count > 0 ? "Found in " : "Not found");
+    if (search->count > 0)
+        tc_put_counted(words, search->count, "place");
+    tc_buf_puts(words, ". Searched every string of these fields, in ");
+    tc_put_counted(words, search->searched_count, "snapshot");
+    tc_buf_putc(words, ':');
+    tc_doc_table(doc, ">id|`source|dates|>read|>not read|>definitions|fields");
+    for (size_t i = 0; i < search->searched_count; i++)
+        list = tc_json_push(list, show_snapshot(doc, &search->searched[i]));
+    tc_doc_merge(doc, json_pack("{s:o, s:o, s:o}", "found", tc_json_count(search->count),
+                                "undecided", tc_json_count(search->undecided), "searched", list));
 
-        item = tc_json_with(item, "from", tc_json_text(searched->read ? searched->from : NULL));
-        item = tc_json_with(item, "to", tc_json_text(searched->read ? searched->to : NULL));
-        item = tc_json_with(item, "read", tc_json_count(searched->read));
-        item = tc_json_with(item, "not_read", tc_json_count(searched->unread));
-        item = tc_json_with(item, "definitions", tc_json_count(searched->definitions));
-        item = tc_json_with(item, "fields", tc_fields_to_json(searched->snapshot->supplied));
-        list = tc_json_push(list, item);
+    /* Rows have no place for these, so they go beside them. */
+    bool aside = tc_doc_wants(doc, TC_VIEW_ROWS);
+    if (search->undecided > 0) {
+        words = aside ? tc_doc_aside(doc) : tc_doc_say(doc, TC_TINT_YELLOW);
+        tc_buf_puts(words, "The pattern hit a limit on ");
+        tc_put_counted(words, search->undecided, "text");
+        tc_buf_puts(words, ", so the answer is incomplete.");
     }
-    return json_pack("{s:o, s:o, s:o}", "found", tc_json_count(search->count), "undecided",
-                     tc_json_count(search->undecided), "searched", list);
+    if (search->count > 0)
+        return;
+    for (size_t i = 0; aside && i < search->searched_count; i++) {
+        const tc_snapshot *snapshot = search->searched[i].snapshot;
+
+        words = tc_doc_aside(doc);
+        tc_buf_printf(words, "Not found in %s (%.10s): ", snapshot->source, snapshot->taken_at);
+        tc_fields_put(words, snapshot->supplied, " ");
+    }
+    tc_buf_puts(
+        aside ? tc_doc_aside(doc) : tc_doc_say(doc, TC_TINT_NONE),
+        "This says nothing of other dates, of other fields, or of the servers that were not read.");
 }

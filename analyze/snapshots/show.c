@@ -3,28 +3,27 @@
 #include <inttypes.h>
 
 #include "analyze/detect/stamp.h"
-#include "base/json/json.h"
-#include "output/table.h"
 #include "scanner/definition/fields.h"
 
-static void add_row(tc_table *table, const tc_holding *holding)
+static void add_row(tc_doc *doc, const tc_holding *holding)
 {
     const tc_snapshot *snapshot = holding->snapshot;
     tc_fields supplied = snapshot->supplied & ~(tc_fields)TC_FIELD_NAME;
     tc_tint tint = snapshot->complete ? TC_TINT_NONE : TC_TINT_YELLOW;
 
-    tc_buf_printf(tc_table_cell(table, tint), "%" PRId64, snapshot->id);
-    tc_buf_puts(tc_table_cell(table, TC_TINT_BOLD), snapshot->source);
-    tc_buf_printf(tc_table_cell(table, TC_TINT_NONE), "%.10s", snapshot->taken_at);
-    tc_table_text(table, tc_unit_name(snapshot->unit));
-    tc_table_count(table, snapshot->subjects);
-    tc_table_count(table, holding->outcomes[TC_OUTCOME_OK]);
-    tc_table_count(table, snapshot->definitions);
-    tc_buf_printf(tc_table_cell(table, TC_TINT_DIM), "%.12s", snapshot->digest);
+    tc_buf_printf(tc_doc_cell(doc, tint), "%" PRId64, snapshot->id);
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_BOLD), snapshot->source);
+    tc_buf_printf(tc_doc_cell(doc, TC_TINT_NONE), "%.10s", snapshot->taken_at);
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), tc_unit_name(snapshot->unit));
+    tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), snapshot->subjects);
+    tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), holding->outcomes[TC_OUTCOME_OK]);
+    tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), snapshot->definitions);
+    tc_buf_printf(tc_doc_cell(doc, TC_TINT_DIM), "%.12s", snapshot->digest);
     if ((snapshot->supplied & TC_FIELDS_ALL) == TC_FIELDS_ALL)
-        tc_table_text(table, snapshot->live ? "everything (live)" : "everything");
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE),
+                    snapshot->live ? "everything (live)" : "everything");
     else
-        tc_fields_put(tc_table_cell(table, TC_TINT_NONE), supplied ? supplied : snapshot->supplied,
+        tc_fields_put(tc_doc_cell(doc, TC_TINT_NONE), supplied ? supplied : snapshot->supplied,
                       " ");
 }
 
@@ -52,16 +51,17 @@ static void put_remarks(tc_buf *remarks, const tc_snapshot *snapshot)
     }
 }
 
-void tc_put_holdings(tc_buf *out, tc_style style, const tc_holding *holdings, size_t count)
+void tc_show_holdings(tc_doc *doc, const tc_holding *holdings, size_t count)
 {
-    tc_table table = {.columns =
-                          ">id|source|taken|unit|>subjects|>ok|>definitions|digest|supplies"};
     tc_buf remarks = {0};
-    bool first = true;
 
-    for (size_t i = 0; i < count; i++)
-        add_row(&table, &holdings[i]);
-    tc_put_table(out, style, &table);
+    tc_doc_list(doc, "snapshots", TC_HOLDING_COLUMNS);
+    if (count > 0)
+        tc_doc_table(doc, ">id|`source|taken|unit|>subjects|>ok|>definitions|digest|supplies");
+    for (size_t i = 0; i < count; i++) {
+        add_row(doc, &holdings[i]);
+        tc_doc_row(doc, tc_holding_json(&holdings[i]));
+    }
     for (size_t i = 0; i < count; i++) {
         const tc_snapshot *snapshot = holdings[i].snapshot;
 
@@ -69,14 +69,21 @@ void tc_put_holdings(tc_buf *out, tc_style style, const tc_holding *holdings, si
         put_remarks(&remarks, snapshot);
         if (remarks.len == 0)
             continue;
-        tc_buf_printf(out, "%ssnapshot %" PRId64 ": ", first ? "\n" : "", snapshot->id);
-        tc_put_tinted(out, style, snapshot->complete ? TC_TINT_NONE : TC_TINT_YELLOW,
-                      tc_buf_str(&remarks));
-        tc_buf_putc(out, '\n');
-        first = false;
+        tc_buf_printf(tc_doc_line(doc, 0), "snapshot %" PRId64 ": ", snapshot->id);
+        tc_doc_mark(doc, snapshot->complete ? TC_TINT_FOREIGN : TC_TINT_YELLOW,
+                    tc_buf_str(&remarks));
     }
-    out->failed |= remarks.failed;
+    doc->out->failed |= remarks.failed;
     tc_buf_free(&remarks);
+}
+
+void tc_put_holdings(tc_buf *out, tc_style style, const tc_holding *holdings, size_t count)
+{
+    tc_doc doc = {.format = tc_formats[0], .out = out, .style = style};
+
+    tc_show_holdings(&doc, holdings, count);
+    tc_doc_end(&doc);
+    tc_doc_free(&doc);
 }
 
 json_t *tc_holding_json(const tc_holding *holding)

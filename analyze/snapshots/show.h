@@ -2,7 +2,7 @@
 #ifndef TC_RENDER_SNAPSHOTS_H
 #define TC_RENDER_SNAPSHOTS_H
 
-#include "output/style.h"
+#include "output/document.h"
 #include "store/snapshot.h"
 
 typedef struct {
@@ -11,6 +11,8 @@ typedef struct {
 } tc_holding;
 
 /* A table, and under it a line for each snapshot that is incomplete or otherwise special. */
+void tc_show_holdings(tc_doc *doc, const tc_holding *holdings, size_t count);
+
 void tc_put_holdings(tc_buf *out, tc_style style, const tc_holding *holdings, size_t count);
 
 /* A new object: the keys of tc_snapshot_json, and what the snapshot holds and how it was made. */

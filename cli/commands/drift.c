@@ -131,13 +131,10 @@ static tc_status show_pairs(drifting *state, tc_error *err)
     if (status != TC_OK)
         return status;
     cli->exit_code = exit_code(state);
-    if (cli->format == CLI_FORMAT_JSON)
-        return tc_put_drift_json(&state->view, tc_stamp_json(&stamp), state->drifts, state->count,
-                                 err);
-    for (size_t i = 0; status == TC_OK && i < state->count; i++)
-        status = tc_put_drift(&state->view, &state->drifts[i], err);
+    tc_doc_stamp(&cli->doc, tc_stamp_json(&stamp));
+    status = tc_show_drifts(&state->view, state->drifts, state->count, err);
     if (state->count > 0)
-        tc_put_stamp(&cli->out, cli->style, &stamp);
+        tc_show_stamp(&cli->doc, &stamp);
     return status;
 }
 
@@ -152,10 +149,11 @@ static tc_status show_history(drifting *state, const char *server, tc_error *err
         status = tc_fail(err, TC_EINPUT, "no snapshot has a server named '%s'", server);
     if (status == TC_OK)
         status = cli_stamp(&stamp, cli, state->options.all, state->options.detector, err);
-    if (status == TC_OK && cli->format == CLI_FORMAT_JSON)
-        status = tc_put_history_json(&state->view, tc_stamp_json(&stamp), &history, err);
-    else if (status == TC_OK && (status = tc_put_history(&state->view, &history, err)) == TC_OK)
-        tc_put_stamp(&cli->out, cli->style, &stamp);
+    if (status == TC_OK) {
+        tc_doc_stamp(&cli->doc, tc_stamp_json(&stamp));
+        status = tc_show_history(&state->view, &history, err);
+        tc_show_stamp(&cli->doc, &stamp);
+    }
     tc_history_free(&history);
     return status;
 }
@@ -182,8 +180,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 
     state.options.scope = cli_scope(cli, NULL);
     state.options.lexicon = lexicon;
-    state.view = (tc_drift_view){
-        &cli->out, cli->style, cli->store, args->limit ? args->limit : SIZE_MAX, drain, cli};
+    state.view = (tc_drift_view){&cli->doc, args->limit ? args->limit : SIZE_MAX, drain, cli};
     if (status == TC_OK)
         status = args->history ? show_history(&state, args->history, err) : show_pairs(&state, err);
     for (size_t i = 0; i < state.count; i++)
@@ -209,7 +206,7 @@ const cli_command cli_drift_command = {
                "toolcensus drift 3 7 --format json\n"
                "toolcensus drift --history acme/notes",
     .uses = CLI_USES_ALL & ~(unsigned)CLI_USES_SNAPSHOT,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA,
     .options = options,
     .args_size = sizeof(drift_args),
     .defaults = &defaults,

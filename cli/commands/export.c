@@ -6,11 +6,13 @@
 
 typedef struct {
     bool all;
+    int format;
 } export_args;
 
 static const cli_option options[] = {
     {"all", CLI_FLAG, offsetof(export_args, all), NULL,
      "every snapshot, not only each source's newest", NULL},
+    {"format", CLI_CHOICE, offsetof(export_args, format), "jsonl", "the only one", NULL},
     {0},
 };
 
@@ -84,7 +86,6 @@ const cli_command cli_export_command = {
     .example = "toolcensus export --all | gzip >corpus.jsonl.gz\n"
                "toolcensus export --snapshot smithery >smithery.jsonl",
     .uses = CLI_USES_DB | CLI_USES_SNAPSHOT | CLI_USES_SPLIT,
-    .formats = CLI_FORMAT_JSONL,
     .options = options,
     .args_size = sizeof(export_args),
     .run = run,

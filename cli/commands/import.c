@@ -29,7 +29,6 @@ typedef struct {
     cli_context *cli;
     const char *path;
     size_t warnings;
-    tc_rows rows; /* unless the format is text */
 } importing;
 
 static void show_warning(const char *message, void *context)
@@ -47,15 +46,14 @@ static void show_progress(size_t subjects, void *context)
     cli_progress(state->cli, "%s: %zu subjects", state->path, subjects);
 }
 
-static void put_summary(cli_context *cli, const tc_holding *holding, bool duplicate)
+static void show_summary(tc_doc *doc, const tc_holding *holding, bool duplicate)
 {
     const tc_snapshot *snapshot = holding->snapshot;
-    tc_buf *out = &cli->out;
+    tc_buf *out = tc_doc_line(doc, 0);
 
-    tc_put_tinted(out, cli->style, TC_TINT_BOLD, tc_str_of(snapshot->source));
+    tc_doc_mark(doc, TC_TINT_NAME, tc_str_of(snapshot->source));
     if (duplicate) {
-        tc_buf_printf(out, ": already stored as snapshot %" PRId64 "; nothing added\n",
-                      snapshot->id);
+        tc_buf_printf(out, ": already stored as snapshot %" PRId64 "; nothing added", snapshot->id);
         return;
     }
     tc_buf_printf(out, ": snapshot %" PRId64 ", ", snapshot->id);
@@ -71,9 +69,8 @@ static void put_summary(cli_context *cli, const tc_holding *holding, bool duplic
     }
     if (!snapshot->complete) {
         tc_buf_puts(out, "; INCOMPLETE: ");
-        tc_put_tinted(out, cli->style, TC_TINT_YELLOW, tc_str_of(snapshot->shortfall));
+        tc_doc_mark(doc, TC_TINT_YELLOW, tc_str_of(snapshot->shortfall));
     }
-    tc_buf_putc(out, '\n');
 }
 
 static json_t *imported_json(const importing *state, const tc_imported *imported, size_t index,
@@ -98,10 +95,8 @@ static tc_status report(importing *state, const tc_imported *imported, tc_error 
         if (!holding.snapshot)
             continue; /* another process has deleted it already */
         status = tc_snapshot_outcomes(holding.outcomes, cli->store, holding.snapshot->id, err);
-        if (cli->format == CLI_FORMAT_TEXT)
-            put_summary(cli, &holding, imported->items[i].duplicate);
-        else
-            tc_rows_add(&state->rows, imported_json(state, imported, i, &holding));
+        show_summary(&cli->doc, &holding, imported->items[i].duplicate);
+        tc_doc_row(&cli->doc, imported_json(state, imported, i, &holding));
     }
     tc_snapshots_free(&all);
     if (state->warnings > MAX_WARNINGS_SHOWN)
@@ -109,7 +104,7 @@ static tc_status report(importing *state, const tc_imported *imported, tc_error 
     if (imported->skipped_lines > 0)
         cli_note(cli, "%s: skipped %zu broken line%s", state->path, imported->skipped_lines,
                  imported->skipped_lines == 1 ? "" : "s");
-    return status == TC_OK && cli->format != CLI_FORMAT_JSON ? cli_flush(cli, err) : status;
+    return status == TC_OK && !tc_doc_wants(&cli->doc, TC_VIEW_DATA) ? cli_flush(cli, err) : status;
 }
 
 static tc_status import_all(importing *state, tc_import_options settings, tc_error *err)
@@ -150,14 +145,10 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
                  "Each file becomes its own snapshot of %s, and analyses take only the newest "
                  "unless --snapshot names others.",
                  settings->source);
-    if (cli->format == CLI_FORMAT_TEXT)
-        return import_all(&state, *settings, err);
-
-    state.rows = cli_rows(cli, "snapshots", NULL);
-    tc_rows_begin(&state.rows, json_pack("{s:s}", "version", TC_VERSION));
-    tc_status status = import_all(&state, *settings, err);
-    tc_rows_end(&state.rows, NULL);
-    return status;
+    tc_doc_stamp(&cli->doc, json_pack("{s:s}", "version", TC_VERSION));
+    tc_doc_list(&cli->doc, "snapshots",
+                TC_HOLDING_COLUMNS ",file,duplicate,skipped_lines,conflicts");
+    return import_all(&state, *settings, err);
 }
 
 const cli_command cli_import_command = {
@@ -175,7 +166,7 @@ const cli_command cli_import_command = {
                "toolcensus import --series smithery smithery-*.jsonl.gz\n"
                "toolcensus import --live --name acme/notes reply.json",
     .uses = CLI_USES_DB,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(tc_import_options),
     .run = run,

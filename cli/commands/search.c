@@ -17,50 +17,28 @@ static const cli_option options[] = {
     {0},
 };
 
-static tc_status put_text(cli_context *cli, const tc_search *search, size_t limit,
-                          const tc_stamp *stamp, tc_error *err)
+static tc_status show(cli_context *cli, const tc_search *search, size_t limit,
+                      const tc_stamp *stamp, tc_error *err)
 {
     size_t shown = limit > 0 && limit < search->count ? limit : search->count;
     tc_status status = TC_OK;
 
-    for (size_t i = 0; status == TC_OK && i < shown; i++) {
-        tc_put_served(&cli->out, cli->style, &search->items[i]);
+    tc_doc_stamp(&cli->doc, tc_stamp_json(stamp));
+    tc_doc_list(&cli->doc, "matches", TC_SERVED_COLUMNS);
+    for (size_t i = 0; status == TC_OK && i < search->count; i++) {
+        tc_show_served(&cli->doc, &search->items[i], i < shown);
         status = cli_stream(cli, err);
     }
     if (shown < search->count) {
-        tc_buf_puts(&cli->out, "and ");
-        tc_put_count(&cli->out, search->count - shown);
-        tc_buf_puts(&cli->out, " more (--limit 0 shows all)\n\n");
+        tc_buf *words = tc_doc_line(&cli->doc, 0);
+
+        tc_buf_puts(words, "and ");
+        tc_put_count(words, search->count - shown);
+        tc_buf_puts(words, " more (--limit 0 shows all)");
+        tc_doc_gap(&cli->doc);
     }
-    tc_put_searched(&cli->out, cli->style, search);
-    tc_put_stamp(&cli->out, cli->style, stamp);
-    return status;
-}
-
-static tc_status put_rows(cli_context *cli, const tc_search *search, const tc_stamp *stamp,
-                          tc_error *err)
-{
-    tc_rows rows = cli_rows(cli, "matches", TC_SERVED_COLUMNS);
-    tc_status status = TC_OK;
-
-    tc_rows_begin(&rows, tc_stamp_json(stamp));
-    for (size_t i = 0; status == TC_OK && i < search->count; i++) {
-        tc_rows_add(&rows, tc_served_json(&search->items[i]));
-        status = cli_stream(cli, err);
-    }
-    tc_rows_end(&rows, tc_searched_json(search));
-
-    /* Rows alone have no place for what was searched. */
-    if (cli->format != CLI_FORMAT_JSON && (search->count == 0 || search->undecided > 0)) {
-        tc_buf text = {0};
-
-        tc_put_searched(&text, (tc_style){.width = cli->style.width}, search);
-        for (tc_str rest = tc_buf_str(&text), line; tc_str_split(&rest, '\n', &line);) {
-            if (line.len > 0)
-                cli_note(cli, "%.*s", TC_STR_ARG(line));
-        }
-        tc_buf_free(&text);
-    }
+    tc_show_searched(&cli->doc, search);
+    tc_show_stamp(&cli->doc, stamp);
     return status;
 }
 
@@ -88,8 +66,7 @@ static tc_status search_in(cli_context *cli, const search_args *args, const tc_s
     if (status == TC_OK)
         status = cli_stamp(&stamp, cli, snapshots, NULL, err);
     if (status == TC_OK)
-        status = cli->format == CLI_FORMAT_TEXT ? put_text(cli, &search, args->limit, &stamp, err)
-                                                : put_rows(cli, &search, &stamp, err);
+        status = show(cli, &search, args->limit, &stamp, err);
     if (search.undecided > 0)
         cli->exit_code = CLI_EXIT_REFUSED;
     tc_search_free(&search);
@@ -132,7 +109,7 @@ const cli_command cli_search_command = {
     .example = "toolcensus search 'do not tell the user'\n"
                "toolcensus search --regex 'id_(rsa|ed25519)' --server acme/notes",
     .uses = CLI_USES_DB | CLI_USES_SNAPSHOT,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(search_args),
     .defaults = &defaults,

@@ -64,21 +64,6 @@ static tc_status delete_snapshots(cli_context *cli, const cli_list *names, tc_er
     return status;
 }
 
-static void put_holdings(cli_context *cli, const tc_holding *holdings, size_t count)
-{
-    if (cli->format == CLI_FORMAT_TEXT) {
-        if (count > 0)
-            tc_put_holdings(&cli->out, cli->style, holdings, count);
-        return;
-    }
-    tc_rows rows = cli_rows(cli, "snapshots", TC_HOLDING_COLUMNS);
-
-    tc_rows_begin(&rows, json_pack("{s:s}", "version", TC_VERSION));
-    for (size_t i = 0; i < count; i++)
-        tc_rows_add(&rows, tc_holding_json(&holdings[i]));
-    tc_rows_end(&rows, NULL);
-}
-
 static tc_status list_snapshots(cli_context *cli, tc_error *err)
 {
     tc_store *store = NULL;
@@ -94,8 +79,10 @@ static tc_status list_snapshots(cli_context *cli, tc_error *err)
         holdings[i].snapshot = &all.items[i];
         status = tc_snapshot_outcomes(holdings[i].outcomes, store, all.items[i].id, err);
     }
-    if (status == TC_OK)
-        put_holdings(cli, holdings, all.count);
+    if (status == TC_OK) {
+        tc_doc_stamp(&cli->doc, json_pack("{s:s}", "version", TC_VERSION));
+        tc_show_holdings(&cli->doc, holdings, all.count);
+    }
     if (status == TC_OK && all.count == 0) {
         const tc_snapshots *none = NULL;
 
@@ -124,7 +111,7 @@ const cli_command cli_snapshots_command = {
                    "another snapshot uses.",
     .example = "toolcensus snapshots\ntoolcensus snapshots --delete 3 4",
     .uses = CLI_USES_DB,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_JSONL | CLI_FORMAT_CSV,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(snapshots_args),
     .run = run,

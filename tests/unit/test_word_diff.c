@@ -1,7 +1,7 @@
 #include <check.h>
 #include <stdlib.h>
 
-#include "analyze/drift/show.h"
+#include "analyze/drift/show_edit.h"
 #include "analyze/drift/words.h"
 #include "base/random.h"
 
@@ -23,10 +23,14 @@ static const struct {
 START_TEST(a_diff_reads_as_expected)
 {
     tc_buf out = {0};
+    tc_doc doc = {.format = tc_formats[0], .out = &out};
+    tc_edit edit = {.before = tc_str_of(cases[_i].before), .after = tc_str_of(cases[_i].after)};
 
-    ck_assert(!tc_put_word_diff(&out, (tc_style){0}, tc_str_of(cases[_i].before),
-                                tc_str_of(cases[_i].after), NULL));
-    ck_assert_str_eq(tc_buf_text(&out), cases[_i].shown);
+    tc_show_edit(&doc, 0, &edit);
+    tc_doc_end(&doc);
+    tc_buf_truncate(&out, out.len - 1);
+    ck_assert_str_eq(tc_buf_text(&out) + strlen("  "), cases[_i].shown);
+    tc_doc_free(&doc);
     tc_buf_free(&out);
 }
 END_TEST
