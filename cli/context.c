@@ -33,12 +33,10 @@ tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *er
 tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const char *spec,
                             tc_error *err)
 {
-    tc_status status = tc_detector_open(out, spec, err);
+    tc_status status = tc_detector_open(out, spec, cli->exec_timeout, err);
 
-    if (status == TC_OK) {
+    if (status == TC_OK)
         (*out)->no_prefilter = cli->no_prefilter;
-        (*out)->timeout = cli->exec_timeout;
-    }
     return status;
 }
 

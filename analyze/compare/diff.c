@@ -4,21 +4,10 @@
 
 #include "base/array.h"
 
-int tc_finding_compare_places(const tc_finding *a, const tc_finding *b)
-{
-    int order = TC_COMPARE(a->tool, b->tool);
-
-    if (order == 0)
-        order = tc_str_compare(a->location, b->location);
-    if (order == 0)
-        order = strcmp(a->code, b->code);
-    return order ? order : tc_str_compare(a->text, b->text);
-}
-
 static int by_place(const void *left, const void *right)
 {
     const tc_finding *a = *(const tc_finding *const *)left, *b = *(const tc_finding *const *)right;
-    int order = tc_finding_compare_places(a, b);
+    int order = tc_finding_order(a, b);
 
     if (order == 0)
         order = TC_COMPARE(b->severity, a->severity);
@@ -75,7 +64,7 @@ static tc_status merge(const side *before, const side *after, tc_difference_visi
 
     while (status == TC_OK && (*left || *right)) {
         const tc_finding *was = *left, *is = *right;
-        int order = was && is ? tc_finding_compare_places(was, is) : was ? -1 : 1;
+        int order = was && is ? tc_finding_order(was, is) : was ? -1 : 1;
 
         left += order <= 0;
         right += order >= 0;

@@ -4,9 +4,6 @@
 
 #include "scanner/match/finding.h"
 
-/* 0 if the findings have one code and lie in one segment, wherever in it they match. */
-int tc_finding_compare_places(const tc_finding *a, const tc_finding *b);
-
 typedef enum { TC_ADDED, TC_REMOVED, TC_REGRADED, TC_CHANGE_KINDS } tc_change_kind;
 
 /* `finding` is the new one unless it was removed. `was` is the old severity unless it was added. */

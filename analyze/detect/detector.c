@@ -9,12 +9,12 @@ tc_status tc_pack_load(tc_rules **out, const char *spec, tc_error *err)
                                                          : tc_rules_load(out, spec, err);
 }
 
-tc_status tc_detector_open(tc_detector **out, const char *spec, tc_error *err)
+tc_status tc_detector_open(tc_detector **out, const char *spec, double timeout, tc_error *err)
 {
     tc_rules *rules = NULL;
 
     if (tc_str_starts(tc_str_of(spec), TC_EXEC_PREFIX))
-        return tc_external_open(out, spec, err);
+        return tc_external_open(out, spec, timeout, err);
 
     tc_status status = tc_pack_load(&rules, spec, err);
 

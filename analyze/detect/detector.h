@@ -33,16 +33,24 @@ struct tc_detector {
     const tc_rule_info *rules;
     size_t rule_count;
 
+    /* What it says of itself. */
+    const json_t *about; /* NULL, or any of name, version, settings and tuned_on[] (sources) */
+    tc_fields reads;     /* beyond its rules' needs: where a source lacks one, rates are floors */
+    double startup;      /* the seconds that it takes to start */
+    bool restarts;       /* each walk pays that again */
+
     bool unconfirmed; /* in the last walk it did not say how many subjects it had scanned */
 
     /* For the caller to set. */
     bool no_prefilter;
     tc_stopwatch *times; /* if not NULL, one for each rule of a pack */
-    double timeout;      /* seconds that an external scanner may be silent; 0: the default */
 };
 
-/* Opens a built-in pack by name, a file, "git:REV:PATH" or "exec:COMMAND". */
-tc_status tc_detector_open(tc_detector **out, const char *spec, tc_error *err);
+/*
+ * Opens a built-in pack by name, a file, "git:REV:PATH" or "exec:COMMAND". `timeout` is the seconds
+ * that such a command may be silent; 0: the default.
+ */
+tc_status tc_detector_open(tc_detector **out, const char *spec, double timeout, tc_error *err);
 
 /* Loads a pack by any name that tc_detector_open takes for one. */
 tc_status tc_pack_load(tc_rules **out, const char *spec, tc_error *err);

@@ -115,7 +115,7 @@ tc_rate tc_gate_rate(size_t gated, size_t decided, const char *unit, const tc_sn
         lacking |= tc_fields_lacking(snapshot, rule->needs);
         some_ran |= !tc_fields_lacking(snapshot, rule->needs);
     }
-    if (lacking)
+    if (lacking || tc_fields_lacking(snapshot, detector->reads))
         rate.bound = TC_BOUND_FLOOR;
     /* An external scanner may have run rules that it never named. */
     return some_ran || !detector->pack ? rate : tc_rate_needing(rate, snapshot, lacking);

@@ -113,3 +113,14 @@ tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding
     tc_buf_free(&input);
     return status;
 }
+
+int tc_finding_order(const tc_finding *a, const tc_finding *b)
+{
+    int order = TC_COMPARE(a->tool, b->tool);
+
+    if (order == 0)
+        order = tc_str_compare(a->location, b->location);
+    if (order == 0)
+        order = strcmp(a->code, b->code);
+    return order ? order : tc_str_compare(a->text, b->text);
+}

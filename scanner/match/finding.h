@@ -70,6 +70,9 @@ static inline tc_str tc_finding_evidence(const tc_finding *finding)
     return tc_str_slice(finding->text, finding->start, finding->end);
 }
 
+/* 0 if the findings have one code and lie in one segment, wherever in it they match. */
+int tc_finding_order(const tc_finding *a, const tc_finding *b);
+
 /* Hex digits of a hash over the code, the tool's name and the segment's text. */
 tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding *finding,
                                  tc_error *err);

@@ -64,7 +64,7 @@ static void plan_row(tc_str input)
 /* Only one server was sent, so every finding that is accepted must be about it. */
 static void hear_scanner(tc_str input)
 {
-    tc_external_report report = {.digest = ""};
+    tc_external_report report = {0};
     tc_error err = {{0}};
     bool accepted = true;
     size_t count;
