@@ -48,6 +48,16 @@ void tc_doc_gap(tc_doc *doc)
     doc->gap = true;
 }
 
+void tc_doc_cut(tc_doc *doc, size_t bytes)
+{
+    const char *end;
+
+    tc_doc_gap(doc);
+    end = memrchr(tc_buf_text(doc->out), '\n', bytes < doc->out->len ? bytes : doc->out->len);
+    tc_buf_truncate(doc->out, end ? (size_t)(end - doc->out->data) + 1 : 0);
+    doc->previous = end ? doc->previous : TC_BLOCK_NONE;
+}
+
 static void open_block(tc_doc *doc, tc_block_kind kind, size_t depth, const char *label)
 {
     tc_doc_close(doc);

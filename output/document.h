@@ -78,6 +78,9 @@ void tc_doc_close(tc_doc *doc);
 /* The same, and leaves an empty line before the next block. */
 void tc_doc_gap(tc_doc *doc);
 
+/* Takes back the prose in `out` after the last whole line within so many bytes. */
+void tc_doc_cut(tc_doc *doc, size_t bytes);
+
 /* Data and rows. Each takes over its value, and NULL means that building it ran out of memory. */
 
 /* An object whose members head the data and end every row. Give it first, if at all. */

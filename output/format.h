@@ -87,6 +87,7 @@ struct tc_format {
     void (*row)(tc_doc *doc, json_t *row);
     void (*close_list)(tc_doc *doc);
     void (*end)(tc_doc *doc);
+    size_t comment_bytes; /* the most that a comment on a pull request may hold; 0: not for those */
 };
 
 /* Text first, and NULL after the last. */

@@ -12,15 +12,15 @@ const char *tc_change_name(tc_change_kind kind)
     return names[kind];
 }
 
-tc_status tc_compare_begin(tc_comparison *comparison, tc_error *err)
+const char *tc_compare_side_name(size_t side)
 {
-    return tc_pair_open(&comparison->pair, comparison->detectors[TC_BEFORE],
-                        comparison->detectors[TC_AFTER], err);
+    return side == TC_BEFORE ? "before" : "after";
 }
 
-static tc_status add_attack(tc_comparison *comparison, const tc_attack *attack,
-                            const tc_findings *findings, tc_error *err)
+static tc_status visit_attack(const tc_attack *attack, const tc_findings *findings, void *context,
+                              tc_error *err)
 {
+    tc_comparison *comparison = context;
     const tc_finding *before = tc_attack_catch(attack, &findings[TC_BEFORE], comparison->fail_on);
     const tc_finding *after = tc_attack_catch(attack, &findings[TC_AFTER], comparison->fail_on);
     tc_attack_changes *list = after ? &comparison->newly_caught : &comparison->newly_missed;
@@ -40,15 +40,6 @@ static tc_status add_attack(tc_comparison *comparison, const tc_attack *attack,
     return comparison->arena.failed ? tc_fail_memory(err) : TC_OK;
 }
 
-static tc_status visit_attack(const tc_attack *attack, const tc_findings *findings, void *context,
-                              tc_error *err)
-{
-    tc_comparison *comparison = context;
-    tc_status status = tc_pair_complete(&findings, &comparison->pair, err);
-
-    return status == TC_OK ? add_attack(comparison, attack, findings, err) : status;
-}
-
 tc_status tc_compare_attacks(tc_comparison *comparison, const tc_attacks *attacks, tc_split split,
                              size_t threads, tc_error *err)
 {
@@ -57,7 +48,7 @@ tc_status tc_compare_attacks(tc_comparison *comparison, const tc_attacks *attack
 
     comparison->has_attacks = true;
     for (size_t side = 0; side < TC_BOTH; side++) {
-        pass.detectors[side] = comparison->pair.running[side];
+        pass.detectors[side] = comparison->detectors[side];
         comparison->recall[side].detector = comparison->detectors[side];
         comparison->recall[side].fail_on = comparison->fail_on;
     }
@@ -67,10 +58,19 @@ tc_status tc_compare_attacks(tc_comparison *comparison, const tc_attacks *attack
     return status;
 }
 
+/* An external scanner's named rules show only as they fire, so it is compared code by code. */
+static const char *id_of(const tc_comparison *comparison, const tc_rule_info *rule)
+{
+    const bool by_code =
+        !comparison->detectors[TC_BEFORE]->pack || !comparison->detectors[TC_AFTER]->pack;
+
+    return by_code ? rule->code : rule->id;
+}
+
 static tc_status add_rule(tc_comparison *comparison, const tc_rule_info *rule, const char *change,
                           tc_fields needs, tc_error *err)
 {
-    tc_rule_change made = {rule->id, rule->code, change, needs, 0};
+    tc_rule_change made = {id_of(comparison, rule), rule->code, change, needs, 0};
 
     for (size_t i = 0; i < comparison->snapshot_count; i++) {
         const tc_snapshot_change *measured = &comparison->snapshots[i];
@@ -88,38 +88,50 @@ static int by_id(const void *left, const void *right)
     return strcmp(((const tc_rule_change *)left)->id, ((const tc_rule_change *)right)->id);
 }
 
+/* From each id to the index of the first rule that has it. */
+static tc_status index_rules(tc_map *out, const tc_comparison *comparison, size_t side,
+                             tc_error *err)
+{
+    const tc_detector *detector = comparison->detectors[side];
+
+    for (size_t i = detector->rule_count; i-- > 0;) {
+        tc_map_entry *entry =
+            tc_map_put(out, tc_str_of(id_of(comparison, &detector->rules[i])), NULL);
+
+        if (!entry)
+            return tc_fail_memory(err);
+        entry->value = i;
+    }
+    return TC_OK;
+}
+
 tc_status tc_compare_rules(tc_comparison *comparison, tc_error *err)
 {
-    const tc_detector *before = comparison->detectors[TC_BEFORE];
-    const tc_detector *after = comparison->detectors[TC_AFTER];
-    tc_map unmatched = {0}; /* from the id of an old rule to its index plus one; 0 once matched */
-    tc_status status = TC_OK;
+    const tc_rule_info *before = comparison->detectors[TC_BEFORE]->rules;
+    const tc_rule_info *after = comparison->detectors[TC_AFTER]->rules;
+    tc_map old = {0}, new = {0};
+    tc_status status = index_rules(&old, comparison, TC_BEFORE, err);
 
-    for (size_t i = 0; status == TC_OK && i < before->rule_count; i++) {
-        tc_map_entry *entry = tc_map_put(&unmatched, tc_str_of(before->rules[i].id), NULL);
+    if (status == TC_OK)
+        status = index_rules(&new, comparison, TC_AFTER, err);
+    for (size_t i = 0; status == TC_OK && i < new.count; i++) {
+        const tc_rule_info *rule = &after[new.entries[i].value];
+        const tc_map_entry *was = tc_map_find(&old, new.entries[i].key);
 
-        if (entry)
-            entry->value = i + 1;
-        else
-            status = tc_fail_memory(err);
-    }
-    for (size_t i = 0; status == TC_OK && i < after->rule_count; i++) {
-        const tc_rule_info *rule = &after->rules[i];
-        tc_map_entry *entry = tc_map_find(&unmatched, tc_str_of(rule->id));
-        const tc_rule_info *old = entry ? &before->rules[entry->value - 1] : NULL;
-
-        if (!old)
+        if (!was)
             status = add_rule(comparison, rule, "added", rule->needs, err);
-        else if (strcmp(old->digest, rule->digest) != 0)
-            status = add_rule(comparison, rule, "changed", old->needs | rule->needs, err);
-        if (entry)
-            entry->value = 0;
-    }
-    for (size_t i = 0; status == TC_OK && i < unmatched.count; i++)
-        if (unmatched.entries[i].value)
+        else if (strcmp(before[was->value].digest, rule->digest) != 0)
             status =
-                add_rule(comparison, &before->rules[i], "removed", before->rules[i].needs, err);
-    tc_map_free(&unmatched);
+                add_rule(comparison, rule, "changed", before[was->value].needs | rule->needs, err);
+    }
+    for (size_t i = 0; status == TC_OK && i < old.count; i++) {
+        const tc_rule_info *rule = &before[old.entries[i].value];
+
+        if (!tc_map_find(&new, old.entries[i].key))
+            status = add_rule(comparison, rule, "removed", rule->needs, err);
+    }
+    tc_map_free(&old);
+    tc_map_free(&new);
     tc_sort(comparison->rules, comparison->rule_count, sizeof *comparison->rules, by_id);
     return status;
 }
@@ -147,7 +159,6 @@ void tc_comparison_free(tc_comparison *comparison)
     }
     for (size_t side = 0; side < TC_BOTH; side++)
         tc_recall_free(&comparison->recall[side]);
-    tc_pair_free(&comparison->pair);
     free(comparison->snapshots);
     free(comparison->newly_caught.items);
     free(comparison->newly_missed.items);

@@ -3,10 +3,15 @@
 #define TC_COMPARE_H
 
 #include "analyze/compare/diff.h"
-#include "analyze/compare/pair.h"
 #include "analyze/detect/caveats.h"
 #include "analyze/detect/phrases.h"
 #include "analyze/recall/recall.h"
+
+/* Indexes of what each detector has. */
+enum { TC_BEFORE, TC_AFTER, TC_BOTH };
+
+/* "before" and "after". */
+const char *tc_compare_side_name(size_t side);
 
 /* "added", "removed" and "regraded". */
 const char *tc_change_name(tc_change_kind kind);
@@ -88,11 +93,8 @@ typedef struct {
     tc_rule_change *rules;
     size_t rule_count, rule_cap;
 
-    tc_pair pair;
     tc_arena arena;
 } tc_comparison;
-
-tc_status tc_compare_begin(tc_comparison *comparison, tc_error *err);
 
 /* Scans one more snapshot with both detectors, in one pass. */
 tc_status tc_compare_snapshot(tc_comparison *comparison, const tc_scope *scope, tc_error *err);

@@ -5,8 +5,6 @@
 #include "analyze/stats/show.h"
 #include "scanner/definition/fields.h"
 
-static const char *const side_names[] = {"before", "after"};
-
 static json_t *names_json(const tc_names *names)
 {
     json_t *list = json_array();
@@ -40,7 +38,7 @@ static json_t *codes_json(const tc_snapshot_change *change)
 
 static json_t *pair_json(json_t *before, json_t *after)
 {
-    return json_pack("{s:o, s:o}", side_names[TC_BEFORE], before, side_names[TC_AFTER], after);
+    return json_pack("{s:o, s:o}", "before", before, "after", after);
 }
 
 static json_t *mcnemar_json(const tc_snapshot_change *change)
@@ -53,7 +51,7 @@ static json_t *snapshot_json(const tc_snapshot_change *change)
     json_t *item = tc_snapshot_json(change->snapshot);
 
     for (size_t side = 0; side < TC_BOTH; side++)
-        item = tc_json_with(item, side_names[side], tc_rate_json(&change->gated[side]));
+        item = tc_json_with(item, tc_compare_side_name(side), tc_rate_json(&change->gated[side]));
     item = tc_json_with(item, "paired", tc_json_count(change->paired));
     item = tc_json_with(item, "newly_gated", names_json(&change->newly_gated));
     item = tc_json_with(item, "no_longer_gated", names_json(&change->no_longer_gated));
@@ -181,20 +179,6 @@ static json_t *stamp_json(const tc_compare_report *report)
     return tc_json_with(stamp, "result", tc_json_text(tc_result_name(report->judgement->result)));
 }
 
-json_t *tc_comparison_json(const tc_compare_report *report)
-{
-    const tc_comparison *comparison = report->comparison;
-    json_t *document = stamp_json(report), *snapshots = json_array();
-
-    for (size_t i = 0; i < comparison->snapshot_count; i++)
-        snapshots = tc_json_push(snapshots, snapshot_json(&comparison->snapshots[i]));
-    document = tc_json_with(document, "budgets", budgets_json(report->judgement));
-    document = tc_json_with(document, "rules", rules_json(comparison));
-    document = tc_json_with(document, "totals", totals_json(comparison));
-    document = tc_json_with(document, "snapshots", snapshots);
-    return tc_json_with(document, "attacks", attacks_json(comparison));
-}
-
 /* Adds a rate's members with the side's name in front of each key. */
 static json_t *with_flat_rate(json_t *row, size_t side, const tc_rate *rate)
 {
@@ -204,7 +188,7 @@ static json_t *with_flat_rate(json_t *row, size_t side, const tc_rate *rate)
 
     json_object_foreach(members, key, value) {
         tc_buf_clear(&name);
-        tc_buf_printf(&name, "%s_%s", side_names[side], key);
+        tc_buf_printf(&name, "%s_%s", tc_compare_side_name(side), key);
         row = tc_json_with(row, tc_buf_text(&name), json_incref(value));
     }
     if (!members || name.failed) {
@@ -258,24 +242,27 @@ static json_t *attack_row(const tc_comparison *comparison, size_t group)
     return row;
 }
 
-void tc_put_comparison_csv(tc_buf *out, const tc_compare_report *report)
+void tc_give_comparison(tc_doc *doc, const tc_compare_report *report)
 {
     const tc_comparison *comparison = report->comparison;
-    tc_rows rows = {
-        .out = out,
-        .form = TC_ROWS_CSV,
-        .columns = "source,snapshot,unit,"
-                   "before_count,before_of,before_rate,before_low,before_high,before_bound,"
-                   "before_refused,after_count,after_of,after_rate,after_low,after_high,"
-                   "after_bound,after_refused,newly_gated,no_longer_gated,mcnemar_p,"
-                   "perhaps_gated,coverage_confirmed,added,removed,regraded",
-    };
 
-    tc_rows_begin(&rows, stamp_json(report));
+    tc_doc_stamp(doc, stamp_json(report));
+    tc_doc_set(doc, "budgets", budgets_json(report->judgement));
+    tc_doc_set(doc, "rules", rules_json(comparison));
+    tc_doc_set(doc, "totals", totals_json(comparison));
+    tc_doc_list(doc, "snapshots", NULL);
     for (size_t i = 0; i < comparison->snapshot_count; i++)
-        tc_rows_add(&rows, snapshot_row(&comparison->snapshots[i]));
+        tc_doc_row(doc, snapshot_json(&comparison->snapshots[i]));
+    tc_doc_set(doc, "attacks", attacks_json(comparison));
+    tc_doc_list(doc, NULL,
+                "source,snapshot,unit,"
+                "before_count,before_of,before_rate,before_low,before_high,before_bound,"
+                "before_refused,after_count,after_of,after_rate,after_low,after_high,"
+                "after_bound,after_refused,newly_gated,no_longer_gated,mcnemar_p,"
+                "perhaps_gated,coverage_confirmed,added,removed,regraded");
+    for (size_t i = 0; i < comparison->snapshot_count; i++)
+        tc_doc_row(doc, snapshot_row(&comparison->snapshots[i]));
     for (size_t i = 1; i < comparison->recall->group_count; i++)
         if (!comparison->recall->groups[i].category)
-            tc_rows_add(&rows, attack_row(comparison, i));
-    tc_rows_end(&rows, NULL);
+            tc_doc_row(doc, attack_row(comparison, i));
 }

@@ -100,8 +100,6 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
         p->change->failed += subject->outcome != TC_OUTCOME_NO_TOOLS;
         return TC_OK;
     }
-    if ((status = tc_pair_complete(&findings, &p->comparison->pair, err)) != TC_OK)
-        return status;
     p->subject = subject;
     for (size_t side = 0; side < TC_BOTH; side++) {
         tc_gate gate = tc_gate_of(&findings[side], p->comparison->fail_on);
@@ -154,7 +152,7 @@ tc_status tc_compare_snapshot(tc_comparison *comparison, const tc_scope *scope, 
 {
     pass p = {.comparison = comparison};
     tc_detection detection = {
-        .detectors = {comparison->pair.running[TC_BEFORE], comparison->pair.running[TC_AFTER]},
+        .detectors = {comparison->detectors[TC_BEFORE], comparison->detectors[TC_AFTER]},
         .visit = visit,
         .context = &p,
     };

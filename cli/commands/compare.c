@@ -63,7 +63,7 @@ static tc_status open_corpus(const tc_snapshots **snapshots, tc_stamp *stamp, cl
 static tc_status measure(tc_comparison *comparison, cli_context *cli, const tc_snapshots *snapshots,
                          const tc_attacks *attacks, tc_error *err)
 {
-    tc_status status = tc_compare_begin(comparison, err);
+    tc_status status = TC_OK;
 
     for (size_t i = 0; status == TC_OK && i < snapshots->count; i++) {
         tc_scope scope = cli_scope(cli, &snapshots->items[i]);
@@ -87,16 +87,11 @@ static void conclude(cli_context *cli, const compare_args *args, const tc_compar
                                  (double)args->max_lost_attacks},
     }};
     tc_compare_report report = {comparison, &judgement, {args->before, args->after}, *stamp};
-    tc_page page = {&cli->out, cli->style, cli->format == CLI_FORMAT_MARKDOWN};
 
     tc_judge(&judgement, comparison);
     cli->exit_code = exit_codes[judgement.result];
-    if (cli->format == CLI_FORMAT_JSON)
-        tc_put_document(&cli->out, tc_comparison_json(&report));
-    else if (cli->format == CLI_FORMAT_CSV)
-        tc_put_comparison_csv(&cli->out, &report);
-    else
-        tc_page_comparison(&page, &report);
+    tc_give_comparison(&cli->doc, &report);
+    tc_show_comparison(&cli->doc, &report);
 }
 
 static tc_status open_side(tc_detector **out, const cli_context *cli, const char *option,
@@ -147,7 +142,7 @@ const cli_command cli_compare_command = {
                "toolcensus compare --before git:main:pack.yaml --after pack.yaml --attacks "
                "attacks.jsonl --max-new-gated 0 --max-lost-attacks 0 --format markdown",
     .uses = CLI_USES_CORPUS | CLI_USES_FAIL_ON,
-    .formats = CLI_FORMAT_TEXT | CLI_FORMAT_JSON | CLI_FORMAT_CSV | CLI_FORMAT_MARKDOWN,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(compare_args),
     .defaults = &(const compare_args){.max_new_gated = NO_LIMIT,

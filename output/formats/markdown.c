@@ -140,4 +140,6 @@ static void put_block(tc_doc *doc, const tc_block *block)
     tc_buf_putc(out, '\n');
 }
 
-const tc_format tc_markdown_format = {"markdown", TC_VIEW_PROSE, .block = put_block};
+/* GitHub refuses a comment of over 65,536 characters. This leaves room for a workflow's own. */
+const tc_format tc_markdown_format = {"markdown", TC_VIEW_PROSE, .block = put_block,
+                                      .comment_bytes = 60000};
