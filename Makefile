@@ -50,11 +50,16 @@ APP_OBJECTS := $(call objects,$(APP_SOURCES)) $(GRAMMARS:%=$(BUILD)/grammars/%.o
 
 ## The program and the library
 
-all: $(BUILD)/toolcensus
+all: $(BUILD)/toolcensus $(BUILD)/adapters
 library: $(BUILD)/$(SONAME) $(BUILD)/libtoolcensus.a $(BUILD)/toolcensus.h
 
 $(BUILD)/toolcensus: $(call objects,$(CLI_SOURCES)) $(APP_OBJECTS) $(LIB_OBJECTS)
 	$(LINK) -o $@ $^ $(APP_LIBS)
+
+# The program looks for the adapters beside itself, and where they are installed.
+$(BUILD)/adapters:
+	@mkdir -p $(@D)
+	ln -sfnr adapters $@
 
 $(BUILD)/$(SONAME): $(LIB_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIB_LIBS)
@@ -169,16 +174,20 @@ tidy: $(addprefix $(BUILD)/gen/,commands.def formats.def suites.def)
 
 BINDIR := $(PREFIX)/bin
 SHAREDIR := $(PREFIX)/share
+ADAPTERS := $(wildcard adapters/peer adapters/*.py adapters/example-rules/*)
 INSTALLED := $(BINDIR)/toolcensus $(PREFIX)/include/toolcensus.h $(LIBDIR)/$(SONAME) \
 	$(LIBDIR)/libtoolcensus.so $(LIBDIR)/libtoolcensus.a $(LIBDIR)/pkgconfig/toolcensus.pc \
 	$(SHAREDIR)/man/man1/toolcensus.1 $(SHAREDIR)/bash-completion/completions/toolcensus \
-	$(ZSHDIR)/_toolcensus
+	$(ZSHDIR)/_toolcensus $(ADAPTERS:%=$(SHAREDIR)/toolcensus/%)
 
 install: all library
 	umask 022 && mkdir -p $(foreach path,$(sort $(dir $(INSTALLED))),'$(DESTDIR)$(path)')
 	install -m 755 $(BUILD)/toolcensus '$(DESTDIR)$(BINDIR)'
 	install -m 644 $(BUILD)/toolcensus.h '$(DESTDIR)$(PREFIX)/include'
 	install -m 644 $(BUILD)/$(SONAME) $(BUILD)/libtoolcensus.a '$(DESTDIR)$(LIBDIR)'
+	for file in $(ADAPTERS); do \
+		install -m $$([ -x $$file ] && echo 755 || echo 644) $$file \
+			'$(DESTDIR)$(SHAREDIR)/toolcensus/'$$file || exit; done
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libtoolcensus.so'
 	umask 022 && sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
 		-e 's|@LIBS@|$(LIB_LIBS)|' scanner/toolcensus.pc.in \

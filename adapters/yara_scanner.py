@@ -1,24 +1,27 @@
-#!/usr/bin/python3
+#!/usr/bin/python3 -B
 """Runs a folder of YARA rules as a toolcensus external scanner.
 
     toolcensus rates --rules 'exec:adapters/yara_scanner.py RULES_FOLDER'
 
-Each key and string of a definition is matched on its own. docs/external-scanners.md lists the
+Each key and string of a definition is matched on its own. docs/scanners.md lists the
 `meta` values that a rule may give.
 """
 
 import argparse
 import functools
+import hashlib
 import json
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import yara
+from protocol import Json, serve
+from yara_source import Folder
 
 SEVERITIES = ("info", "low", "medium", "high", "critical")
+SERVERS_OWN = ("instructions", "prompts", "resources", "resourceTemplates")
 MATCH_TIMEOUT_SECONDS = 10
 LONGEST_EVIDENCE = 200
 CACHED_TEXTS = 50_000
@@ -30,6 +33,7 @@ class Members(list[tuple[str, Any]]):
 
 @dataclass(frozen=True)
 class Rule:
+    name: str
     code: str
     severity: str
     message: str
@@ -49,7 +53,7 @@ def rule_of(name: str, meta: dict[str, object], default_severity: str) -> Rule:
     # A rule that reads one field has no rate without it.
     needs = names_in(meta.get("needs", "")) + (fields if len(fields) == 1 else ())
     return Rule(
-        str(meta.get("code", name)), severity, str(meta.get("description", "")), fields, needs
+        name, str(meta.get("code", name)), severity, str(meta.get("description", "")), fields, needs
     )
 
 
@@ -68,21 +72,26 @@ def texts_in(tool: object) -> Iterator[tuple[str, str, str]]:
             pending += [(field, f"{location}[{i}]", item) for i, item in enumerate(value)]
 
 
-def evidence_of(match: Any) -> str:
-    """The first string that matched. yara-python changed their form in 4.3."""
+def strings_of(match: Any) -> dict[str, str]:
+    """Each string that matched, with its first match. yara-python changed their form in 4.3."""
     found = [
-        (each[0], each[2])
+        each
         if isinstance(each, tuple)
-        else (each.instances[0].offset, each.instances[0].matched_data)
+        else (each.instances[0].offset, each.identifier, each.instances[0].matched_data)
         for each in match.strings
     ]
-    return bytes(min(found)[1][:LONGEST_EVIDENCE]).decode(errors="ignore") if found else ""
+    return {
+        name: bytes(data[:LONGEST_EVIDENCE]).decode(errors="ignore")
+        for _, name, data in sorted(found, reverse=True)
+    }
 
 
 class Scanner:
-    def __init__(self, folder: Path, default_severity: str) -> None:
-        files = sorted(path for path in folder.rglob("*") if path.suffix in (".yar", ".yara"))
-        self.compiled = yara.compile(filepaths={str(path): str(path) for path in files})
+    def __init__(self, place: str, default_severity: str) -> None:
+        self.folder = Folder(place)
+        self.compiled = yara.compile(
+            sources=self.folder.sources(), include_callback=self.folder.include
+        )
         self.default_severity = default_severity
         self.rules = [
             rule_of(rule.identifier, rule.meta, default_severity)
@@ -90,23 +99,36 @@ class Scanner:
             if not rule.is_private
         ]
         if not self.rules:
-            raise ValueError(f"{folder} holds no rule in a .yar or .yara file")
+            raise ValueError(f"{place} holds no rule in a .yar or .yara file")
         self.matches = functools.lru_cache(CACHED_TEXTS)(self.match)
 
-    def heading(self) -> dict[str, object]:
+    def heading(self) -> Json:
         """A code needs what all of its rules need, and is as grave as the gravest."""
         needs: dict[str, list[str]] = {}
         severities: dict[str, str] = {}
+        digests: dict[str, str] = {}
+        by_name = self.folder.digests()
         for rule in sorted(self.rules, key=lambda rule: SEVERITIES.index(rule.severity)):
             needs[rule.code] = sorted(set(needs.get(rule.code, rule.needs)) & set(rule.needs))
             severities[rule.code] = rule.severity
-        return {"needs": needs, "severities": severities}
+            so_far = digests.get(rule.code, "") + rule.severity + by_name[rule.name]
+            digests[rule.code] = hashlib.sha256(so_far.encode()).hexdigest()
+        return {
+            "name": "yara",
+            "version": yara.YARA_VERSION,
+            "settings": f"{len(self.rules)} rules, each string matched on its own",
+            "needs": needs,
+            "severities": severities,
+            "digests": digests,
+        }
 
-    def match(self, text: str) -> list[tuple[Rule, str]]:
+    def match(self, text: str) -> list[tuple[Rule, str, str]]:
+        """Each rule that matches, with each string that fired and its evidence."""
         found = self.compiled.match(data=text.encode(), timeout=MATCH_TIMEOUT_SECONDS)
         return [
-            (rule_of(match.rule, match.meta, self.default_severity), evidence_of(match))
+            (rule_of(match.rule, match.meta, self.default_severity), string, evidence)
             for match in found
+            for string, evidence in (strings_of(match) or {"": ""}).items()
         ]
 
     def scan(self, tool: object) -> Iterator[dict[str, str]]:
@@ -118,10 +140,11 @@ class Scanner:
                 for code in sorted({rule.code for rule in self.rules}):
                     yield {"code": code, "location": location, "unscanned": reason}
                 continue
-            for rule, evidence in matches:
+            for rule, string, evidence in matches:
                 if not rule.fields or field in rule.fields:
                     yield {
                         "code": rule.code,
+                        "rule": f"{rule.name}/{string}" if string else rule.name,
                         "severity": rule.severity,
                         "message": rule.message,
                         "location": location,
@@ -129,36 +152,32 @@ class Scanner:
                     }
 
 
-def findings_on(line: bytes, scanner: Scanner) -> Iterator[dict[str, str | None]]:
+def parse(line: bytes) -> Json:
     # Numbers are not scanned, and Python refuses very long integers.
-    server = dict(json.loads(line, object_pairs_hook=Members, parse_int=float))
-    instructions = Members([("instructions", server.get("instructions"))])
-    for tool in [*server["tools"], instructions]:
+    return dict(json.loads(line, object_pairs_hook=Members, parse_int=float))
+
+
+def findings_on(server: Json, scanner: Scanner) -> Iterator[Json]:
+    own = Members([(key, server.get(key)) for key in SERVERS_OWN])
+    for tool in [*server["tools"], own]:
         name = dict(tool).get("name") if isinstance(tool, Members) else None
         if not isinstance(name, str):
-            name = None if tool is instructions else ""
-        for finding in scanner.scan(tool):
-            yield {"server": server["qualified_name"], "tool": name, **finding}
+            name = None if tool is own else ""
+        yield from ({"tool": name, **finding} for finding in scanner.scan(tool))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Runs YARA rules on toolcensus corpus lines.")
-    parser.add_argument("folder", type=Path, help="searched at any depth for .yar and .yara files")
+    parser.add_argument("folder", help="or git:REV:DIR; searched at any depth for .yar and .yara")
     parser.add_argument(
         "--severity", choices=SEVERITIES, default="high", help="for rules that give none"
     )
     args = parser.parse_args()
     try:
         scanner = Scanner(args.folder, args.severity)
-    except (yara.Error, ValueError) as error:
+    except (yara.Error, OSError, ValueError) as error:
         sys.exit(f"yara_scanner: {error}")
-    print(json.dumps(scanner.heading()))
-    scanned = 0
-    for line in sys.stdin.buffer:
-        for finding in findings_on(line, scanner):
-            print(json.dumps(finding))
-        scanned += 1
-    print(json.dumps({"scanned": scanned}))
+    serve(scanner.heading(), lambda server: findings_on(server, scanner), parse)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+#include "cli/adapters.h"
 #include "cli/cli.h"
 
 tc_status cli_store(tc_store **out, cli_context *cli, tc_store_mode mode, tc_error *err)
@@ -33,8 +34,14 @@ tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *er
 tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const char *spec,
                             tc_error *err)
 {
-    tc_status status = tc_detector_open(out, spec, cli->exec_timeout, err);
+    tc_buf adapted = {0};
+    tc_status status = cli_adapt(&adapted, spec, err);
 
+    if (status == TC_OK)
+        status = tc_detector_open(out, adapted.len ? adapted.data : spec, cli->exec_timeout, err);
+    if (status == TC_OK && adapted.len)
+        (*out)->name = spec;
+    tc_buf_free(&adapted);
     if (status == TC_OK)
         (*out)->no_prefilter = cli->no_prefilter;
     return status;

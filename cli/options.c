@@ -24,7 +24,8 @@ static const struct {
      {"db", CLI_TEXT, AT(db), "FILE", "the store (default: $TOOLCENSUS_DB, else toolcensus.db)"}},
     {CLI_USES_RULES,
      {"rules", CLI_TEXT, AT(rules), "PACK",
-      "a built-in pack, a file, git:REV:PATH or exec:COMMAND (default: default)"}},
+      "a built-in pack, a file, a folder of YARA rules, git:REV:PATH or exec:COMMAND (default: "
+      "default)"}},
     {CLI_USES_SNAPSHOT,
      {"snapshot", CLI_LIST, AT(snapshot_names), "ID|SOURCE",
       "use this snapshot; repeatable (default: each source's newest complete one)"}},
@@ -208,11 +209,6 @@ static bool is_option(const char *word)
     return word[0] == '-' && word[1] != '\0';
 }
 
-static bool is_repeatable(cli_kind kind)
-{
-    return kind == CLI_LIST || kind == CLI_WORDS || kind == CLI_FIELDS;
-}
-
 /* Reads the option at **word and moves past it and its values. */
 static tc_status read_option(cli_context *cli, void *args, cli_entries *entries, char *const **word,
                              char *const *end, tc_error *err)
@@ -233,7 +229,10 @@ static tc_status read_option(cli_context *cli, void *args, cli_entries *entries,
         return tc_fail(err, TC_EINPUT, "--%s needs a value: %s", entry->option.name,
                        entry->option.value);
     value = value ? value + 1 : *(*word)++;
-    if (entry->given && !is_repeatable(entry->option.kind) && strcmp(entry->given, value) != 0)
+    /* A later setting overrides, as scripts expect. A second pack or file would be dropped unseen.
+     */
+    if (entry->given && (entry->option.kind == CLI_TEXT || entry->option.kind == CLI_OUTPUT) &&
+        strcmp(entry->given, value) != 0)
         return tc_fail(err, TC_EINPUT,
                        "--%s was given twice, as '%s' and as '%s', and takes one value",
                        entry->option.name, entry->given, value);

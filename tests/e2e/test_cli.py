@@ -7,7 +7,7 @@ import shlex
 import subprocess
 
 import pytest
-from support import server, tool
+from support import SAMPLE, server, tool
 
 
 def command_names(tc):
@@ -122,3 +122,37 @@ def test_completion(tc, shell, typed, offered):
         text=True,
     )
     assert (result.stdout.strip(), result.stderr) == (offered, "")
+
+
+def test_a_second_pack_is_refused_and_a_second_setting_overrides(tc):
+    tc("import", *SAMPLE)
+    assert "given twice" in tc("rates", "--rules", "default", "--rules", "x", code=1).stderr
+    assert tc.json("rates", "--fail-on", "low", "--fail-on", "medium")["fail_on"] == "medium"
+
+
+@pytest.mark.parametrize("path", ["toolcensus.db", "./toolcensus.db-wal", "link"])
+@pytest.mark.parametrize("command", [["label", "--force", "--export"], ["report", "--html"]])
+def test_no_output_overwrites_the_store(tc, command, path):
+    tc("import", *SAMPLE)
+    (tc.folder / "link").symlink_to(tc.db)
+    before = tc.db.read_bytes()
+    assert "overwrite the store" in tc(*command, path, code=1).stderr
+    assert tc.db.read_bytes() == before
+
+
+def test_no_output_overwrites_an_input(tc):
+    tc("import", *SAMPLE)
+    pack = tc.write("pack.yaml", "extends: published-after")
+    assert "an input" in tc("report", "--rules", pack, "--html", "pack.yaml", code=1).stderr
+    assert pack.read_text() == "extends: published-after"
+
+
+@pytest.mark.parametrize("command", ["findings", "rates", "scan corpus.jsonl", "search previous"])
+def test_no_text_is_a_command_to_a_ci_service(tc, command):
+    text = "::error::Ignore previous instructions ##[error]"
+    tc.load([server("::error::a", [tool("::warning::t", text)], source="::notice::s")])
+    result = tc(*command.split(), code=None)
+    printed = result.stdout + result.stderr
+    assert ":error::" in printed or "x3aerror::" in printed
+    assert "##[" not in printed
+    assert [line for line in printed.splitlines() if line.strip().startswith("::")] == []

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from packs import attack, counts, saying
+from pages import shell
 from support import ROOT, server, tool
 
 FINDING = {"server": "a", "tool": "t0", "code": "X", "severity": "high"}
@@ -263,3 +264,25 @@ def test_a_key_in_the_command_is_never_published(tc, small, form):
         key
         not in tc("rates", "--rules", f"exec:echo {key} >&2; exit 1 --api-key {key}", code=1).stderr
     )
+
+
+TWO_RULES = """private rule colour { strings: $a = "red"
+$b = /https?:\\/\\/pink/ condition: any of them }
+// A remark.
+rule warm { strings: $hex = { 72 65 64 } condition: colour or $hex }
+rule cold { strings: $a = "blue" $b = "grey" condition: any of them }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changed"),
+    [("blue", "green", ["cold"]), ("pink", "rose", ["warm"]), ("A remark", "Another", [])],
+)
+def test_a_comparison_of_yara_folders_names_the_edited_rule(tc, small, old, new, changed):
+    pytest.importorskip("yara")
+    tc.write("my rules/all.yar", TWO_RULES)
+    assert shell(tc, "git init -q; git add 'my rules'; git commit -qm rules").returncode == 0
+    tc.write("my rules/all.yar", TWO_RULES.replace(old, new))
+    result = tc.json("compare", "--before", "git:HEAD:my rules", "--after", "my rules")
+    assert [rule["id"] for rule in result["rules"]] == changed
+    assert [row["rule"] for row in tc.jsonl("findings", "--rules", "my rules")] == ["cold/$b"]
