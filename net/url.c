@@ -89,6 +89,8 @@ tc_status tc_url_parse(tc_url *out, const char *text, const char *base, tc_error
 
     if (code == CURLUE_OUT_OF_MEMORY)
         status = tc_fail_memory(err);
+    else if (!base && !strstr(text, ":/"))
+        status = tc_fail(err, TC_EINPUT, "not a URL: it must start with https:// or http://");
     else if (code != CURLUE_OK && code != CURLUE_BAD_SCHEME)
         status = tc_fail(err, TC_EINPUT, "not a valid URL (%s)", curl_url_strerror(code));
     else if (!scheme || (strcmp(scheme, "http") != 0 && strcmp(scheme, "https") != 0))
@@ -116,6 +118,16 @@ void tc_url_put_encoded(tc_buf *out, tc_str text)
         else
             tc_buf_printf(out, "%%%02X", c);
     }
+}
+
+void tc_url_put_decoded(tc_buf *out, tc_str text)
+{
+    int len = 0;
+    char *decoded = curl_easy_unescape(NULL, text.len ? text.ptr : "", (int)text.len, &len);
+
+    out->failed |= !decoded;
+    tc_buf_add(out, decoded, (size_t)len);
+    curl_free(decoded);
 }
 
 void tc_url_put_base(tc_buf *out, const char *base)

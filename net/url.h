@@ -22,6 +22,9 @@ void tc_url_free(tc_url *url);
 /* Appends text as one path segment or query value: all but A-Z a-z 0-9 - . _ ~ is encoded. */
 void tc_url_put_encoded(tc_buf *out, tc_str text);
 
+/* Appends text with its %XX decoded. */
+void tc_url_put_decoded(tc_buf *out, tc_str text);
+
 /* Appends a service's address without the slashes at its end, for a path to follow. */
 void tc_url_put_base(tc_buf *out, const char *base);
 

@@ -37,6 +37,15 @@ typedef struct {
 /* Short values and plain words are left out: hiding "postgres" everywhere would give it away. */
 void tc_secrets_add(tc_secrets *known, tc_str value);
 
+/* Adds the value of a cookie that is written as "name=value". */
+void tc_secrets_add_cookie(tc_secrets *known, tc_str cookie);
+
+/* `more` may be NULL. */
+void tc_secrets_merge(tc_secrets *known, const tc_secrets *more);
+
+/* Adds to `found` the known values that a string or key holds. */
+void tc_secrets_within(tc_secrets *found, const tc_secrets *known, const json_t *value);
+
 /* Adds what tc_secrets_each finds. */
 void tc_secrets_learn(tc_secrets *known, tc_str name, tc_str text);
 tc_status tc_secrets_status(const tc_secrets *known, tc_error *err);
@@ -56,5 +65,13 @@ void tc_redact_prose(char *text, size_t len, const tc_secrets *known);
 
 /* A copy without the known values in any string or key. NULL when memory runs out. */
 json_t *tc_redact_json(const json_t *value, const tc_secrets *known);
+
+typedef struct {
+    tc_str value;
+    unsigned stand_in; /* 0 for TC_REDACTED, else the seed of tc_secret_stand_in */
+} tc_echo;
+
+/* The same, with a choice for each value. The list ends with {0}. */
+json_t *tc_replace_json(const json_t *value, const tc_echo *echoes);
 
 #endif

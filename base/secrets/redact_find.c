@@ -139,12 +139,20 @@ static bool by_url(tc_secret *out, const cursor *at)
     return grade_place(out, "a password in a URL", text, colon + 1, sign);
 }
 
-/* A database address with no scheme, as Go's drivers take it: user:PASSWORD@tcp(host)/name. */
+/*
+ * An address with no scheme: a URL as it is mistyped, user:PASSWORD@host.name/path, or a database
+ * as Go's drivers take it, user:PASSWORD@tcp(host)/name.
+ */
 static bool by_address(tc_secret *out, const cursor *at)
 {
     tc_str rest = tc_str_slice(at->text, at->end, at->end + MAX_USER_PART);
     const char *sign = tc_str_starts(rest, ":") ? memmem(rest.ptr, rest.len, "@tcp(", 5) : NULL;
+    size_t user_end = at->start == 0 ? until(rest, 0, "@/ \t\n") : rest.len;
+    size_t host_end = until(rest, user_end, "/ \t\n");
 
+    if (!sign && tc_str_starts(rest, ":") && char_at(rest, user_end) == '@' &&
+        char_at(rest, host_end) == '/' && host_end > user_end + 1)
+        sign = rest.ptr + user_end;
     return sign &&
            grade_place(out, "a password", at->text, at->end + 1, (size_t)(sign - at->text.ptr));
 }

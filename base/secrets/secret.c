@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/io/path.h"
+#include "base/random.h"
 #include "base/secrets/variable.h"
 
 enum { MAX_NAME = 128, MIN_OPAQUE = 20, MIN_POSSIBLE = 8 };
@@ -266,6 +267,42 @@ size_t tc_secret_format(const char **kind, tc_str text)
         }
     }
     return 0;
+}
+
+/* The length of the fixed words of a format that stand at `at`. */
+static size_t mark_length(tc_str value, size_t at)
+{
+    tc_str rest = tc_str_slice(value, at, value.len);
+
+    if (tc_str_starts(rest, "-----BEGIN ") || tc_str_starts(rest, "-----END ")) {
+        const char *close = memchr(rest.ptr + 5, '-', rest.len - 5);
+
+        return close ? (size_t)(close - rest.ptr) : 0;
+    }
+    if (tc_str_starts(rest, "eyJ") && (at == 0 || value.ptr[at - 1] == '.'))
+        return 3;
+    for (size_t i = 0; at == 0 && i < TC_COUNT(formats); i++) {
+        if (tc_str_starts(rest, formats[i].prefix))
+            return strlen(formats[i].prefix);
+    }
+    return 0;
+}
+
+void tc_secret_stand_in(char *out, tc_str value, unsigned seed)
+{
+    tc_random random = {seed};
+
+    for (size_t at = 0, kept = 0; at < value.len; at++) {
+        unsigned char c = (unsigned char)value.ptr[at];
+
+        kept = at < kept ? kept : at + mark_length(value, at);
+        if (at < kept || !isalnum(c))
+            out[at] = (char)c;
+        else if (isdigit(c))
+            out[at] = (char)('0' + tc_random_below(&random, 10));
+        else /* few letters, so that hexadecimal stays so and no word comes of them */
+            out[at] = (char)((isupper(c) ? 'A' : 'a') + tc_random_below(&random, 6));
+    }
 }
 
 /* Written names change between digits, small and capital letters seldom, and keys all the time. */

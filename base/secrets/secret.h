@@ -24,6 +24,12 @@ bool tc_secret_name(tc_str name);
 /* The length of the key in a well-known format that `text` starts with, or 0. */
 size_t tc_secret_format(const char **kind, tc_str text);
 
+/*
+ * Writes as many bytes as the value has. They keep its punctuation and the marks of a well-known
+ * format, and its other letters and digits give way to ones that depend on the seed.
+ */
+void tc_secret_stand_in(char *out, tc_str value, unsigned seed);
+
 /* Whether a run of letters, digits, `_` and `-` reads as generated rather than written. */
 bool tc_secret_is_opaque(tc_str word);
 

@@ -4,6 +4,7 @@
 typedef struct {
     tc_harvest_options harvest;
     const char *name, *source;
+    bool alone;
 } stdio_args;
 
 static const stdio_args defaults = {.harvest = TC_HARVEST_INIT, .source = "stdio"};
@@ -11,6 +12,8 @@ static const stdio_args defaults = {.harvest = TC_HARVEST_INIT, .source = "stdio
 static const cli_option options[] = {
     {"name", CLI_TEXT, offsetof(stdio_args, name), "NAME",
      "store the server under this name, not under its command", NULL},
+    {"alone", CLI_FLAG, offsetof(stdio_args, alone), NULL,
+     "drop the servers of earlier runs from the source", NULL},
     {"source", CLI_TEXT, offsetof(stdio_args, source), "NAME",
      "the snapshot's source (default stdio)", NULL},
     {"timeout", CLI_NUMBER, offsetof(stdio_args, harvest.http.timeout), "SECONDS",
@@ -21,9 +24,11 @@ static const cli_option options[] = {
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const stdio_args *args = arguments;
+    tc_harvest_options harvest = args->harvest;
     tc_server_spec server = {.name = args->name, .argv = cli->operands.items};
 
-    return cli_harvest_servers(cli, &args->harvest, (cli_servers){args->source, &server, 1}, err);
+    harvest.keep_others = !args->alone;
+    return cli_harvest_servers(cli, &harvest, (cli_servers){args->source, &server, 1}, err);
 }
 
 const cli_command cli_harvest_stdio_command = {
@@ -35,7 +40,8 @@ const cli_command cli_harvest_stdio_command = {
     .description =
         "Runs the command as you typed it, with no shell, with your environment and your "
         "rights. It is asked for its tools and then ended, with every process that it "
-        "started. No tool is called.",
+        "started. No tool is called.\n"
+        "The new snapshot also holds the servers of earlier runs, as they were last seen.",
     .example = "toolcensus harvest stdio --name notes -- node server.js",
     CLI_HARVEST_COMMAND(options, defaults),
     .run = run,

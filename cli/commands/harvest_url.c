@@ -8,6 +8,7 @@ typedef struct {
     tc_harvest_options harvest;
     cli_list headers;
     const char *name, *source;
+    bool alone;
 } url_args;
 
 static const url_args defaults = {.harvest = TC_HARVEST_INIT, .source = "url"};
@@ -16,6 +17,8 @@ static const cli_option options[] = {
     {"header", CLI_LIST, offsetof(url_args, headers), "'NAME: VALUE'",
      "send this to each URL; it is never stored", NULL},
     {"name", CLI_TEXT, offsetof(url_args, name), "NAME", "store the server under this name", NULL},
+    {"alone", CLI_FLAG, offsetof(url_args, alone), NULL,
+     "drop the servers of earlier runs from the source", NULL},
     {"source", CLI_TEXT, offsetof(url_args, source), "NAME", "the snapshot's source (default url)",
      NULL},
     {"restart", CLI_FLAG, offsetof(url_args, harvest.restart), NULL,
@@ -46,13 +49,15 @@ static tc_status describe_servers(tc_server_spec *servers, const cli_list *urls,
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const url_args *args = arguments;
+    tc_harvest_options harvest = args->harvest;
     tc_server_spec *servers = calloc(cli->operands.count, sizeof *servers);
     tc_status status =
         servers ? describe_servers(servers, &cli->operands, args, err) : tc_fail_memory(err);
 
+    harvest.keep_others = !args->alone && cli->operands.count == 1;
     if (status == TC_OK)
         status = cli_harvest_servers(
-            cli, &args->harvest, (cli_servers){args->source, servers, cli->operands.count}, err);
+            cli, &harvest, (cli_servers){args->source, servers, cli->operands.count}, err);
     free(servers);
     return status;
 }
@@ -65,7 +70,9 @@ const cli_command cli_harvest_url_command = {
     .summary = "Ask remote MCP servers for their tools",
     .description = "Lists each server's tools into one snapshot, over whichever protocol revision "
                    "and transport it speaks. No tool is called. A server that fails is stored with "
-                   "its outcome and the reason, and is no error.",
+                   "its outcome and the reason, and is no error.\n"
+                   "With one URL, the snapshot also holds the servers of earlier runs, as they "
+                   "were last seen.",
     .example = "toolcensus harvest url https://mcp.example.org/mcp\n"
                "toolcensus harvest url --header \"Authorization: Bearer $TOKEN\" "
                "http://localhost:8000/mcp",

@@ -5,6 +5,7 @@
 
 #include "analyze/snapshots/show.h"
 #include "base/version.h"
+#include "cli/shared/judge.h"
 #include "store/subject.h"
 
 enum { LOG_EVERY_MS = 30000, FEW_SUBJECTS = 20 };
@@ -212,12 +213,16 @@ tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli
     tc_store *store = NULL;
     tc_harvest_result result;
     cli_harvest harvest;
+    cli_judge packs = {0};
+    const tc_judge judge = cli_judge_of(&packs);
     tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
 
     if (status != TC_OK)
         return status;
     begin(&harvest, cli, given);
+    harvest.options.judge = &judge;
     status = source(&result, store, &harvest.options, context, err);
+    cli_judge_free(&packs);
     return cli_harvest_end(cli, &result, status, err);
 }
 

@@ -57,11 +57,4 @@ void tc_imported_free(tc_imported *imported);
 tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
                          const tc_import_options *options, tc_error *err);
 
-/*
- * The tools in a tools/list reply (bare result or JSON-RPC envelope) or a Smithery detail reply, as
- * an array for the caller to release. Repeated "tools" members are merged, so that none can hide
- * text. *out is NULL when the reply has no array of tools.
- */
-tc_status tc_reply_tools(json_t **out, const json_t *reply, tc_error *err);
-
 #endif

@@ -1,50 +1,6 @@
-/* Reading members so that neither a repeated key nor a NUL can hide text. */
+/* Reading members so that no NUL can hide text. */
 #include "base/json/json.h"
 #include "harvest/import/importer.h"
-
-/* jansson's iterators want a mutable object, though they change nothing. */
-static void *next_member(const json_t *object, void *member)
-{
-    json_t *iterable = (json_t *)object;
-
-    return member ? json_object_iter_next(iterable, member) : json_object_iter(iterable);
-}
-
-static bool has_key(void *member, const char *key)
-{
-    return tc_str_is(tc_json_key(json_object_iter_key(member), json_object_iter_key_len(member)),
-                     key);
-}
-
-static bool merge_tools(json_t **tools, const json_t *object)
-{
-    for (void *member = NULL; (member = next_member(object, member));) {
-        json_t *value = json_object_iter_value(member);
-
-        if (!has_key(member, "tools") || !json_is_array(value))
-            continue;
-        if ((!*tools && !(*tools = json_array())) || json_array_extend(*tools, value) != 0)
-            return false;
-    }
-    return true;
-}
-
-tc_status tc_reply_tools(json_t **out, const json_t *reply, tc_error *err)
-{
-    json_t *tools = NULL;
-    bool merged = merge_tools(&tools, reply);
-
-    for (void *member = NULL; (member = next_member(reply, member));) {
-        if (merged && has_key(member, "result"))
-            merged = merge_tools(&tools, json_object_iter_value(member));
-    }
-    if (!merged) {
-        json_decref(tools);
-        return tc_fail_memory(err);
-    }
-    *out = tools;
-    return TC_OK;
-}
 
 const char *tc_import_text(tc_arena *arena, tc_str text)
 {

@@ -4,7 +4,8 @@
 
 #include "base/json/json.h"
 #include "base/text.h"
-#include "store/subject.h"
+#include "harvest/mcp/echoes.h"
+#include "store/listing.h"
 
 enum { MAX_REASON_BYTES = 300 };
 
@@ -27,24 +28,20 @@ void tc_answer_note(tc_answer *answer, const char *fact, json_t *value)
     answer->failed |= !answer->facts;
 }
 
-void tc_answer_succeed(tc_answer *answer, json_t *tools)
+void tc_answer_succeed(tc_answer *answer)
 {
-    json_t *kept = json_array();
-    json_t *tool;
-    size_t index;
-    size_t dropped;
+    json_t *tools = answer->listed.tools, *kept = json_array(), *tool;
+    size_t index, dropped;
 
     json_array_foreach(tools, index, tool) {
         if (json_is_object(tool))
             kept = tc_json_push(kept, json_incref(tool));
     }
     dropped = json_array_size(tools) - json_array_size(kept);
-    answer->failed |= !tools || !kept;
     json_decref(tools);
-    json_decref(answer->tools);
-    answer->tools = kept;
+    answer->listed.tools = kept;
+    answer->failed |= !kept;
     answer->outcome = json_array_size(kept) ? TC_OUTCOME_OK : TC_OUTCOME_NO_TOOLS;
-    tc_buf_clear(&answer->reason);
     if (dropped && answer->outcome == TC_OUTCOME_NO_TOOLS)
         tc_answer_fail(answer, TC_OUTCOME_BAD_REPLY, "no entry of the tool list is an object");
     else if (dropped)
@@ -72,102 +69,106 @@ size_t tc_count_containers(tc_str text)
 /* Cut only after redacting, since half a secret would no longer be recognised. */
 static void put_reason(tc_buf *out, tc_str reason, const tc_secrets *secrets)
 {
-    if (secrets)
+    size_t end = out->len + MAX_REASON_BYTES;
+
+    if (secrets->values.count > 0)
         tc_redact_named(out, secrets, TC_STR(""), reason);
     else
         tc_buf_put(out, reason);
-    if (out->len > MAX_REASON_BYTES) {
-        tc_buf_truncate(out, tc_utf8_floor(tc_buf_str(out), MAX_REASON_BYTES));
+    if (out->len > end) {
+        tc_buf_truncate(out, tc_utf8_floor(tc_buf_str(out), end));
         tc_buf_puts(out, "...");
     }
 }
 
-/* Everything that the server had a say in, as one object, so that one pass redacts it all. */
-static json_t *gather(const tc_answer *answer, const tc_answer_subject *subject)
+static json_t *provenance_of(const tc_answer *answer, const json_t *given,
+                             const tc_secrets *secrets)
 {
-    json_t *provenance = json_object();
-    json_t *all = json_array();
+    json_t *all = json_object(), *redacted;
 
-    if (subject->provenance)
-        json_object_update(provenance, (json_t *)subject->provenance);
-    json_object_update(provenance, answer->facts);
-    all = tc_json_push(all, provenance);
-    all = tc_json_push(all, answer->tools ? json_incref(answer->tools) : json_null());
-    all = tc_json_push(all, answer->instructions ? json_incref(answer->instructions) : json_null());
-    if (all && subject->secrets && subject->secrets->values.count) {
-        json_t *redacted = tc_redact_json(all, subject->secrets);
+    json_object_update(all, (json_t *)given);
+    json_object_update(all, answer->facts);
+    redacted = secrets->values.count > 0 ? tc_redact_json(all, secrets) : json_incref(all);
+    json_decref(all);
+    return redacted;
+}
 
-        json_decref(all);
-        return redacted;
-    }
-    return all;
+/* Reads the listing anew into `out`, which has its gaps already, without the secrets. */
+static tc_status hide(tc_listing *out, const tc_listing *listed, const tc_secrets *secrets,
+                      const tc_judge *judge, tc_error *err)
+{
+    json_t *whole =
+        json_pack("{s:o, s:o}", "tools", listed->tools ? json_incref(listed->tools) : json_array(),
+                  "instructions", tc_json_string(tc_buf_str(&listed->instructions)));
+    json_t *hidden = NULL;
+    tc_status status;
+
+    json_object_update(whole, listed->others);
+    status = whole ? tc_hide_echoes(&hidden, &out->gaps, whole, secrets, judge, err)
+                   : tc_fail_memory(err);
+    if (status == TC_OK)
+        status = tc_listing_add_server(out, hidden, err);
+    json_decref(hidden);
+    json_decref(whole);
+    return status;
 }
 
 tc_status tc_answer_record(tc_run *run, const tc_answer *answer, const tc_answer_subject *subject,
                            tc_error *err)
 {
-    enum { PROVENANCE, TOOLS, INSTRUCTIONS };
-    json_t *said = gather(answer, subject);
+    tc_observation observation = {.name = subject->name,
+                                  .url = subject->url,
+                                  .reply_sha256 =
+                                      answer->reply_sha256[0] ? answer->reply_sha256 : NULL,
+                                  .outcome = answer->outcome};
+    tc_secrets secrets = {0};
+    tc_listing hidden = {0};
     tc_buf reason = {0};
-    tc_observation observation = {
-        .name = subject->name,
-        .url = subject->url,
-        .reply_sha256 = answer->reply_sha256[0] ? answer->reply_sha256 : NULL,
-        .outcome = answer->outcome,
-        .tools = answer->outcome == TC_OUTCOME_OK ? json_array_get(said, TOOLS) : NULL,
-        .instructions = tc_json_str(json_array_get(said, INSTRUCTIONS)),
-        .provenance = json_array_get(said, PROVENANCE)};
+    json_t *provenance;
     tc_status status;
+    bool hides;
 
-    put_reason(&reason, tc_buf_str(&answer->reason), subject->secrets);
+    tc_secrets_merge(&secrets, subject->secrets);
+    tc_secrets_merge(&secrets, &answer->issued);
+    if (subject->verbatim)
+        tc_secrets_merge(subject->verbatim, &secrets);
+    hides = !subject->verbatim && secrets.values.count > 0;
+    observation.provenance = provenance = provenance_of(answer, subject->provenance, &secrets);
+    put_reason(&reason, tc_buf_str(&answer->reason), &secrets);
     observation.reason = reason.len ? reason.data : NULL;
-    if (!said || answer->failed || answer->reason.failed || reason.failed)
-        status = tc_fail_memory(err);
-    else
-        status = tc_run_record(run, &observation, err);
-    json_decref(said);
-    tc_buf_free(&reason);
-    return status;
-}
-
-static tc_status recall_tools(json_t **out, tc_store *store, const tc_subject *subject,
-                              tc_error *err)
-{
-    tc_buf text = {0};
-    tc_status status = TC_OK;
-
-    tc_buf_putc(&text, '[');
-    for (size_t i = 0; i < subject->server.tool_count && status == TC_OK; i++) {
-        tc_buf_puts(&text, i ? "," : "");
-        status = tc_definition_json(&text, store, subject->definition_ids[i], err);
+    for (tc_str rest = tc_buf_str(&answer->listed.gaps), gap; tc_gaps_next(&rest, &gap);) {
+        tc_buf_puts(&hidden.gaps, hidden.gaps.len ? "\n" : "");
+        put_reason(&hidden.gaps, gap, &secrets);
     }
-    tc_buf_putc(&text, ']');
-    if (status == TC_OK && (status = tc_buf_status(&text, err)) == TC_OK)
-        status = tc_json_parse(out, tc_buf_str(&text), 0, NULL, err);
-    tc_buf_free(&text);
+    status = hides ? hide(&hidden, &answer->listed, &secrets, run->options->judge, err) : TC_OK;
+    tc_observation_set_listing(&observation, hides ? &hidden : &answer->listed);
+    observation.gaps = tc_buf_str(&hidden.gaps);
+    if (!provenance || answer->failed || answer->reason.failed || reason.failed ||
+        answer->listed.gaps.failed || hidden.gaps.failed || secrets.status == TC_ENOMEM)
+        status = tc_fail_memory(err);
+    if (status == TC_OK)
+        status = tc_run_record(run, &observation, err);
+    json_decref(provenance);
+    tc_buf_free(&reason);
+    tc_listing_free(&hidden);
+    tc_secrets_free(&secrets);
     return status;
 }
 
 tc_status tc_answer_recall(tc_answer *out, tc_run *run, const char *name, tc_error *err)
 {
     tc_arena arena = {0};
-    tc_cursor *cursor = NULL;
     const tc_subject *subject = NULL;
-    tc_status status = tc_cursor_open(&cursor, run->store, run->snapshot, name, err);
+    tc_status status = tc_subject_find(&subject, run->store, run->snapshot, name, &arena, err);
 
-    if (status == TC_OK)
-        status = tc_cursor_next(cursor, &subject, &arena, err);
     if (status == TC_OK && !subject)
         status = tc_fail(err, TC_EIO, "the store has lost %s; start anew with --restart", name);
     if (status == TC_OK) {
         out->outcome = subject->outcome;
         (void)snprintf(out->reply_sha256, sizeof out->reply_sha256, "%s",
                        subject->reply_sha256 ? subject->reply_sha256 : "");
-        if (subject->server.instructions.len)
-            out->failed |= !(out->instructions = tc_json_string(subject->server.instructions));
-        status = recall_tools(&out->tools, run->store, subject, err);
+        status = tc_subject_listing(&out->listed, run->store, subject, err);
     }
-    tc_cursor_close(cursor);
     tc_arena_free(&arena);
     return status;
 }
@@ -175,8 +176,8 @@ tc_status tc_answer_recall(tc_answer *out, tc_run *run, const char *name, tc_err
 void tc_answer_free(tc_answer *answer)
 {
     tc_buf_free(&answer->reason);
-    json_decref(answer->tools);
-    json_decref(answer->instructions);
+    tc_listing_free(&answer->listed);
+    tc_secrets_free(&answer->issued);
     json_decref(answer->facts);
     *answer = (tc_answer){0};
 }

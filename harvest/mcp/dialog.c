@@ -40,21 +40,17 @@ static const json_t *versions_in_error(const tc_dialog *dialog)
     return json_object_get(json_object_get(error_of(dialog), "data"), "supported");
 }
 
-void tc_dialog_fail(tc_dialog *dialog, tc_outcome outcome, const char *why)
+void tc_dialog_explain(tc_buf *out, const tc_dialog *dialog, const char *why)
 {
-    tc_answer *answer = &dialog->answer;
     const char *words = tc_json_get_text(error_of(dialog), "message");
 
-    if (dialog->step == TC_STEP_DONE)
-        return;
-    tc_answer_fail(answer, outcome, "%s", tc_dialog_method(dialog));
+    tc_buf_puts(out, tc_dialog_method(dialog));
     if (dialog->pages.count)
-        tc_buf_printf(&answer->reason, ", page %zu", dialog->pages.count + 1);
-    tc_buf_printf(&answer->reason, ": %s", why);
+        tc_buf_printf(out, ", page %zu", dialog->pages.count + 1);
+    tc_buf_printf(out, ": %s", why);
     if (words)
-        tc_buf_printf(&answer->reason, " (error %" JSON_INTEGER_FORMAT ": %s)",
-                      tc_dialog_error_code(dialog), words);
-    dialog->step = TC_STEP_DONE;
+        tc_buf_printf(out, " (error %" JSON_INTEGER_FORMAT ": %s)", tc_dialog_error_code(dialog),
+                      words);
 }
 
 /* Some servers say with status 200 what others say with 401. */
@@ -73,10 +69,10 @@ static tc_outcome outcome_of_error(const tc_dialog *dialog)
     return code == 402 ? TC_OUTCOME_PAYMENT_REQUIRED : TC_OUTCOME_BAD_REPLY;
 }
 
-static void fail_without_result(tc_dialog *dialog)
+void tc_dialog_fail_without_result(tc_dialog *dialog)
 {
-    tc_dialog_fail(dialog, outcome_of_error(dialog),
-                   error_of(dialog) ? "the server declined" : "the reply has no result");
+    tc_dialog_fail_list(dialog, outcome_of_error(dialog),
+                        error_of(dialog) ? "the server declined" : "the reply has no result");
 }
 
 /* Its icons are left out: they can be whole images. */
@@ -93,14 +89,19 @@ static json_t *texts_of(const json_t *server_info)
 
 static void meet_server(tc_dialog *dialog, const char *version, const json_t *server_info)
 {
-    const json_t *result = result_of(dialog);
-    const json_t *tools = json_object_get(json_object_get(result, "capabilities"), "tools");
-    json_t *instructions = json_object_get(result, "instructions");
+    const json_t *capabilities = json_object_get(result_of(dialog), "capabilities");
 
     dialog->version = version;
-    dialog->declares_tools = tools && !json_is_null(tools);
-    if (json_is_string(instructions))
-        dialog->answer.instructions = json_incref(instructions);
+    for (size_t list = 0; list < TC_MCP_LISTS; list++) {
+        const json_t *offer = json_object_get(capabilities, tc_mcp_lists[list].capability);
+
+        dialog->declared[list] = offer && !json_is_null(offer);
+    }
+    dialog->tools_may_change =
+        json_is_true(json_object_get(json_object_get(capabilities, "tools"), "listChanged"));
+    if (result_of(dialog))
+        dialog->answer.failed |=
+            tc_listing_add(&dialog->answer.listed, dialog->reply, NULL) == TC_ENOMEM;
     tc_answer_note(&dialog->answer, "protocol_version", json_string(version));
     if (json_is_object(server_info))
         tc_answer_note(&dialog->answer, "server_info", texts_of(server_info));
@@ -109,34 +110,38 @@ static void meet_server(tc_dialog *dialog, const char *version, const json_t *se
 static void after_discover(tc_dialog *dialog)
 {
     const json_t *result = result_of(dialog);
-    const json_t *offered =
-        result ? json_object_get(result, "supportedVersions") : versions_in_error(dialog);
+    bool discovered =
+        json_object_get(result, "supportedVersions") || json_object_get(result, "capabilities");
 
-    /* A server that turned down `initialize` for this version can be listed without discovery. */
-    if (dialog->modern || (result && names_version(offered, TC_MCP_MODERN_VERSION))) {
-        meet_server(dialog, TC_MCP_MODERN_VERSION,
-                    json_object_get(json_object_get(result, "_meta"),
-                                    "io.modelcontextprotocol/serverInfo"));
-        dialog->modern = true;
-        dialog->step = TC_STEP_LIST;
-    } else {
-        dialog->version = shared_legacy_version(offered);
-        dialog->step = TC_STEP_INITIALIZE;
+    if (!discovered && !dialog->modern) {
+        tc_dialog_fail(dialog, outcome_of_error(dialog), "it knows neither this nor initialize");
+        return;
     }
+    /* A server that turned down `initialize` for this version can be listed without discovery. */
+    if (!discovered)
+        tc_gap_add(
+            &dialog->answer.listed.gaps,
+            "server/discover failed, so its instructions, prompts and resources were not read");
+    meet_server(
+        dialog, TC_MCP_MODERN_VERSION,
+        json_object_get(json_object_get(result, "_meta"), "io.modelcontextprotocol/serverInfo"));
+    dialog->modern = true;
+    dialog->step = TC_STEP_LIST;
 }
 
 static void renegotiate(tc_dialog *dialog)
 {
     const json_t *offered = versions_in_error(dialog);
+    json_int_t code = tc_dialog_error_code(dialog);
     bool again = dialog->renegotiated;
 
     dialog->renegotiated = true;
-    if (!again && names_version(offered, TC_MCP_MODERN_VERSION)) {
-        dialog->modern = true;
+    dialog->modern = names_version(offered, TC_MCP_MODERN_VERSION);
+    if (dialog->modern || code == TC_RPC_UNKNOWN_METHOD ||
+        (!offered && code >= TC_RPC_UNSUPPORTED_VERSION && code <= TC_RPC_BAD_HEADER))
         dialog->step = TC_STEP_DISCOVER;
-    } else if (again || !(dialog->version = shared_legacy_version(offered))) {
-        fail_without_result(dialog);
-    }
+    else if (again || !(dialog->version = shared_legacy_version(offered)))
+        tc_dialog_fail_without_result(dialog);
 }
 
 static void after_initialize(tc_dialog *dialog)
@@ -158,26 +163,6 @@ static void after_initialize(tc_dialog *dialog)
     }
 }
 
-static void after_list(tc_dialog *dialog)
-{
-    const tc_pages *pages = &dialog->pages;
-    json_int_t code = tc_dialog_error_code(dialog);
-    bool unwelcome = code == TC_RPC_UNKNOWN_METHOD || code == TC_RPC_INVALID_PARAMETERS;
-
-    if (result_of(dialog)) {
-        if (tc_pages_add(&dialog->pages, &dialog->answer, dialog->reply, dialog->reply_hash,
-                         dialog->modern))
-            return;
-    } else if (unwelcome && pages->count == 0 && !dialog->declares_tools) {
-        tc_answer_succeed(&dialog->answer, json_array());
-    } else if (unwelcome && json_is_string(pages->cursor) && !json_string_length(pages->cursor)) {
-        tc_pages_finish(&dialog->pages, &dialog->answer); /* it meant "" as the end after all */
-    } else {
-        fail_without_result(dialog);
-    }
-    dialog->step = TC_STEP_DONE;
-}
-
 void tc_dialog_advance(tc_dialog *dialog)
 {
     tc_dialog_unshelve(dialog);
@@ -188,19 +173,20 @@ void tc_dialog_advance(tc_dialog *dialog)
     else if (dialog->step == TC_STEP_INITIALIZED)
         dialog->step = TC_STEP_LIST;
     else if (dialog->step == TC_STEP_LIST)
-        after_list(dialog);
+        tc_dialog_after_list(dialog);
     json_decref(dialog->reply);
     dialog->reply = NULL;
 }
 
-void tc_dialog_restart(tc_dialog *dialog, tc_step step)
+void tc_dialog_restart(tc_dialog *dialog)
 {
-    tc_dialog fresh = {.step = step,
-                       .id = dialog->id,
-                       .asides = dialog->asides,
-                       .answered = dialog->answered,
-                       .answer.failed = dialog->answer.failed};
+    tc_dialog fresh = {
+        .id = dialog->id,
+        .asides = dialog->asides,
+        .answered = dialog->answered,
+        .answer = {.issued = dialog->answer.issued, .failed = dialog->answer.failed}};
 
+    dialog->answer.issued = (tc_secrets){0};
     tc_dialog_free(dialog);
     *dialog = fresh;
 }
@@ -211,5 +197,6 @@ void tc_dialog_free(tc_dialog *dialog)
     json_decref(dialog->reply);
     tc_buf_free(&dialog->answers);
     tc_buf_free(&dialog->shelved);
+    tc_buf_free(&dialog->digests);
     tc_pages_free(&dialog->pages);
 }

@@ -35,6 +35,7 @@ static tc_status on_posted(const tc_reply *reply, void *context, tc_error *err)
     tc_status status = TC_OK;
 
     session->exchange = NULL;
+    tc_session_learn(session, reply);
     session->posted_ms = tc_clock_ms() - reply->elapsed_ms;
     if (tc_reply_ok(reply))
         tc_dialog_hear(dialog, reply->body, true);
@@ -60,6 +61,8 @@ static tc_status take_endpoint(tc_session *session, const tc_reply *reply, const
     if (tc_url_parse(&stream, reply->url, NULL, NULL) == TC_OK &&
         tc_url_parse(&endpoint, text, reply->url, NULL) == TC_OK &&
         strcmp(stream.origin, endpoint.origin) == 0) {
+        tc_session_learn(session, reply);
+        tc_secrets_learn(&session->dialog.answer.issued, TC_STR(""), tc_str_of(text));
         tc_session_move(session, reply, endpoint.text);
         status = post(session, NULL);
     } else {
@@ -137,7 +140,7 @@ tc_status tc_legacy_sse_begin(tc_session *session, tc_error *err)
     session->tried_sse = true;
     tc_answer_fail(&session->earlier_failure, failure->outcome, "%s",
                    tc_buf_text(&failure->reason));
-    tc_dialog_restart(&session->dialog, TC_STEP_INITIALIZE);
+    tc_dialog_restart(&session->dialog);
     tc_sse_restart(&session->events);
     return tc_session_send(&session->listener, session, request, NULL, err);
 }

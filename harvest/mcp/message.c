@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/json/json.h"
+#include "base/text.h"
 #include "base/version.h"
 #include "harvest/mcp/dialog.h"
 
@@ -17,11 +18,9 @@ const char *tc_dialog_method(const tc_dialog *dialog)
 {
     static const char *const methods[] = {[TC_STEP_DISCOVER] = "server/discover",
                                           [TC_STEP_INITIALIZE] = "initialize",
-                                          [TC_STEP_INITIALIZED] = "notifications/initialized",
-                                          [TC_STEP_LIST] = "tools/list",
-                                          [TC_STEP_DONE] = "tools/list"};
+                                          [TC_STEP_INITIALIZED] = "notifications/initialized"};
 
-    return methods[dialog->step];
+    return dialog->step < TC_STEP_LIST ? methods[dialog->step] : tc_mcp_lists[dialog->list].method;
 }
 
 static void put_parameters(tc_buf *out, const tc_dialog *dialog)
@@ -46,6 +45,7 @@ void tc_dialog_compose(tc_buf *out, tc_dialog *dialog)
 {
     json_decref(dialog->reply);
     dialog->reply = NULL;
+    dialog->pause_ms = 0;
     tc_buf_printf(out, "{\"jsonrpc\":\"2.0\",\"method\":\"%s\"", tc_dialog_method(dialog));
     if (dialog->step != TC_STEP_INITIALIZED) {
         tc_buf_printf(out, ",\"id\":%" JSON_INTEGER_FORMAT ",\"params\":{", ++dialog->id);
@@ -88,9 +88,9 @@ static bool sort_message(tc_dialog *dialog, json_t *message, bool direct)
     bool is_error = json_is_object(json_object_get(message, "error"));
     bool awaited = !tc_dialog_ready(dialog) && !method.ptr;
 
-    /* The probe is the first thing sent, so an error without an id can only be about it. */
+    /* Until the server is greeted, an error without an id can only be about our one request. */
     if (awaited &&
-        (is_our_id(dialog, id) || (is_error && (direct || dialog->step == TC_STEP_DISCOVER)))) {
+        (is_our_id(dialog, id) || (is_error && (direct || dialog->step <= TC_STEP_DISCOVER)))) {
         dialog->reply = json_incref(message);
         return true;
     }
@@ -128,6 +128,9 @@ bool tc_dialog_hear(tc_dialog *dialog, tc_str text, bool direct)
         replied = sort_message(dialog, root, direct);
     for (size_t i = 0; i < json_array_size(root); i++)
         replied |= sort_message(dialog, json_array_get(root, i), direct);
+    if (replied && !tc_text_is_utf8(text))
+        tc_gap_add(&dialog->answer.listed.gaps, "%s: the reply is not UTF-8",
+                   tc_dialog_method(dialog));
     if (replied)
         dialog->reply_heavy = text.len > HEAVY_BYTES || containers > HEAVY_CONTAINERS;
     if (replied && dialog->step == TC_STEP_LIST)

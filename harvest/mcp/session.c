@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { FAREWELL_SECONDS = 5, FAREWELL_BYTES = 4096 };
+enum { FAREWELL_SECONDS = 5, FAREWELL_BYTES = 4096, MAX_COOKIES = 256 };
 
 /* A second copy of one of these would make the request invalid. */
 static bool is_ours_to_set(const char *header)
@@ -75,6 +75,15 @@ tc_status tc_session_send(tc_transfer **out, tc_session *session, tc_request req
     return status;
 }
 
+static bool is_likely_last(const tc_dialog *dialog)
+{
+    size_t next = dialog->list + 1;
+
+    while (next < TC_MCP_LISTS && !dialog->declared[next])
+        next++;
+    return dialog->step == TC_STEP_LIST && !dialog->pages.count && next == TC_MCP_LISTS;
+}
+
 tc_status tc_session_post(tc_session *session, tc_request request, tc_error *err)
 {
     tc_dialog *dialog = &session->dialog;
@@ -83,11 +92,12 @@ tc_status tc_session_post(tc_session *session, tc_request request, tc_error *err
     char method[64];
     tc_status status;
 
+    request.delay_ms = dialog->pause_ms;
     tc_dialog_compose(&message, dialog);
     (void)snprintf(method, sizeof method, "Mcp-Method: %s", tc_dialog_method(dialog));
     request.method = "POST";
     request.body = tc_buf_str(&message);
-    request.last = dialog->step == TC_STEP_LIST && !dialog->pages.count && !session->id_header.len;
+    request.last = is_likely_last(dialog) && !session->id_header.len;
     request.context = session;
     if ((status = tc_buf_status(&message, err)) == TC_OK)
         status = tc_session_send(&session->exchange, session, request, modern ? method : NULL, err);
@@ -151,6 +161,21 @@ void tc_session_move(tc_session *session, const tc_reply *reply, const char *url
     }
 }
 
+void tc_session_learn(tc_session *session, const tc_reply *reply)
+{
+    static const char set_cookie[] = "set-cookie:";
+    tc_secrets *issued = &session->dialog.answer.issued;
+
+    tc_secrets_add(issued, tc_reply_header(reply, "mcp-session-id"));
+    for (tc_str rest = reply->headers, line, cookie;
+         issued->values.count < MAX_COOKIES && tc_str_split(&rest, '\n', &line);) {
+        if (line.len > sizeof set_cookie &&
+            strncasecmp(line.ptr, set_cookie, sizeof set_cookie - 1) == 0 &&
+            tc_str_split(&line, ';', &cookie))
+            tc_secrets_add_cookie(issued, cookie);
+    }
+}
+
 void tc_session_spend(tc_session *session, int64_t ms)
 {
     session->spent_ms += ms;
@@ -174,7 +199,8 @@ void tc_session_fail(tc_session *session, const tc_reply *reply)
     if (session->dialog.step == TC_STEP_DONE)
         return;
     tc_dialog_fail(&session->dialog, tc_reply_outcome(reply), reply->reason);
-    answer->silent = reply->status == 0 && tc_reply_is_transient(reply);
+    answer->silent =
+        !tc_outcome_is_read(answer->outcome) && reply->status == 0 && tc_reply_is_transient(reply);
     /* Then no message was sent, and naming one would mislead. */
     if (!reply->connected && !session->dialog.version)
         tc_answer_fail(answer, answer->outcome, "%s", reply->reason);

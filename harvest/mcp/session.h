@@ -53,6 +53,9 @@ tc_status tc_session_answer(tc_session *session, tc_transfer *stream);
 /* Sends later messages to `url`, under the conditions that the reply's redirects have left. */
 void tc_session_move(tc_session *session, const tc_reply *reply, const char *url);
 
+/* Notes the session id and the cookies that a reply gives out, to keep them out of the store. */
+void tc_session_learn(tc_session *session, const tc_reply *reply);
+
 /* Counts time, and ends the dialog when the listing has taken too long in all. */
 void tc_session_spend(tc_session *session, int64_t ms);
 

@@ -5,9 +5,8 @@
 #include "base/clock.h"
 #include "harvest/mcp/dialog.h"
 
-enum { PROBE_MS = 3000, EXIT_GRACE_MS = 500 };
+enum { EXIT_GRACE_MS = 500 };
 
-/* One process of the server. */
 typedef struct {
     tc_dialog *dialog;
     tc_process *process;
@@ -62,24 +61,25 @@ static tc_status await_reply(conversation *talk, int64_t deadline, tc_error *err
 static tc_status take_step(conversation *talk, tc_error *err)
 {
     tc_dialog *dialog = talk->dialog;
-    /* Some older servers meet the probe with silence. A slow modern one gets a second probe. */
-    bool first_probe = dialog->step == TC_STEP_DISCOVER && !dialog->modern;
-    int64_t wait = first_probe && talk->timeout_ms > PROBE_MS ? PROBE_MS : talk->timeout_ms;
-    int64_t deadline = tc_clock_ms() + wait;
+    int64_t deadline = tc_clock_ms() + dialog->pause_ms + talk->timeout_ms;
     char why[64];
     tc_status status;
 
+    if (dialog->pause_ms > 0 &&
+        (status = await_reply(talk, tc_clock_ms() + dialog->pause_ms, err)) != TC_OK)
+        return status;
     tc_dialog_compose(&talk->outbox, dialog);
     tc_buf_putc(&talk->outbox, '\n');
     status = await_reply(talk, deadline < talk->end_ms ? deadline : talk->end_ms, err);
     if (status != TC_OK || (talk->closed && !dialog->reply))
         return status;
-    (void)snprintf(why, sizeof why, "no reply within %g s", (double)wait / 1000);
+    (void)snprintf(why, sizeof why, "no reply within %g s", (double)talk->timeout_ms / 1000);
     if (tc_dialog_ready(dialog) || dialog->step == TC_STEP_DISCOVER)
         tc_dialog_advance(dialog);
+    else if (deadline < talk->end_ms)
+        tc_dialog_fail_list(dialog, TC_OUTCOME_TIMEOUT, why);
     else
-        tc_dialog_fail(dialog, TC_OUTCOME_TIMEOUT,
-                       deadline < talk->end_ms ? why : "the listing took too long in all");
+        tc_dialog_fail(dialog, TC_OUTCOME_TIMEOUT, "the listing took too long in all");
     return TC_OK;
 }
 
@@ -88,58 +88,44 @@ static void explain_exit(conversation *talk)
     tc_process_end end = tc_process_stop(talk->process, EXIT_GRACE_MS);
     tc_dialog *dialog = talk->dialog;
     bool greeted = dialog->step > TC_STEP_INITIALIZE;
+    tc_buf why = {0};
 
-    tc_dialog_fail(dialog, greeted ? TC_OUTCOME_BAD_REPLY : TC_OUTCOME_UNREACHABLE, "the server ");
-    if (end.forced)
-        tc_buf_puts(&dialog->answer.reason, "closed its output");
-    else
-        tc_process_describe_end(&dialog->answer.reason, talk->process, end);
-}
-
-/* Leaves the dialog unfinished only if the server may have died of the probe. */
-static tc_status converse(tc_dialog *dialog, const tc_process_spec *command, double timeout,
-                          tc_error *err)
-{
-    bool probed = dialog->step == TC_STEP_DISCOVER;
-    conversation talk = {.dialog = dialog, .timeout_ms = (int64_t)(timeout * 1000)};
-    tc_error why;
-    tc_status status = tc_process_start(&talk.process, command, &why);
-
-    if (status == TC_EINPUT) {
-        tc_answer_fail(&dialog->answer, TC_OUTCOME_UNREACHABLE, "%s", why.text);
-        dialog->step = TC_STEP_DONE;
-        return TC_OK;
-    }
-    if (status != TC_OK)
-        return tc_fail(err, status, "%s", why.text);
-    talk.end_ms = tc_clock_ms() + talk.timeout_ms * TC_MCP_TIME_FACTOR;
-    while (status == TC_OK && dialog->step != TC_STEP_DONE && !talk.closed)
-        status = take_step(&talk, err);
-    if (status == TC_OK && dialog->step != TC_STEP_DONE &&
-        (!probed || dialog->step > TC_STEP_INITIALIZE))
-        explain_exit(&talk);
-    tc_process_stop(talk.process, EXIT_GRACE_MS);
-    tc_process_free(talk.process);
-    tc_buf_free(&talk.outbox);
-    tc_buf_free(&talk.inbox);
-    return status;
+    tc_buf_puts(&why, end.forced ? "the server closed its output" : "the server ");
+    if (!end.forced)
+        tc_process_describe_end(&why, talk->process, end);
+    tc_dialog_fail(dialog, greeted ? TC_OUTCOME_BAD_REPLY : TC_OUTCOME_UNREACHABLE,
+                   tc_buf_text(&why));
+    tc_buf_free(&why);
 }
 
 tc_status tc_stdio_list(tc_answer *out, const tc_process_spec *command, double timeout,
                         tc_error *err)
 {
     tc_dialog dialog = {0};
-    tc_status status = converse(&dialog, command, timeout, err);
+    conversation talk = {.dialog = &dialog, .timeout_ms = (int64_t)(timeout * 1000)};
+    tc_error why;
+    tc_status status = tc_process_start(&talk.process, command, &why);
 
-    if (status == TC_OK && dialog.step != TC_STEP_DONE) {
-        tc_dialog_restart(&dialog, TC_STEP_INITIALIZE);
-        status = converse(&dialog, command, timeout, err);
+    if (status == TC_EINPUT) {
+        tc_answer_fail(out, TC_OUTCOME_UNREACHABLE, "%s", why.text);
+        return TC_OK;
     }
+    if (status != TC_OK)
+        return tc_fail(err, status, "%s", why.text);
+    talk.end_ms = tc_clock_ms() + talk.timeout_ms * TC_MCP_TIME_FACTOR;
+    while (status == TC_OK && dialog.step != TC_STEP_DONE && !talk.closed)
+        status = take_step(&talk, err);
+    if (status == TC_OK && dialog.step != TC_STEP_DONE)
+        explain_exit(&talk);
+    tc_process_stop(talk.process, EXIT_GRACE_MS);
     if (status == TC_OK) {
         tc_answer_note(&dialog.answer, "transport", json_string("stdio"));
         *out = dialog.answer;
         dialog.answer = (tc_answer){0};
     }
+    tc_process_free(talk.process);
+    tc_buf_free(&talk.outbox);
+    tc_buf_free(&talk.inbox);
     tc_dialog_free(&dialog);
     return status;
 }

@@ -136,7 +136,7 @@ static bool dialog_can_go_on(const tc_session *session, const tc_reply *reply)
 {
     const tc_dialog *dialog = &session->dialog;
 
-    if (dialog->step == TC_STEP_DISCOVER)
+    if (dialog->step == TC_STEP_DISCOVER && dialog->modern)
         return true;
     /* A lost notification could leave tools unlisted; an odd answer to it does no harm. */
     if (dialog->step == TC_STEP_INITIALIZED)
@@ -152,13 +152,15 @@ static void judge(tc_session *session, const tc_reply *reply)
     if (session_expired(session, reply)) {
         session->reopened = true;
         tc_buf_clear(&session->id_header);
-        tc_dialog_restart(dialog, TC_STEP_INITIALIZE);
+        tc_dialog_restart(dialog);
     } else if (dialog_can_go_on(session, reply)) {
         tc_dialog_advance(dialog);
     } else if (session->streamed && reply->result == TC_HTTP_BROKEN && !session->resent) {
         session->resent = true;
     } else if (tc_reply_ok(reply)) {
-        tc_dialog_fail(dialog, TC_OUTCOME_BAD_REPLY, what_came_instead(session, reply));
+        tc_dialog_fail_list(dialog, TC_OUTCOME_BAD_REPLY, what_came_instead(session, reply));
+    } else if (reply->result == TC_HTTP_ANSWERED) {
+        tc_dialog_fail_list(dialog, tc_reply_outcome(reply), reply->reason);
     } else {
         tc_session_fail(session, reply);
     }
@@ -166,7 +168,8 @@ static void judge(tc_session *session, const tc_reply *reply)
 
 static bool suggests_legacy_sse(const tc_session *session, const tc_reply *reply)
 {
-    return session->dialog.step == TC_STEP_INITIALIZE && reply->result == TC_HTTP_ANSWERED &&
+    return session->dialog.step <= TC_STEP_DISCOVER && !session->dialog.modern &&
+           reply->result == TC_HTTP_ANSWERED &&
            (reply->status / 100 == 4 || reply->status == 501) &&
            tc_dialog_error_code(&session->dialog) != TC_RPC_UNSUPPORTED_VERSION;
 }
@@ -181,6 +184,7 @@ static tc_status on_reply(const tc_reply *reply, void *context, tc_error *err)
     if (session->status != TC_OK)
         return tc_session_finish(session, reply, err);
     tc_dialog_unshelve(dialog);
+    tc_session_learn(session, reply);
     read_body(session, reply);
     if (tc_session_is_verdict(reply)) {
         tc_session_fail(session, reply);
@@ -206,6 +210,6 @@ static tc_status on_reply(const tc_reply *reply, void *context, tc_error *err)
 tc_status tc_streamable_begin(tc_session *session, tc_error *err)
 {
     session->tried_streamable = true;
-    tc_dialog_restart(&session->dialog, TC_STEP_DISCOVER);
+    tc_dialog_restart(&session->dialog);
     return post(session, err);
 }

@@ -2,6 +2,9 @@
 #ifndef TC_HARVEST_OPTIONS_H
 #define TC_HARVEST_OPTIONS_H
 
+#include <jansson.h>
+
+#include "base/hash.h"
 #include "net/http/http.h"
 #include "store/outcome.h"
 
@@ -15,11 +18,19 @@ typedef struct {
     const char *activity; /* NULL, or a few words such as "waiting for the rate limit" */
 } tc_progress;
 
+/* Gives a digest that is equal for two listings in which a scanner finds the same. */
+typedef struct {
+    tc_status (*findings)(tc_digest *out, const json_t *listing, void *context, tc_error *err);
+    void *context;
+} tc_judge;
+
 typedef struct {
     tc_http_options http;
+    const tc_judge *judge; /* see harvest/mcp/echoes.h */
 
     const char *base_url; /* NULL: the service's own */
     size_t limit;         /* the most subjects; 0 for all */
+    bool keep_others;     /* of named servers: see harvest/sources/servers/carry.h */
     bool restart;         /* drop an unfinished snapshot instead of resuming it */
 
     void (*progress)(const tc_progress *progress, void *context); /* NULL, or called often */

@@ -18,8 +18,10 @@ static tc_status ask(tc_loader *loader, const char *source, tc_server_spec *serv
     tc_harvest_result result;
     tc_status status = TC_OK;
 
-    for (size_t i = 0; i < count && status == TC_OK; i++)
+    for (size_t i = 0; i < count && status == TC_OK; i++) {
+        servers[i].verbatim = &loader->list->secrets;
         status = tc_server_secrets(&loader->list->secrets, &servers[i], err);
+    }
     if (status == TC_OK)
         status = tc_harvest_servers(&result, loader->list->store, source, servers, count,
                                     &loader->options->harvest, err);

@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "harvest/extract/paths.h"
 #include "harvest/target/loader.h"
+#include "store/listing.h"
 
 tc_status tc_loader_begin(tc_loader *loader, tc_target_kind kind, tc_str name, const char *path,
                           tc_error *err)
@@ -92,21 +93,6 @@ tc_status tc_targets_load(tc_targets *out, tc_target_words words, const tc_targe
     return status == TC_OK ? tc_secrets_status(&out->secrets, err) : status;
 }
 
-static tc_status read_definitions(json_t **out, tc_store *store, const tc_subject *subject,
-                                  tc_error *err)
-{
-    tc_status status = (*out = json_array()) ? TC_OK : tc_fail_memory(err);
-
-    for (size_t i = 0; i < subject->server.tool_count && status == TC_OK; i++) {
-        json_t *definition = NULL;
-
-        status = tc_definition_read(&definition, store, subject->definition_ids[i], err);
-        if (status == TC_OK && json_array_append_new(*out, definition) != 0)
-            status = tc_fail_memory(err);
-    }
-    return status;
-}
-
 static tc_status each_of(const tc_targets *list, const tc_target *target, int64_t snapshot,
                          tc_target_visit *visit, void *context, tc_error *err)
 {
@@ -117,11 +103,11 @@ static tc_status each_of(const tc_targets *list, const tc_target *target, int64_
 
     while (status == TC_OK && (status = tc_cursor_next(cursor, &subject, &arena, err)) == TC_OK &&
            subject) {
-        json_t *definitions = NULL;
+        tc_listing listing = {0};
 
-        if ((status = read_definitions(&definitions, list->store, subject, err)) == TC_OK)
-            status = visit(target, subject, definitions, context, err);
-        json_decref(definitions);
+        if ((status = tc_subject_listing(&listing, list->store, subject, err)) == TC_OK)
+            status = visit(target, subject, listing.tools, context, err);
+        tc_listing_free(&listing);
         tc_arena_reset(&arena);
     }
     tc_cursor_close(cursor);

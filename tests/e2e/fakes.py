@@ -14,6 +14,11 @@ TOOLS = [tool(name, inputSchema={"type": "object"}) for name in ("add", "find", 
 FAST = ("--rate", 0, "--per-host", 32)
 
 
+def fast(*options):
+    """FAST, with options that may take the place of its own."""
+    return (*(FAST[:2] if "--per-host" in options else FAST), *options)
+
+
 def subjects(tc):
     """What the store holds, by name, as `export` gives it."""
     lines = [json.loads(line) for line in tc("export").stdout.split("\n") if line]
@@ -42,12 +47,12 @@ def event(message, end="\n"):
     return f"event: message{end}data: {json.dumps(message)}{end}{end}".encode()
 
 
-def paged(pages):
+def paged(pages, key="tools"):
     """A `listing` from {cursor: (tools, next cursor)}; the first page's cursor is None."""
 
     def listing(request):
         tools, cursor = pages[request.message.get("params", {}).get("cursor")]
-        return {"tools": tools, "nextCursor": cursor}
+        return {key: tools, "nextCursor": cursor}
 
     return listing
 
@@ -58,6 +63,7 @@ class Mcp:
     def __init__(self, tools=TOOLS, version="2025-11-25", session=None, **options):
         self.version, self.session = version, session
         self.listing = options.get("listing", lambda _: {"tools": tools})
+        self.others = options.get("others", {})  # a method, and the function that lists for it
         self.wrap = options.get("wrap", Reply)
         self.overrides = options.get("overrides", {})
         self.about = {
@@ -86,7 +92,11 @@ class Mcp:
             return Reply(error(request, -32020), 400)
         if request.rpc == "server/discover":
             return self.wrap(result(request, {"supportedVersions": [MODERN], **self.about}))
-        return self.wrap(result(request, self.listing(request)))
+        return self.wrap(self.page(request))
+
+    def page(self, request):
+        lister = {"tools/list": self.listing, **self.others}.get(request.rpc)
+        return result(request, lister(request)) if lister else error(request, -32601)
 
     def greeting(self, request):
         return result(request, {"protocolVersion": self.version, **self.about})
@@ -102,11 +112,10 @@ class Mcp:
             self.version,
         ):
             return Reply({**error(request, -32000), "id": None}, 400)
-        if request.rpc != "tools/list":
+        if "id" not in request.message or not request.rpc:
             self.initialized = True
             return Reply(status=202)
-        listing = self.listing(request) if self.initialized else {"tools": []}
-        return self.wrap(result(request, listing))
+        return self.wrap(self.page(request) if self.initialized else result(request, {"tools": []}))
 
 
 class LegacySse(Mcp):
@@ -135,8 +144,8 @@ class LegacySse(Mcp):
             return self.overrides[request.rpc](request)
         if request.rpc == "initialize":
             self.outbox.put(self.greeting(request))
-        elif request.rpc == "tools/list":
-            self.outbox.put(result(request, self.listing(request)))
+        elif "id" in request.message:
+            self.outbox.put(self.page(request))
         return Reply("Accepted", 202, {})
 
 

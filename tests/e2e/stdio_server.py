@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+OTHERS = {"prompts", "resources"}
 habits = set(sys.argv[1:])
 tools = [{"name": "greet", "description": os.environ.get("DESCRIPTION", "Says hello.")}]
 
@@ -38,7 +39,8 @@ def list_tools(request):
         say({"id": request["id"], "method": "roots/list"})
         assert json.loads(input())["error"]["code"] == -32601
         tools[0]["title"] = "long " * 50000
-    say({"id": request["id"], "result": {"tools": tools}})
+    say({"id": request["id"], "result": {"tools": [] if "late" in habits else tools}})
+    habits.discard("late")
 
 
 def main():
@@ -47,14 +49,15 @@ def main():
     for line in sys.stdin:
         request = json.loads(line)
         if request["method"] == "initialize":
-            result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}
+            offers = {"tools": {"listChanged": True}, **{kind: {} for kind in habits & OTHERS}}
+            result = {"protocolVersion": "2025-06-18", "capabilities": offers}
             say({"id": request["id"], "result": result})
         elif request["method"] == "tools/list":
             list_tools(request)
-        elif "id" in request and "exits-on-probe" in habits:
-            sys.exit(1)
-        elif "id" in request and "silent-on-probe" not in habits:
-            say({"id": request["id"], "error": {"code": -32601, "message": "Method not found"}})
+        elif request["method"] == "prompts/list":
+            say({"id": request["id"], "result": {"prompts": [{"name": "hello"}]}})
+        elif "id" in request:
+            sys.exit("no such method")
     if "forks" in habits:
         time.sleep(60)
 

@@ -1,6 +1,7 @@
 """The makers' own servers give us what they give the makers' own client."""
 
 import json
+import socket
 import subprocess
 
 import pytest
@@ -36,7 +37,10 @@ def reference(urls):
 def assert_same(ours, theirs, count):
     assert ours["outcome"] == "ok", ours["error"]
     assert len(ours["tools"]) == count
+    for listed in (*ours["tools"], *theirs["tools"]):
+        listed.pop("execution", None)  # the two eras differ in this member alone
     assert ours["tools"] == theirs["tools"]
+    assert not ours.get("gaps")
     assert ours["instructions"] == theirs["instructions"]
 
 
@@ -47,7 +51,7 @@ def assert_same(ours, theirs, count):
         ("legacy-sessions-json", LEGACY, "streamable-http"),
         ("legacy-stateless", LEGACY, "streamable-http"),
         ("legacy-sse", LEGACY, "sse"),
-        ("dual", MODERN, "streamable-http"),
+        ("dual", LEGACY, "streamable-http"),
         ("modern-json", MODERN, "streamable-http"),
         ("modern-events", MODERN, "streamable-http"),
     ],
@@ -56,7 +60,7 @@ def test_over_http(tc, urls, reference, kind, version, transport):
     tc("harvest", "url", urls[kind], "--name", kind, "--rate", 0, "--per-host", 1)
     ours = subjects(tc)[kind]
     assert_same(ours, reference[kind], 2)
-    assert ours["protocol_version"] == reference[kind]["protocol_version"] == version
+    assert ours["protocol_version"] == version
     assert ours["transport"] == transport
     assert ours["server_info"]["name"] == "peer"
 
@@ -67,24 +71,37 @@ def test_a_server_without_tools(tc, urls):
 
 
 @pytest.mark.parametrize(
-    ("kind", "versions", "count"),
+    ("kind", "version", "count"),
     [
-        ("everything", {LEGACY}, 13),  # 12 unless notifications/initialized was sent
-        ("stdio-dual", {MODERN, LEGACY}, 2),  # legacy if it starts too slowly for the probe
-        ("stdio-modern", {MODERN}, 2),
+        ("everything", LEGACY, 13),  # 12 unless notifications/initialized was sent
+        ("stdio-dual", LEGACY, 2),
+        ("stdio-modern", MODERN, 2),
     ],
 )
-def test_over_stdio(tc, reference, kind, versions, count):
+def test_over_stdio(tc, reference, kind, version, count):
     tc("harvest", "stdio", "--name", kind, "--", *STDIO[kind])
     ours = subjects(tc)[kind]
-    if kind == "stdio-dual":  # the two eras differ in this member alone
-        for listed in (*ours["tools"], *reference[kind]["tools"]):
-            listed.pop("execution", None)
     assert_same(ours, reference[kind], count)
-    assert ours["protocol_version"] in versions
+    assert ours["protocol_version"] == version
+    if kind == "everything":
+        assert ours["prompts"] and ours["resources"] and ours["resourceTemplates"]
 
 
-def test_a_modern_server_that_starts_after_the_probe_has_timed_out(tc, reference):
-    late = ["sh", "-c", 'sleep 3.2; exec "$@"', "sh", *STDIO["stdio-modern"]]
-    tc("harvest", "stdio", "--name", "late", "--", *late)
-    assert_same(subjects(tc)["late"], reference["stdio-modern"], 2)
+@pytest.mark.parametrize("environment", ["mcp-old", "mcp-new"])
+def test_a_stateless_python_server_is_listed_and_still_answers(tc, environment):
+    """Before 1.9.4, one unknown method made such a server answer 500 until it was restarted."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        python = ROOT / "vendor/python" / environment / "bin/python"
+        command = [python, PEERS / "serve.py", str(listener.fileno())]
+        server = subprocess.Popen(command, pass_fds=[listener.fileno()])
+    try:
+        for _ in range(2):
+            tc("harvest", "url", url, "--name", "peer", "--rate", 0)
+            ours = subjects(tc)["peer"]
+            assert (ours["outcome"], ours.get("gaps")) == ("ok", None), ours["error"]
+            kinds = ("tools", "prompts", "resources", "resourceTemplates")
+            assert [ours[kind][0]["name"] for kind in kinds] == ["add", "tidy", "index", "note"]
+    finally:
+        server.kill()
+        server.wait()

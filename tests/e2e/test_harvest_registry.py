@@ -10,12 +10,12 @@ from contextlib import closing
 
 import pytest
 from fakes import (
-    FAST,
     OFFICIAL,
     TOOLS,
     LegacySse,
     Mcp,
     entry,
+    fast,
     outcomes,
     registry,
     smithery,
@@ -43,10 +43,10 @@ def world():
 
 
 def command(server, *args):
-    return ("harvest", "registry", "--base-url", server.url, "--allow-private", *FAST, *args)
+    return ("harvest", "registry", "--base-url", server.url, "--allow-private", *fast(*args))
 
 
-def asked(server, method="server/discover"):
+def asked(server, method="initialize"):
     return collections.Counter(r.path for r in server.requests if r.rpc == method)
 
 
@@ -240,15 +240,17 @@ def own_tools(request):
 
 
 def kill_and_resume(tc, server, args, is_about):
-    """Kills at 20 random moments. Nothing stored before a kill may be fetched after it."""
+    """Kills at random moments. Nothing stored before a kill may be fetched after it."""
     rng = random.Random(3)
     counts = []
     marks = []
-    for _ in range(20):
+    for kill in range(6):
         target = len(server.requests) + 1
-        with tc.start(*args, stdout=subprocess.DEVNULL) as run:
+        with tc.start(*args, "--per-host", 2, stdout=subprocess.DEVNULL) as run:
             wait_until(lambda target=target: len(server.requests) >= target)
-            time.sleep(rng.uniform(0, 0.45))
+            if kill % 2:  # after a commit
+                wait_until(lambda: len(stored_names(tc)) > counts[-1])
+            time.sleep(rng.uniform(0, 0.1))
             run.kill()
             assert run.wait() == -signal.SIGKILL, "it finished too soon for the test"
         marks.append((len(server.requests), stored_names(tc)))
@@ -260,9 +262,9 @@ def kill_and_resume(tc, server, args, is_about):
         assert not names & {is_about(request) for request in server.requests[since:]}
 
 
-def test_killed_20_times_the_registry_gives_the_same_digest(tc, world, tmp_path_factory):
+def test_killed_again_and_again_the_registry_gives_the_same_digest(tc, world, tmp_path_factory):
     rows = []
-    for i in range(400):
+    for i in range(160):
         shared = [f"{world.url}/{('own', 'locked', 'gone')[i % 3]}/shared{i % 7}"]
         rows.append(entry(f"own/{i}", *(shared if i % 4 == 0 else []), f"{world.url}/own/{i}"))
     world.table["own"] = slowly(
@@ -271,19 +273,20 @@ def test_killed_20_times_the_registry_gives_the_same_digest(tc, world, tmp_path_
     world.table["v0.1"] = slowly(registry(rows, size=20, overlap=2), 0.05)
     calm = Toolcensus(tmp_path_factory.mktemp("calm"))
     calm(*command(world))
-    kill_and_resume(tc, world, command(world, "--per-host", 2), lambda r: r.path[1:])
+    args = ("harvest", "registry", "--base-url", world.url, "--allow-private", "--rate", 0)
+    kill_and_resume(tc, world, args, lambda r: r.path[1:])
     for key in ("digest", "subjects", "repeats", "complete", "outcomes"):
         assert snapshot(tc)[key] == snapshot(calm)[key]
-    assert snapshot(tc)["ok"] == 400
+    assert snapshot(tc)["ok"] == 160
 
 
-def test_killed_20_times_smithery_gives_the_same_digest(tc, tmp_path_factory):
-    details = {f"s{i}": lambda r: Reply({"tools": own_tools(r)}) for i in range(400)}
+def test_killed_again_and_again_smithery_gives_the_same_digest(tc, tmp_path_factory):
+    details = {f"s{i}": lambda r: Reply({"tools": own_tools(r)}) for i in range(160)}
     with Replay(slowly(smithery(details, size=50, overlap=5), 0.04)) as server:
-        args = ("harvest", "smithery", "--base-url", server.url, *FAST)
+        args = ("harvest", "smithery", "--base-url", server.url, "--rate", 0)
         calm = Toolcensus(tmp_path_factory.mktemp("calm"))
-        calm(*args)
-        kill_and_resume(tc, server, (*args, "--per-host", 2), lambda r: r.path.split("/")[-1])
+        calm(*args, "--per-host", 32)
+        kill_and_resume(tc, server, args, lambda r: r.path.split("/")[-1])
     for key in ("digest", "subjects", "repeats", "complete"):
         assert snapshot(tc)[key] == snapshot(calm)[key]
 

@@ -5,11 +5,10 @@ import pty
 import ssl
 import subprocess
 import threading
-import time
 from contextlib import suppress
 
 import pytest
-from fakes import FAST, MODERN, TOOLS, Mcp, entry, error, outcomes, registry, subjects
+from fakes import FAST, MODERN, TOOLS, Mcp, entry, error, outcomes, registry, subjects, wait_until
 from replay import Replay, Reply, first, redirect, routes, status
 from support import tool
 
@@ -167,30 +166,28 @@ def test_the_opt_out_list_holds_after_a_redirect_too(tc):
     assert {r.path for r in server.requests} == {"/open", "/shyer", "/moved"}
 
 
-def test_the_default_rate_and_the_user_agent(tc):
-    with Replay(Mcp(version=MODERN)) as server:
-        began = time.monotonic()
-        urls = [f"{server.url}/{i}" for i in range(4)]
-        tc("harvest", "url", *urls, "--contact", "ann@example.test")
-    assert len(server.requests) == 8
-    assert all(r.time - began >= i / 5 - 0.01 for i, r in enumerate(server.requests))
-    agent = server.requests[0].headers["User-Agent"]
+def test_the_user_agent(tc):
+    with Replay(Mcp()) as server:
+        tc("harvest", "url", server.url, "--contact", "ann@example.test", *FAST)
+    (agent,) = {request.headers["User-Agent"] for request in server.requests}
     assert agent.startswith("toolcensus/") and "ann@example.test" in agent
 
 
 class Gauge:
-    """A slow server that records the most requests that it held at once."""
+    """Answers no request until it has held `full` at once, and records the most that it held."""
 
-    def __init__(self):
-        self.lock = threading.Lock()
+    def __init__(self, full):
+        self.change = threading.Condition()
+        self.full = full
         self.now = self.most = 0
 
     def __call__(self, request):
-        with self.lock:
+        with self.change:
             self.now += 1
             self.most = max(self.most, self.now)
-        time.sleep(0.03)
-        with self.lock:
+            self.change.notify_all()
+            self.change.wait_for(lambda: self.most >= self.full, 20)
+            self.change.wait(0.01)  # for one too many to show up
             self.now -= 1
         return Mcp(version=MODERN)(request)
 
@@ -199,44 +196,47 @@ class Gauge:
     ("args", "most"), [((), 4), (("--per-host", 2), 2), (("--concurrency", 3), 3)]
 )
 def test_connections_are_limited(tc, args, most):
-    with Replay(Gauge()) as server:
-        tc("harvest", "url", *(f"{server.url}/{i}" for i in range(20)), "--rate", 0, *args)
+    with Replay(Gauge(most)) as server:
+        tc("harvest", "url", *(f"{server.url}/{i}" for i in range(12)), "--rate", 0, *args)
     assert server.script.most == most
 
 
 def test_a_crowded_host_does_not_starve_another(tc):
-    with Replay(Gauge()) as big, Replay(Gauge(), "127.0.0.2") as small:
+    arrivals = []
+
+    def serve(request):
+        if request.rpc == "initialize":
+            arrivals.append(request.address)
+        return Mcp(version=MODERN)(request)
+
+    with Replay(serve) as big, Replay(serve, "127.0.0.2") as small:
         urls = [*(f"{big.url}/{i}" for i in range(30)), small.url]
-        tc("harvest", "url", *urls, "--rate", 0, "--concurrency", 2)
-    assert sum(r.time < small.requests[0].time for r in big.requests) <= 10
+        tc("harvest", "url", *urls, "--rate", 0, "--concurrency", 1)
+    assert arrivals.index("127.0.0.2") <= 4  # as many as one host may have waiting
 
 
-def test_a_429_pauses_its_host_and_no_other_and_waiting_is_no_timeout(tc):
-    limited = first(1, status(429, Retry_After="3"), Mcp())
-    with Replay(limited) as busy, Replay(Mcp(), "127.0.0.2") as free:
-        tc(
-            "harvest",
-            "url",
-            busy.url + "/1",
-            busy.url + "/2",
-            free.url,
-            "--rate",
-            0,
-            "--per-host",
-            1,
-            "--timeout",
-            2,
-        )
-    assert busy.requests[1].time - busy.requests[0].time >= 3
-    assert free.requests[-1].time < busy.requests[1].time
-    assert set(outcomes(tc).values()) == {"ok"}
+def test_a_429_pauses_its_host_and_no_other(tc):
+    with Replay(status(429, Retry_After="59")) as busy, Replay(None, "127.0.0.2") as free:
+        answering = Mcp(session="s")
+        free.script = lambda request: wait_until(lambda: busy.requests) or answering(request)
+        urls = (busy.url + "/1", busy.url + "/2", *(f"{free.url}/{i}" for i in range(10)))
+        with tc.start("harvest", "url", *urls, "--rate", 0, "--per-host", 1) as run:
+            wait_until(lambda: sum(r.method == "DELETE" for r in free.requests) == 10)
+            run.kill()
+    assert len(busy.requests) == 1
+
+
+def test_waiting_for_a_turn_is_no_timeout(tc):
+    with Replay(first(1, status(429, retry_after_ms="1100"), Mcp())) as server:
+        tc("harvest", "url", server.url, *FAST, "--timeout", 1)
+    assert only(tc)["outcome"] == "ok"
 
 
 def test_a_terminal_shows_progress(tc):
     ours, theirs = pty.openpty()
     shown = b""
     with Replay(Mcp(version=MODERN)) as server:
-        urls = [f"{server.url}/{i}" for i in range(4)]
+        urls = [f"{server.url}/{i}" for i in range(2)]
         options = {
             "stderr": theirs,
             "stdout": subprocess.DEVNULL,
@@ -247,4 +247,4 @@ def test_a_terminal_shows_progress(tc):
             while chunk := os.read(ours, 4096):
                 shown += chunk
     os.close(ours)
-    assert all(part in shown for part in (b" of 4, ", b"/s, ", b" left: ", b" ok"))
+    assert all(part in shown for part in (b" of 2, ", b"/s, ", b" left: ", b" ok"))

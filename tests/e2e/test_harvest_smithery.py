@@ -5,7 +5,7 @@ import json
 from urllib.parse import unquote
 
 import pytest
-from fakes import FAST, TOOLS, outcomes, smithery, snapshot, subjects
+from fakes import TOOLS, fast, outcomes, smithery, snapshot, subjects
 from replay import HTML, JSON, Replay, Reply, cut_body, drip, first, gzip_bomb, status
 
 
@@ -18,7 +18,7 @@ def many(count):
 
 
 def harvest(tc, server, *args, **options):
-    return tc("harvest", "smithery", "--base-url", server.url + "/", *FAST, *args, **options)
+    return tc("harvest", "smithery", "--base-url", server.url + "/", *fast(*args), **options)
 
 
 def is_page(number):

@@ -45,8 +45,17 @@ def on_list(script, **options):
     return Mcp(overrides={"tools/list": script}, **options)
 
 
-def on_probe(script):
-    return Mcp(overrides={"server/discover": script})
+def on_greeting(code, status_code):
+    """A modern server that turns `initialize` down without naming its versions."""
+    return Mcp(
+        version=MODERN, overrides={"initialize": lambda r: Reply(error(r, code), status_code)}
+    )
+
+
+def late(kind, **options):
+    lists = iter([[], TOOLS])
+    changing = {"tools": {"listChanged": True}}
+    return kind(listing=lambda _: {"tools": next(lists)}, capabilities=changing, **options)
 
 
 def is_list(request):
@@ -138,17 +147,15 @@ GOOD = {
     "plain": Mcp(),
     **{f"v{v}": Mcp(version=v, session="s-1") for v in ("2024-11-05", "2025-03-26", "2025-06-18")},
     "modern": Mcp(version=MODERN),
-    "modern-after-a-failed-probe": first(3, status(500), Mcp(version=MODERN)),
+    "modern-knows-no-initialize": on_greeting(-32601, 404),
+    "modern-wants-its-headers": on_greeting(-32020, 400),
+    "late": late(Mcp),
+    "late-modern": late(Mcp, version=MODERN),
+    "late-sse": late(LegacySse),
     "names-its-versions": only_older("2025-03-26"),
     "legacy-sse": LegacySse(),
     "legacy-sse-paged": LegacySse(listing=paged({None: ([A], "2"), "2": ([B, C], None)})),
     "legacy-sse-streams-to-a-post": sse_that_streams_to_a_post(),
-    "probe-404": on_probe(status(404)),
-    "probe-500": on_probe(status(500)),
-    "probe-unknown-method": on_probe(lambda r: Reply(error(r, -32601))),
-    "probe-empty-result": on_probe(lambda r: Reply(result(r, {}))),
-    "probe-dropped": on_probe(hang_up),
-    "probe-unanswered": on_probe(drip),
     "batch": Mcp(version="2025-03-26", wrap=lambda message: Reply([NOTICE, message])),
     "id-as-text": Mcp(wrap=lambda message: Reply({**message, "id": str(message["id"])})),
     "crlf": Mcp(wrap=streamed(end="\r\n")),
@@ -171,7 +178,11 @@ GOOD = {
     "undeclared-tools": Mcp(capabilities={}),
     "pages": Mcp(listing=paged({None: ([A], "x"), "x": ([], "y"), "y": ([B, C], None)})),
     "pages-overlap": Mcp(listing=paged({None: ([A, B], "x"), "x": ([B, C], None)})),
-    "empty-cursor-legacy": Mcp(listing=paged({None: (TOOLS, "")})),
+    "empty-cursor-legacy": Mcp(listing=paged({None: (TOOLS, ""), "": (TOOLS, "")})),
+    "empty-cursor-legacy-goes-on": Mcp(listing=paged({None: ([A], ""), "": ([B, C], None)})),
+    "empty-cursor-starts-again": Mcp(
+        listing=paged({None: ([A], "2"), "2": ([B, C], ""), "": ([A], "2")})
+    ),
     "empty-cursor-modern": Mcp(
         version=MODERN, listing=paged({None: ([A], ""), "": ([B, C], None)})
     ),
@@ -276,7 +287,7 @@ def wild(tmp_path_factory):
         abroad = table["sse-endpoint-abroad"]
         abroad.endpoint = abroad.endpoint.format(other=other.server_address[1])
         urls = {name: f"{server.url}/{name}/mcp" for name in table}
-        tc("harvest", "url", *urls.values(), "--rate", 0, "--per-host", 16, "--timeout", 5)
+        tc("harvest", "url", *urls.values(), "--rate", 0, "--per-host", 16, "--timeout", 4)
     assert other.requests == []
     stored = subjects(tc)
     return {name: stored[url] for name, url in urls.items()}, server.requests
@@ -314,10 +325,16 @@ def test_only_listing_methods_are_ever_sent(wild):
     assert {request.rpc for request in wild[1]} == allowed
 
 
+def test_only_a_server_that_refused_initialize_is_asked_to_discover(wild):
+    asked = {r.path.split("/")[1] for r in wild[1] if r.rpc == "server/discover"}
+    scripts = {**GOOD, **OTHERS}
+    assert asked == {name for name in scripts if getattr(scripts[name], "version", "") == MODERN}
+
+
 def test_a_session_is_closed_and_a_redirect_is_followed_once(wild):
     sent = [r for r in wild[1] if r.path.startswith("/moved-307/")]
     assert (sent[-1].method, sent[-1].headers["Mcp-Session-Id"]) == ("DELETE", "s")
-    assert [r.rpc for r in sent if not r.path.endswith("/")] == ["server/discover", "initialize"]
+    assert [r.rpc for r in sent if not r.path.endswith("/")] == ["initialize"]
 
 
 def heavy_when_parsed():

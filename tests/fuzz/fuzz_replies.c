@@ -4,18 +4,19 @@
 #include "harvest/sources/registry/entry.h"
 #include "tests/fuzz/fuzz.h"
 
-/* Whatever a server says, we send one line of JSON with one of four harmless methods. */
+/* Whatever a server says, we send one line of JSON with a method that only greets or lists. */
 static void speak(tc_dialog *dialog)
 {
-    static const char *const methods[] = {"server/discover", "initialize",
-                                          "notifications/initialized", "tools/list"};
+    static const char *const methods[] = {
+        "initialize",   "server/discover", "notifications/initialized", "tools/list",
+        "prompts/list", "resources/list",  "resources/templates/list"};
     tc_buf message = {0};
     json_t *parsed;
 
     tc_dialog_compose(&message, dialog);
     REQUIRE(strcspn(tc_buf_text(&message), "\r\n") == message.len);
     REQUIRE(tc_json_parse(&parsed, tc_buf_str(&message), 0, NULL, NULL) == TC_OK);
-    REQUIRE(tc_str_is(tc_json_get_str(parsed, "method"), methods[dialog->step]));
+    REQUIRE(tc_str_is(tc_json_get_str(parsed, "method"), methods[dialog->step + dialog->list]));
     json_decref(parsed);
     tc_buf_free(&message);
 }
@@ -33,8 +34,8 @@ static void converse(tc_str input)
             tc_dialog_advance(&dialog);
     }
     if (dialog.step == TC_STEP_DONE && dialog.answer.outcome == TC_OUTCOME_OK)
-        REQUIRE(json_array_size(dialog.answer.tools) > 0);
-    else if (dialog.step == TC_STEP_DONE && !tc_outcome_is_answer(dialog.answer.outcome))
+        REQUIRE(json_array_size(dialog.answer.listed.tools) > 0);
+    else if (dialog.step == TC_STEP_DONE && !tc_outcome_is_read(dialog.answer.outcome))
         REQUIRE(dialog.answer.reason.len > 0);
     tc_dialog_free(&dialog);
 }

@@ -1,7 +1,10 @@
 #include <check.h>
+#include <netinet/in.h>
+#include <stdio.h>
 #include <unistd.h>
 
-#include "net/http/http.h"
+#include "base/clock.h"
+#include "net/http/driver.h"
 #include "net/http/lookup.h"
 #include "net/http/optout.h"
 #include "net/http/proxy.h"
@@ -30,6 +33,34 @@ START_TEST(reads_retry_after)
     tc_reply reply = {.headers = tc_str_of(waits[_i].headers)};
 
     ck_assert_int_eq(tc_reply_retry_after_ms(&reply, NEW_YEAR_2026), waits[_i].ms);
+}
+END_TEST
+
+/* However slow the machine: each request that starts puts its host's next turn 200 ms later. */
+START_TEST(the_default_rate_spaces_requests_to_a_host)
+{
+    struct sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    int64_t began = tc_clock_ms(), wake = TC_NEVER;
+    const tc_host *host;
+    tc_http *http;
+    char url[64];
+
+    ck_assert_int_eq(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
+    ck_assert_int_eq(
+        getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}), 0);
+    (void)snprintf(url, sizeof url, "http://127.0.0.1:%d/", ntohs(address.sin_port));
+    ck_assert_int_eq(tc_http_new(&http, &(tc_http_options)TC_HTTP_INIT, NULL), TC_OK);
+    for (int i = 0; i < 4; i++)
+        ck_assert_int_eq(tc_http_send(NULL, http, &(tc_request){.url = url, .trusted = true}, NULL),
+                         TC_OK);
+    ck_assert_int_eq(tc_queue_dispatch(&wake, http, NULL), TC_OK);
+    host = tc_host_find(http, "127.0.0.1");
+    ck_assert_uint_ge(host->active, 1);
+    ck_assert_double_ge(host->ready_ms, began - 1 + 200 * host->active);
+    ck_assert_double_le(host->ready_ms, tc_clock_ms() + 200);
+    tc_http_free(http);
+    close(listener);
 }
 END_TEST
 
@@ -128,6 +159,7 @@ Suite *http_suite(void)
 
     tcase_add_loop_test(tests, reads_retry_after, 0, TC_COUNT(waits));
     tcase_add_test(tests, a_header_is_one_line);
+    tcase_add_test(tests, the_default_rate_spaces_requests_to_a_host);
     tcase_add_loop_test(tests, opt_out_matches, 0, TC_COUNT(opt_outs));
     tcase_add_loop_test(tests, an_opt_out_that_would_match_nothing_is_an_error, 0,
                         TC_COUNT(bad_opt_outs));

@@ -171,7 +171,7 @@ static tc_status advance(tc_asker *asker, const char *name, const json_t *plan, 
     tc_status status = TC_OK;
 
     for (size_t place = 0;
-         place < json_array_size(remotes) && !tc_outcome_is_answer(outcome_of(best)); place++) {
+         place < json_array_size(remotes) && !tc_outcome_is_read(outcome_of(best)); place++) {
         json_t *remote = json_array_get(remotes, place);
         json_t *result;
 
@@ -196,12 +196,16 @@ static json_t *make_note(const endpoint *target, const tc_answer *answer)
 {
     json_t *note = tc_json_with(answer->failed ? NULL : json_object(), "outcome",
                                 tc_json_text(tc_outcome_name(answer->outcome)));
+    json_t *reason = tc_json_string(tc_buf_str(&answer->reason));
 
-    if (tc_outcome_is_answer(answer->outcome))
+    if (tc_outcome_is_read(answer->outcome))
         note = tc_json_with(note, "holder", tc_json_text(target->waiters->name));
     else
-        note = tc_json_with(note, "reason", tc_json_string(tc_buf_str(&answer->reason)));
-    return answer->facts ? tc_json_with(note, "facts", json_incref(answer->facts)) : note;
+        note = tc_json_with(note, "reason", tc_redact_json(reason, &answer->issued));
+    json_decref(reason);
+    return answer->facts
+               ? tc_json_with(note, "facts", tc_redact_json(answer->facts, &answer->issued))
+               : note;
 }
 
 /* Takes over the note, and moves on the entries that waited. `answer` is NULL after a failure. */
@@ -260,7 +264,7 @@ static tc_status on_listed(const tc_answer *answer, void *context, tc_error *err
         asker->doubts++;
         return TC_OK;
     }
-    status = settle(target, note, tc_outcome_is_answer(answer->outcome) ? answer : NULL, err);
+    status = settle(target, note, tc_outcome_is_read(answer->outcome) ? answer : NULL, err);
     /* A server that we refused to contact says nothing about the network. */
     return status == TC_OK && answer->outcome != TC_OUTCOME_SKIPPED ? tc_asker_confirm(asker, err)
                                                                     : status;

@@ -274,7 +274,8 @@ tc_status tc_harvest_registry(tc_harvest_result *result, tc_store *store, bool l
 {
     harvest state = {.base = options->base_url ? options->base_url : DEFAULT_BASE};
     tc_snapshot_spec spec = {.source = list_only ? "registry-list" : "registry",
-                             .live = !list_only};
+                             .live = !list_only,
+                             .declared = list_only ? 0 : TC_FIELDS_OTHERS};
     json_t *parameters = NULL;
     tc_status status = tc_service_parameters(&parameters, state.base, options->limit, err);
 

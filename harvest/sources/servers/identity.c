@@ -1,6 +1,9 @@
 #include "harvest/sources/servers/identity.h"
 
+#include <strings.h>
 #include <unistd.h>
+
+#include "net/url.h"
 
 static void learn_assignments(tc_secrets *out, const char *const *assignments)
 {
@@ -17,22 +20,45 @@ static void learn_header(tc_secrets *out, const char *header)
 {
     tc_str value = tc_str_of(header);
     tc_str name = {0};
-    tc_str scheme;
+    tc_str part;
 
     tc_str_split(&value, ':', &name);
     value = tc_str_trim(value);
     tc_secrets_learn(out, name, value);
-    tc_secrets_add(out, value);
-    if (tc_str_split(&value, ' ', &scheme))
-        tc_secrets_add(out, tc_str_trim(value));
+    if (name.len == strlen("cookie") && strncasecmp(name.ptr, "cookie", name.len) == 0) {
+        for (tc_str rest = value; tc_str_split(&rest, ';', &part);)
+            tc_secrets_add_cookie(out, part);
+    }
+    /* Of "Bearer TOKEN" only the token is worth hiding. */
+    if (tc_secret_name(name) && tc_str_contains(value, " "))
+        tc_str_split(&value, ' ', &part);
+    tc_secrets_add(out, tc_str_trim(value));
+}
+
+/* A server repeats a value of its URL as it came, or decoded. */
+static void learn_url(tc_secrets *out, const char *url)
+{
+    tc_secrets found = {0};
+    tc_buf decoded = {0};
+
+    tc_secrets_learn(&found, TC_STR(""), tc_str_of(url));
+    for (size_t i = 0; i < found.values.count; i++) {
+        tc_buf_clear(&decoded);
+        tc_url_put_decoded(&decoded, found.values.entries[i].key);
+        tc_secrets_add(out, tc_buf_str(&decoded));
+    }
+    tc_secrets_merge(out, &found);
+    if (found.status != TC_OK || decoded.failed)
+        out->status = TC_ENOMEM;
+    tc_secrets_free(&found);
+    tc_buf_free(&decoded);
 }
 
 tc_status tc_server_secrets(tc_secrets *out, const tc_server_spec *server, tc_error *err)
 {
-    for (size_t i = 0; server->secrets && i < server->secrets->values.count; i++)
-        tc_secrets_add(out, server->secrets->values.entries[i].key);
+    tc_secrets_merge(out, server->secrets);
     if (server->url)
-        tc_secrets_learn(out, TC_STR(""), tc_str_of(server->url));
+        learn_url(out, server->url);
     for (size_t i = 0; server->headers && server->headers[i]; i++)
         learn_header(out, server->headers[i]);
     for (size_t i = 0; server->argv && server->argv[i]; i++)

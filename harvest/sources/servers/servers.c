@@ -5,6 +5,7 @@
 #include "base/json/json.h"
 #include "harvest/mcp/crawl.h"
 #include "harvest/mcp/stdio.h"
+#include "harvest/sources/servers/carry.h"
 #include "harvest/sources/servers/identity.h"
 #include "harvest/sources/smithery/detail.h"
 
@@ -98,6 +99,7 @@ static tc_status begin(harvest *state, tc_store *store, const char *source,
         tc_buf_printf(&all, "%s\n%s\n", item->name, tc_buf_text(&item->address));
         spec.live = spec.live && !item->spec->smithery;
     }
+    spec.declared = spec.live ? TC_FIELDS_OTHERS : 0;
     tc_sha256_hex(hash, tc_buf_str(&all));
     parameters = tc_json_with(json_object(), "servers", tc_json_count(state->count));
     spec.parameters = parameters = tc_json_with(parameters, "servers_sha256", tc_json_text(hash));
@@ -115,7 +117,7 @@ static tc_status record(const tc_answer *answer, void *context, tc_error *err)
 {
     const server *item = context;
     tc_answer_subject subject = {item->name, item->spec->url ? item->address.data : NULL,
-                                 item->spec->provenance, &item->secrets};
+                                 item->spec->provenance, &item->secrets, item->spec->verbatim};
 
     return tc_answer_record(item->run, answer, &subject, err);
 }
@@ -203,6 +205,8 @@ tc_status tc_harvest_servers(tc_harvest_result *result, tc_store *store, const c
         status = begin(&state, store, source, options, err);
     if (status == TC_OK)
         status = ask_all(&state, err);
+    if (status == TC_OK && options->keep_others)
+        status = tc_carry_over(&state.run, source, err);
     if (status == TC_OK && count > state.count)
         status = tc_snapshot_add_repeats(store, state.run.snapshot, count - state.count, err);
     tc_crawl_free(state.crawl);

@@ -23,7 +23,10 @@ typedef struct {
     const char *skipped; /* ask nothing, and record `skipped` with this reason */
 
     const tc_secrets *secrets; /* NULL, or more values to keep out of the store */
-    const json_t *provenance;  /* NULL, or an object to keep; never a credential */
+    /* NULL, or takes the server's secrets, which then stay in its listing. It is for a store that
+     * is thrown away, whose reader hides them in what it shows or keeps. */
+    tc_secrets *verbatim;
+    const json_t *provenance; /* NULL, or an object to keep; never a credential */
 } tc_server_spec;
 
 /*

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/json/json.h"
-#include "harvest/import/import.h"
+#include "base/text.h"
 #include "harvest/sources/service.h"
 #include "net/url.h"
 
@@ -52,22 +52,23 @@ static void put_url(tc_buf *out, const tc_detail *detail)
 static void read_detail(tc_answer *answer, tc_str body)
 {
     json_t *detail = NULL;
-    json_t *tools = NULL;
     const json_t *listed;
     const char *complaint;
     tc_error why;
     tc_status status = tc_service_parse(&detail, body, &why);
 
-    if (status == TC_OK)
-        status = tc_reply_tools(&tools, detail, &why);
     listed = json_object_get(detail, "tools");
+    if (status == TC_OK && listed)
+        status = tc_listing_add_server(&answer->listed, detail, &why);
     complaint = tc_json_get_text(detail, "error");
     answer->failed |= status == TC_ENOMEM;
     tc_sha256_hex(answer->reply_sha256, body);
+    if (!tc_text_is_utf8(body))
+        tc_gap_add(&answer->listed.gaps, "the reply is not UTF-8");
     if (status != TC_OK)
         tc_answer_fail(answer, TC_OUTCOME_BAD_REPLY, "%s", why.text);
-    else if (tools)
-        tc_answer_succeed(answer, tools);
+    else if (answer->listed.tools)
+        tc_answer_succeed(answer);
     else if (complaint)
         tc_answer_fail(answer, TC_OUTCOME_NOT_LISTED, "Smithery says: %s", complaint);
     else if (json_is_null(listed) || (!listed && json_object_get(detail, "qualifiedName")))
