@@ -77,15 +77,6 @@ void tc_show_holdings(tc_doc *doc, const tc_holding *holdings, size_t count)
     tc_buf_free(&remarks);
 }
 
-void tc_put_holdings(tc_buf *out, tc_style style, const tc_holding *holdings, size_t count)
-{
-    tc_doc doc = {.format = tc_formats[0], .out = out, .style = style};
-
-    tc_show_holdings(&doc, holdings, count);
-    tc_doc_end(&doc);
-    tc_doc_free(&doc);
-}
-
 json_t *tc_holding_json(const tc_holding *holding)
 {
     const tc_snapshot *snapshot = holding->snapshot;

@@ -13,8 +13,6 @@ typedef struct {
 /* A table, and under it a line for each snapshot that is incomplete or otherwise special. */
 void tc_show_holdings(tc_doc *doc, const tc_holding *holdings, size_t count);
 
-void tc_put_holdings(tc_buf *out, tc_style style, const tc_holding *holdings, size_t count);
-
 /* A new object: the keys of tc_snapshot_json, and what the snapshot holds and how it was made. */
 json_t *tc_holding_json(const tc_holding *holding);
 

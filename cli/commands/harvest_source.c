@@ -42,7 +42,7 @@ const cli_command cli_harvest_source_command = {
     .example = "toolcensus harvest source ~/src/notes-server\n"
                "toolcensus harvest source --name acme/notes package/",
     .uses = CLI_USES_DB,
-    .formats = CLI_HARVEST_FORMATS,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA,
     .options = options,
     .args_size = sizeof(tc_source_options),
     .run = run,

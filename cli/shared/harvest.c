@@ -154,26 +154,21 @@ static tc_status put_failures(cli_context *cli, int64_t snapshot, tc_error *err)
     return status;
 }
 
-static void put_summary(cli_context *cli, const tc_holding *holding, const tc_progress *progress)
+static void show_summary(tc_doc *doc, const tc_holding *holding, const tc_progress *progress)
 {
-    json_t *document;
+    tc_buf *words;
 
-    if (cli->format != CLI_FORMAT_JSON) {
-        if (progress->resumed)
-            cli_note(cli, "Resumed: %zu subjects were already stored.", progress->resumed);
-        tc_put_holdings(&cli->out, cli->style, holding, 1);
-        tc_buf_puts(&cli->out, "\nHarvested in ");
-        put_duration(&cli->out, (progress->elapsed_ms + 999) / 1000);
-        put_outcomes(&cli->out, holding->outcomes);
-        tc_buf_puts(&cli->out, ".\n");
-        return;
-    }
-    document = tc_json_with(json_object(), "version", tc_json_text(TC_VERSION));
-    document = tc_json_with(document, "resumed", tc_json_count(progress->resumed));
-    document = tc_json_with(document, "seconds", json_real((double)progress->elapsed_ms / 1000));
-    document =
-        tc_json_with(document, "snapshots", tc_json_push(json_array(), tc_holding_json(holding)));
-    tc_put_document(&cli->out, document);
+    tc_doc_merge(doc, json_pack("{s:s, s:I, s:f}", "version", TC_VERSION, "resumed",
+                                (json_int_t)progress->resumed, "seconds",
+                                (double)progress->elapsed_ms / 1000));
+    tc_show_holdings(doc, holding, 1);
+    tc_doc_gap(doc);
+    tc_buf_puts(words = tc_doc_say(doc, TC_TINT_NONE), "Harvested in ");
+    put_duration(words, (progress->elapsed_ms + 999) / 1000);
+    put_outcomes(words, holding->outcomes);
+    tc_buf_putc(words, '.');
+    if (progress->resumed)
+        tc_buf_printf(words, " Resumed: %zu subjects were already stored.", progress->resumed);
 }
 
 static tc_status summarise(cli_context *cli, const tc_harvest_result *result, tc_error *err)
@@ -182,15 +177,12 @@ static tc_status summarise(cli_context *cli, const tc_harvest_result *result, tc
     tc_holding holding = {0};
     tc_status status = tc_snapshots_all(&all, cli->store, err);
 
-    for (size_t i = 0; status == TC_OK && i < all.count; i++)
-        if (all.items[i].id == result->snapshot)
-            holding.snapshot = &all.items[i];
-    if (holding.snapshot) {
+    if (status == TC_OK && (holding.snapshot = tc_snapshots_with_id(&all, result->snapshot))) {
         status = tc_snapshot_outcomes(holding.outcomes, cli->store, result->snapshot, err);
         if (status == TC_OK && holding.snapshot->subjects <= FEW_SUBJECTS)
             status = put_failures(cli, result->snapshot, err);
         if (status == TC_OK)
-            put_summary(cli, &holding, &result->progress);
+            show_summary(&cli->doc, &holding, &result->progress);
     }
     tc_snapshots_free(&all);
     return status;

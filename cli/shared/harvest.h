@@ -9,11 +9,9 @@
 extern const cli_option cli_network_options[]; /* --rate, --timeout, --contact and the like */
 extern const cli_option cli_service_options[]; /* --base-url, --limit and --restart */
 
-#define CLI_HARVEST_FORMATS (CLI_FORMAT_TEXT | CLI_FORMAT_JSON)
-
 /* The members of a cli_command that all harvests have in common. */
-#define CLI_HARVEST_COMMAND(option_table, default_args)                             \
-    .uses = CLI_USES_DB, .formats = CLI_HARVEST_FORMATS, .options = (option_table), \
+#define CLI_HARVEST_COMMAND(option_table, default_args)                                    \
+    .uses = CLI_USES_DB, .views = TC_VIEW_PROSE | TC_VIEW_DATA, .options = (option_table), \
     .args_size = sizeof(default_args), .defaults = &(default_args)
 
 typedef tc_status cli_source(tc_harvest_result *result, tc_store *store,

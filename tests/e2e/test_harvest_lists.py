@@ -149,7 +149,9 @@ def test_a_key_whose_shape_matters_to_a_rule_gets_a_stand_in(tc):
         code=2,
     )
     line, _ = harvest(tc, Mcp([tool("t", said.format(key))]), "--header", f"X-Team: {key}")
-    assert re.fullmatch(said.format("[0-9A-Fa-f]{6}; [0-9A-Fa-f]{6}"), line["tools"][0]["description"])
+    assert re.fullmatch(
+        said.format("[0-9A-Fa-f]{6}; [0-9A-Fa-f]{6}"), line["tools"][0]["description"]
+    )
     assert tc.jsonl("findings", *published) == []
 
 
