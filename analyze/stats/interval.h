@@ -28,12 +28,13 @@ typedef struct {
 tc_status tc_clusters_add(tc_clusters *list, size_t count, size_t of, tc_error *err);
 
 /*
- * A percentile bootstrap over the clusters, of which there must be one at least. It is seeded, and
- * sorts them first, so the same clusters always give the same interval.
- *
- * It is never narrower than Wilson's over the members. Where resampling cannot help (under ten
- * clusters, one member each, or no spread, as at 0 of n), it is Wilson's over the clusters.
+ * The interval for a share of members, over one cluster at least. One more member that counts never
+ * lowers either limit. It is never narrower than Wilson's over the members, and is Wilson's where
+ * each cluster has one.
  */
-tc_interval tc_bootstrap(tc_clusters *list);
+tc_interval tc_clustered(const tc_clusters *list);
+
+/* For the product of two shares that were estimated apart. */
+tc_interval tc_interval_product(double a, tc_interval around_a, double b, tc_interval around_b);
 
 #endif

@@ -30,7 +30,7 @@ tc_rate tc_rate_of(size_t count, size_t of, const char *unit)
     return (tc_rate){.count = count, .of = of, .unit = unit, .interval = tc_wilson(count, of)};
 }
 
-tc_rate tc_rate_clustered(tc_clusters *clusters, const char *unit)
+tc_rate tc_rate_clustered(const tc_clusters *clusters, const char *unit)
 {
     size_t count = 0, of = 0;
     tc_rate rate;
@@ -41,7 +41,8 @@ tc_rate tc_rate_clustered(tc_clusters *clusters, const char *unit)
     }
     rate = tc_rate_of(count, of, unit);
     if (of > 0)
-        rate.interval = tc_bootstrap(clusters);
+        rate.interval = tc_clustered(clusters);
+    rate.clusters = clusters->count;
     return rate;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     const char *unit; /* what the denominator counts, in the singular; a static string */
     tc_interval interval;
     tc_bound bound;
+    size_t clusters;   /* the independent groups that the units come in; 0: each stands alone */
     char refused[200]; /* why there is no figure; empty when there is one */
 } tc_rate;
 
@@ -33,7 +34,7 @@ static inline double tc_rate_value(const tc_rate *rate)
 tc_rate tc_rate_of(size_t count, size_t of, const char *unit);
 
 /* A rate over tools or attacks, given one cluster a server. */
-tc_rate tc_rate_clustered(tc_clusters *clusters, const char *unit);
+tc_rate tc_rate_clustered(const tc_clusters *clusters, const char *unit);
 
 tc_rate tc_rate_refusal(const char *format, ...) TC_PRINTF(1, 2);
 

@@ -11,6 +11,11 @@ static const double least_p = 1e-300;
 
 static void put_estimate(tc_buf *out, const tc_rate *rate, bool in_full)
 {
+    /* What could not be read may hold any number, so there is no upper limit to give. */
+    if (rate->count == 0 && rate->bound == TC_BOUND_FLOOR) {
+        tc_buf_puts(out, "a floor, with no upper limit");
+        return;
+    }
     if (rate->count == 0) {
         tc_buf_puts(out, in_full ? "which means under " : "under ");
         tc_put_percent(out, rate->interval.high);
@@ -23,9 +28,7 @@ static void put_estimate(tc_buf *out, const tc_rate *rate, bool in_full)
         tc_put_percent(out, rate->interval.high);
         tc_buf_putc(out, ')');
     }
-    if (rate->count == 0 && rate->bound == TC_BOUND_FLOOR)
-        tc_buf_puts(out, " in what could be seen");
-    else if (rate->bound != TC_BOUND_EXACT)
+    if (rate->bound != TC_BOUND_EXACT)
         tc_buf_printf(out, ", a %s", tc_bound_name(rate->bound));
 }
 
@@ -57,13 +60,17 @@ json_t *tc_share_json(double share)
 
 json_t *tc_rate_json(const tc_rate *rate)
 {
+    json_t *object;
+
     if (tc_rate_is_refused(rate))
         return json_pack("{s:o}", "refused", tc_json_text(rate->refused));
-    return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:s}", "count", tc_json_count(rate->count),
-                     "of", tc_json_count(rate->of), "unit", rate->unit, "rate",
-                     tc_share_json(tc_rate_value(rate)), "low", tc_share_json(rate->interval.low),
-                     "high", tc_share_json(rate->interval.high), "bound",
-                     tc_bound_name(rate->bound));
+    object =
+        json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:s}", "count", tc_json_count(rate->count), "of",
+                  tc_json_count(rate->of), "unit", rate->unit, "rate",
+                  tc_share_json(tc_rate_value(rate)), "low", tc_share_json(rate->interval.low),
+                  "high", tc_share_json(rate->interval.high), "bound", tc_bound_name(rate->bound));
+    return rate->clusters ? tc_json_with(object, "clusters", tc_json_count(rate->clusters))
+                          : object;
 }
 
 void tc_show_rate_cells(tc_doc *doc, const tc_rate *rate)

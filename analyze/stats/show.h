@@ -11,7 +11,7 @@ void tc_put_rate(tc_buf *out, const tc_rate *rate);
 /* The part after the counts, for a table: "1.0% (0.47% to 2.0%)", or "refused: why". */
 void tc_put_share(tc_buf *out, const tc_rate *rate);
 
-/* A new object: count, of, unit, rate, low, high and bound; or `refused` alone. */
+/* A new object: count, of, unit, rate, low, high, bound and any clusters; or `refused` alone. */
 json_t *tc_rate_json(const tc_rate *rate);
 
 /* Those keys, as CSV columns. */

@@ -1,7 +1,9 @@
 #include <check.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "analyze/stats/rate.h"
+#include "base/random.h"
 
 /* Each pair of bounds solves |p - share| = 1.96 sqrt(p (1 - p) / n), found by bisection. */
 static const struct {
@@ -36,15 +38,26 @@ static tc_rate clustered(const tc_cluster *pattern, size_t count, size_t times)
     return rate;
 }
 
-/* With servers that are all or nothing, a resample is Binomial(100, 1/2): 40 to 60 at 95%. */
-START_TEST(tools_of_one_server_count_as_one)
-{
-    tc_rate rate = clustered((tc_cluster[]){{50, 50}, {0, 50}}, 2, 50);
+/* Clopper and Pearson's limits for 50 of 100, 25 of 25 and 1 of 3, from the binomial's tails. */
+static const struct {
+    size_t hit, missed, times;
+    double low, high, within;
+} all_or_nothing[] = {
+    {1, 1, 50, 0.39832, 0.60168, 1e-4},
+    {1, 0, 25, 0.86281, 1, 2e-3},
+    {1, 2, 1, 0.00840, 0.90570, 2e-3},
+};
 
-    ck_assert_uint_eq(rate.count, 2500);
-    ck_assert_uint_eq(rate.of, 5000);
-    ck_assert_double_eq_tol(rate.interval.low, 0.40, 0.011);
-    ck_assert_double_eq_tol(rate.interval.high, 0.60, 0.011);
+START_TEST(servers_that_are_all_or_nothing_count_as_one_each)
+{
+    const tc_cluster pattern[] = {{20, 20}, {0, 20}, {0, 20}};
+    size_t servers = all_or_nothing[_i].hit + all_or_nothing[_i].missed;
+    tc_rate rate = clustered(pattern, servers, all_or_nothing[_i].times);
+
+    ck_assert_uint_eq(rate.clusters, servers * all_or_nothing[_i].times);
+    ck_assert_uint_eq(rate.of, 20 * rate.clusters);
+    ck_assert_double_eq_tol(rate.interval.low, all_or_nothing[_i].low, all_or_nothing[_i].within);
+    ck_assert_double_eq_tol(rate.interval.high, all_or_nothing[_i].high, all_or_nothing[_i].within);
 }
 END_TEST
 
@@ -53,40 +66,115 @@ START_TEST(the_order_of_servers_changes_nothing)
     tc_rate a = clustered((tc_cluster[]){{9, 9}, {0, 4}, {1, 30}}, 3, 7);
     tc_rate b = clustered((tc_cluster[]){{1, 30}, {9, 9}, {0, 4}}, 3, 7);
 
-    ck_assert_double_eq(a.interval.low, b.interval.low);
-    ck_assert_double_eq(a.interval.high, b.interval.high);
+    ck_assert_double_eq_tol(a.interval.low, b.interval.low, 1e-9);
+    ck_assert_double_eq_tol(a.interval.high, b.interval.high, 1e-9);
 }
 END_TEST
 
-START_TEST(none_and_all_keep_an_interval)
-{
-    tc_rate none = clustered((tc_cluster[]){{0, 20}}, 1, 10);
-    tc_rate all = clustered((tc_cluster[]){{20, 20}}, 1, 10);
-
-    ck_assert_double_eq(none.interval.low, 0);
-    ck_assert_double_eq_tol(none.interval.high, tc_wilson(0, 10).high, 1e-12);
-    ck_assert_double_eq_tol(all.interval.low, tc_wilson(10, 10).low, 1e-12);
-    ck_assert_double_eq(all.interval.high, 1);
-}
-END_TEST
-
-START_TEST(like_servers_do_not_narrow_the_interval)
+START_TEST(like_servers_come_near_their_tools_interval_and_no_nearer)
 {
     tc_rate rate = clustered((tc_cluster[]){{1, 10}, {2, 10}}, 2, 10);
+    tc_rate single = clustered((tc_cluster[]){{1, 1}, {0, 1}, {0, 1}}, 3, 4);
 
     ck_assert_double_eq(rate.interval.low, tc_wilson(30, 200).low);
-    ck_assert_double_eq(rate.interval.high, tc_wilson(30, 200).high);
+    ck_assert_double_lt(rate.interval.high, tc_wilson(3, 20).high);
+    ck_assert_double_eq(single.interval.low, tc_wilson(4, 12).low);
 }
 END_TEST
 
-START_TEST(few_or_single_tool_servers_are_not_resampled)
+/* From none to all, one member at a time: at random, or a whole cluster after another. */
+START_TEST(one_more_hit_never_lowers_a_limit)
 {
-    tc_rate few = clustered((tc_cluster[]){{9, 9}, {0, 9}, {0, 9}}, 3, 1);
-    tc_rate single = clustered((tc_cluster[]){{1, 1}, {0, 1}, {0, 1}}, 3, 4);
+    tc_random random = {(uint64_t)_i};
+    tc_cluster items[25];
+    tc_clusters list = {items, 1 + tc_random_below(&random, TC_COUNT(items))};
+    tc_interval before = {0, 0};
+    size_t left = 0;
 
-    ck_assert_double_eq(few.interval.low, tc_wilson(1, 3).low);
-    ck_assert_double_eq(few.interval.high, tc_wilson(1, 3).high);
-    ck_assert_double_eq(single.interval.low, tc_wilson(4, 12).low);
+    for (size_t i = 0; i < list.count; i++) {
+        items[i] = (tc_cluster){0, 1 + tc_random_below(&random, i % 8 ? 12 : 150)};
+        left += items[i].of;
+    }
+    for (size_t at = 0; left > 0; left--) {
+        tc_interval after;
+
+        for (at = _i % 2 ? at : tc_random_below(&random, list.count);
+             items[at].count == items[at].of;)
+            at = (at + 1) % list.count;
+        items[at].count++;
+        after = tc_clustered(&list);
+        ck_assert(after.low >= before.low && after.high >= before.high && after.low < after.high);
+        before = after;
+    }
+    ck_assert_double_eq(before.high, 1);
+}
+END_TEST
+
+static bool chance(tc_random *random, double share)
+{
+    return ldexp((double)tc_random_next(random), -64) < share;
+}
+
+enum { DRAWS = 600, FEWEST_COVERED = DRAWS * 93 / 100 }; /* 95%, less two standard errors */
+
+/* Each member copies its cluster's outcome with the chance `alike`, and else draws its own. */
+static const struct {
+    size_t clusters, largest;
+    double share, alike, widest;
+} populations[] = {
+    {25, 40, 0.95, 1, 0.27}, {25, 40, 0.99, 0.7, 0.21},  {22, 25, 0.7, 0.3, 0.28},
+    {5, 40, 0.5, 0.5, 0.80}, {100, 30, 0.02, 0.9, 0.09}, {100, 30, 0.5, 0, 0.08},
+    {60, 3, 0.3, 0.7, 0.24},
+};
+
+START_TEST(the_interval_covers_the_true_share_and_is_no_wider_than_it_must_be)
+{
+    tc_random random = {(uint64_t)_i};
+    tc_cluster items[100];
+    tc_clusters list = {items, populations[_i].clusters};
+    double share = populations[_i].share, width = 0;
+    size_t covered = 0;
+
+    for (size_t draw = 0; draw < DRAWS; draw++) {
+        tc_interval interval;
+
+        for (size_t i = 0; i < list.count; i++) {
+            bool shared = chance(&random, share);
+
+            items[i] = (tc_cluster){0, 1 + tc_random_below(&random, populations[_i].largest)};
+            for (size_t j = 0; j < items[i].of; j++)
+                items[i].count +=
+                    chance(&random, populations[_i].alike) ? shared : chance(&random, share);
+        }
+        interval = tc_clustered(&list);
+        covered += interval.low <= share && share <= interval.high;
+        width += (interval.high - interval.low) / DRAWS;
+    }
+    ck_assert_uint_ge(covered, FEWEST_COVERED);
+    ck_assert_double_lt(width, populations[_i].widest);
+}
+END_TEST
+
+/* A gate rate over 700 servers, times the share of false alarms among 20 of the gated. */
+START_TEST(a_products_interval_covers_it)
+{
+    const double gate = 0.1, wrong = (const double[]){0.02, 0.3, 0.8, 0.99}[_i];
+    tc_random random = {(uint64_t)_i};
+    size_t covered = 0;
+
+    for (size_t draw = 0; draw < DRAWS; draw++) {
+        size_t gated = 0, false_alarms = 0;
+        tc_interval interval;
+
+        for (size_t i = 0; i < 700; i++)
+            gated += chance(&random, gate);
+        for (size_t i = 0; i < 20; i++)
+            false_alarms += chance(&random, wrong);
+        interval = tc_interval_product((double)gated / 700, tc_wilson(gated, 700),
+                                       (double)false_alarms / 20, tc_wilson(false_alarms, 20));
+        covered += interval.low <= gate * wrong && gate * wrong <= interval.high;
+    }
+    ck_assert_uint_ge(covered, FEWEST_COVERED);
 }
 END_TEST
 
@@ -132,11 +220,14 @@ Suite *rate_suite(void)
     TCase *tests = tcase_create("rate");
 
     tcase_add_loop_test(tests, wilson_matches_the_score_equation, 0, TC_COUNT(wilson_cases));
-    tcase_add_test(tests, tools_of_one_server_count_as_one);
+    tcase_add_loop_test(tests, servers_that_are_all_or_nothing_count_as_one_each, 0,
+                        TC_COUNT(all_or_nothing));
     tcase_add_test(tests, the_order_of_servers_changes_nothing);
-    tcase_add_test(tests, none_and_all_keep_an_interval);
-    tcase_add_test(tests, like_servers_do_not_narrow_the_interval);
-    tcase_add_test(tests, few_or_single_tool_servers_are_not_resampled);
+    tcase_add_test(tests, like_servers_come_near_their_tools_interval_and_no_nearer);
+    tcase_add_loop_test(tests, one_more_hit_never_lowers_a_limit, 0, 20);
+    tcase_add_loop_test(tests, the_interval_covers_the_true_share_and_is_no_wider_than_it_must_be,
+                        0, TC_COUNT(populations));
+    tcase_add_loop_test(tests, a_products_interval_covers_it, 0, 4);
     tcase_add_test(tests, a_rate_over_nothing_is_refused);
     tcase_add_loop_test(tests, adoption_follows_the_source, 0, TC_COUNT(adoption_cases));
     suite_add_tcase(suite, tests);
