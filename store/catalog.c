@@ -127,6 +127,33 @@ void tc_snapshots_sort(tc_snapshots *list)
     tc_sort(list->items, list->count, sizeof *list->items, compare_snapshots);
 }
 
+static tc_status set_labels(tc_snapshots *list, tc_error *err)
+{
+    tc_map sources = {0};
+    tc_buf label = {0};
+    bool failed = false;
+
+    for (size_t i = 0; !failed && i < list->count; i++) {
+        tc_map_entry *source = tc_map_put(&sources, tc_str_of(list->items[i].source), NULL);
+
+        if (!(failed = !source))
+            source->value++;
+    }
+    for (size_t i = 0; !failed && i < list->count; i++) {
+        tc_snapshot *snapshot = &list->items[i];
+
+        tc_buf_clear(&label);
+        tc_buf_puts(&label, snapshot->source);
+        if (tc_map_find(&sources, tc_str_of(snapshot->source))->value > 1)
+            tc_buf_printf(&label, " (%lld, %.10s)", (long long)snapshot->id, snapshot->taken_at);
+        snapshot->label = tc_arena_text(&list->arena, tc_buf_text(&label));
+        failed = label.failed || list->arena.failed;
+    }
+    tc_map_free(&sources);
+    tc_buf_free(&label);
+    return failed ? tc_fail_memory(err) : TC_OK;
+}
+
 tc_status tc_snapshots_all(tc_snapshots *out, tc_store *store, tc_error *err)
 {
     tc_snapshots list = {0};
@@ -140,7 +167,7 @@ tc_status tc_snapshots_all(tc_snapshots *out, tc_store *store, tc_error *err)
             status = tc_fail_memory(err);
     }
     status = tc_query_end_with(&query, status, err);
-    if (status != TC_OK) {
+    if (status != TC_OK || (status = set_labels(&list, err)) != TC_OK) {
         tc_snapshots_free(&list);
         return status;
     }
@@ -259,7 +286,7 @@ static tc_status keep_ranked(tc_snapshots *list, const size_t *ranks, tc_error *
             list->items[list->count++] = placed[rank];
     }
     free(placed);
-    return TC_OK;
+    return set_labels(list, err);
 }
 
 tc_status tc_snapshots_choose(tc_snapshots *out, tc_store *store, const char *const *names,

@@ -1,6 +1,5 @@
 #include "store/side.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "base/array.h"
@@ -27,19 +26,12 @@ static bool is_attack(const tc_observation *observation)
     return tc_str_is(tc_str_of(observation->set_aside), "attack");
 }
 
-/* Attack sets name their cases "set/server/case" or "set/server_7". */
-static tc_str attack_target(const char *name)
+tc_str tc_publisher_of(const char *server)
 {
-    const char *last_slash = strrchr(name, '/');
-    size_t len = strlen(name);
-    size_t stem = len;
+    const char *scheme_end = strstr(server, "://");
+    const char *start = scheme_end ? scheme_end + strlen("://") : server;
 
-    if (last_slash && last_slash != strchr(name, '/'))
-        return (tc_str){name, (size_t)(last_slash - name)};
-    while (stem > 0 && isdigit((unsigned char)name[stem - 1]))
-        stem--;
-    bool numbered = stem > 1 && stem < len && strchr("_-#", name[stem - 1]);
-    return (tc_str){name, numbered ? stem - 1 : len};
+    return (tc_str){start, strcspn(start, "/")};
 }
 
 tc_str tc_side_owner(const tc_observation *observation)
@@ -47,7 +39,7 @@ tc_str tc_side_owner(const tc_observation *observation)
     if (is_attack(observation)) {
         tc_str target = tc_json_get_str(observation->provenance, "target");
 
-        return target.len > 0 ? target : attack_target(observation->name);
+        return target.len > 0 ? target : tc_str_of(observation->name);
     }
     if (observation->repository && *observation->repository && observation->path)
         return tc_str_of(observation->repository);
@@ -103,64 +95,157 @@ tc_status tc_side_key(int64_t *out, const tc_observation *observation, const jso
     return status;
 }
 
-/* A subject whose tools were read. */
+/* What ties subjects to one side, the strongest first. */
+enum { PUBLISHER, LIST, TOOL_NAMES, TIES };
+
+enum { NO_SIDE = -1 };
+
+/* A subject whose tools were read. Those that are tied form a tree, whose root speaks for all. */
 typedef struct {
     tc_str owner;
-    int64_t list_key, names_key;
-    tc_sql_value given;
+    int64_t ties[TIES];
+    int64_t side; /* that its name has, or came with */
+    int64_t lot;  /* its lowest bit is the side when nothing else decides */
+    size_t parent;
+    int64_t trees_side;
 } candidate;
 
-/* The first of: the name's side, the one it came with, a clone's, a namesake's, the hash's. */
-static tc_status settle(tc_store *store, const candidate *subject, bool known_only, tc_error *err)
-{
-    int64_t side = 0;
-    tc_query query =
-        tc_select(store,
-                  "SELECT coalesce((SELECT side FROM side WHERE name = ?1), ?2, iif(?3, -1, NULL),"
-                  " (SELECT side FROM list_side WHERE key = ?4),"
-                  " (SELECT side FROM list_side WHERE key = ?5), ?5 & 1)",
-                  tc_sql_str(subject->owner), subject->given, tc_sql_int(known_only),
-                  tc_sql_int(subject->list_key), tc_sql_int(subject->names_key));
-    tc_status status = tc_query_number(&side, query, err);
+typedef struct {
+    candidate *items;
+    size_t count, cap;
+    tc_map first_with; /* by tie */
+    tc_arena arena;
+} candidates;
 
-    if (status != TC_OK || side < 0)
-        return status;
-    status = tc_change(store, err, "INSERT OR IGNORE INTO side VALUES (?, ?)",
-                       tc_sql_str(subject->owner), tc_sql_int(side));
-    if (status != TC_OK)
-        return status;
-    return tc_change(store, err, "INSERT OR IGNORE INTO list_side VALUES (?1, ?3), (?2, ?3)",
-                     tc_sql_int(subject->list_key), tc_sql_int(subject->names_key),
-                     tc_sql_int(side));
+static candidate *root_of(candidates *list, size_t at)
+{
+    while (list->items[at].parent != at)
+        at = list->items[at].parent = list->items[list->items[at].parent].parent;
+    return &list->items[at];
 }
 
-static tc_status settle_all(tc_store *store, int64_t snapshot, bool known_only, tc_error *err)
+/* The lowest lot is the root's, so the order of the subjects does not matter. */
+static void join(candidates *list, size_t left, size_t right)
+{
+    candidate *a = root_of(list, left), *b = root_of(list, right);
+
+    if (a->lot <= b->lot)
+        b->parent = a->parent;
+    else
+        a->parent = b->parent;
+}
+
+static tc_status add_candidate(candidates *list, const tc_query *row, tc_error *err)
+{
+    tc_str owner = tc_arena_str(&list->arena, tc_column_str(row, 0));
+    tc_str publisher = tc_column_int(row, 4) ? tc_publisher_of(owner.ptr) : owner;
+    candidate next = {
+        .owner = owner,
+        .ties = {key_of(tc_sha256(publisher)), key_of(tc_column_digest(row, 1)),
+                 tc_column_int(row, 2)},
+        .side = tc_column_int(row, 3),
+        .parent = list->count,
+        .trees_side = NO_SIDE,
+    };
+
+    next.lot = next.ties[publisher.len < owner.len ? PUBLISHER : TOOL_NAMES];
+    if (list->arena.failed || !TC_RESERVE(list->items, list->cap, list->count + 1))
+        return tc_fail_memory(err);
+    list->items[list->count++] = next;
+    for (size_t i = 0; next.side == NO_SIDE && i < TIES; i++) {
+        tc_str tie = {(const char *)&next.ties[i], sizeof next.ties[i]};
+        bool is_new = false;
+        tc_map_entry *first = tc_map_put(&list->first_with, tie, &is_new);
+
+        if (!first)
+            return tc_fail_memory(err);
+        if (is_new)
+            first->value = next.parent;
+        join(list, first->value, next.parent);
+    }
+    return TC_OK;
+}
+
+/* What comes before the slash in an attack's name or a file's path is no publisher. */
+static tc_status read_candidates(candidates *list, tc_store *store, int64_t snapshot, tc_error *err)
 {
     tc_status status = TC_OK;
-    tc_query query = tc_select(store,
-                               "SELECT ifnull(o.side_name, o.name), l.hash, o.side_key,"
-                               " o.side_given FROM observation o JOIN tool_list l"
-                               " ON l.id = o.list_id WHERE o.snapshot_id = ? ORDER BY o.name",
-                               tc_sql_int(snapshot));
+    tc_query query =
+        tc_select(store,
+                  "SELECT ifnull(o.side_name, o.name), l.hash, o.side_key,"
+                  " coalesce(side.side, o.side_given, -1),"
+                  " o.set_aside IS NOT 'attack' AND (s.unit = 'server' OR o.side_name IS NOT NULL)"
+                  " FROM observation o JOIN snapshot s ON s.id = o.snapshot_id"
+                  " JOIN tool_list l ON l.id = o.list_id"
+                  " LEFT JOIN side ON side.name = ifnull(o.side_name, o.name)"
+                  " WHERE o.snapshot_id = ? ORDER BY o.name",
+                  tc_sql_int(snapshot));
 
-    while (status == TC_OK && tc_query_row(&query)) {
-        candidate subject = {
-            .owner = tc_column_str(&query, 0),
-            .list_key = key_of(tc_column_digest(&query, 1)),
-            .names_key = tc_column_int(&query, 2),
-            .given =
-                tc_column_is_null(&query, 3) ? tc_sql_null() : tc_sql_int(tc_column_int(&query, 3)),
-        };
-
-        status = settle(store, &subject, known_only, err);
-    }
+    while (status == TC_OK && tc_query_row(&query))
+        status = add_candidate(list, &query, err);
     return tc_query_end_with(&query, status, err);
+}
+
+/* Leaves *side as it is, unless one of the subject's ties has a side. */
+static tc_status tied_side(int64_t *side, tc_store *store, const candidate *subject, tc_error *err)
+{
+    tc_query query =
+        tc_select(store,
+                  "SELECT coalesce((SELECT side FROM list_side WHERE key = ?),"
+                  " (SELECT side FROM list_side WHERE key = ?),"
+                  " (SELECT side FROM list_side WHERE key = ?), ?)",
+                  tc_sql_int(subject->ties[PUBLISHER]), tc_sql_int(subject->ties[LIST]),
+                  tc_sql_int(subject->ties[TOOL_NAMES]), tc_sql_int(*side));
+
+    return tc_query_number(side, query, err);
+}
+
+static tc_status settle(tc_store *store, const candidate *subject, int64_t side, tc_error *err)
+{
+    tc_status status = tc_change(store, err, "INSERT OR IGNORE INTO side VALUES (?, ?)",
+                                 tc_sql_str(subject->owner), tc_sql_int(side));
+
+    if (status != TC_OK)
+        return status;
+    return tc_change(store, err,
+                     "INSERT OR IGNORE INTO list_side VALUES (?1, ?4), (?2, ?4), (?3, ?4)",
+                     tc_sql_int(subject->ties[PUBLISHER]), tc_sql_int(subject->ties[LIST]),
+                     tc_sql_int(subject->ties[TOOL_NAMES]), tc_sql_int(side));
+}
+
+/* A tree follows a member that is tied to a side. Where they are tied to both, each follows its
+ * own. */
+static tc_status settle_new(candidates *list, tc_store *store, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; status == TC_OK && i < list->count; i++)
+        if (list->items[i].side == NO_SIDE)
+            status = tied_side(&root_of(list, i)->trees_side, store, &list->items[i], err);
+    for (size_t i = 0; status == TC_OK && i < list->count; i++) {
+        const candidate *root = root_of(list, i);
+        int64_t side = root->trees_side == NO_SIDE ? root->lot & 1 : root->trees_side;
+
+        if (list->items[i].side == NO_SIDE &&
+            (status = tied_side(&side, store, &list->items[i], err)) == TC_OK)
+            status = settle(store, &list->items[i], side, err);
+    }
+    return status;
 }
 
 tc_status tc_sides_assign(tc_store *store, int64_t snapshot, tc_error *err)
 {
-    /* Known names go first, so that a new clone of a server that has just changed follows it. */
-    tc_status status = settle_all(store, snapshot, true, err);
+    candidates list = {0};
+    tc_status status = read_candidates(&list, store, snapshot, err);
 
-    return status == TC_OK ? settle_all(store, snapshot, false, err) : status;
+    /* Known names go first, so that a new clone of a server that has just changed follows it. */
+    for (size_t i = 0; status == TC_OK && i < list.count; i++)
+        if (list.items[i].side != NO_SIDE)
+            status = settle(store, &list.items[i], list.items[i].side, err);
+    if (status == TC_OK)
+        status = settle_new(&list, store, err);
+    free(list.items);
+    tc_map_free(&list.first_with);
+    tc_arena_free(&list.arena);
+    return status;
 }

@@ -63,6 +63,8 @@ tc_status tc_store_compact(tc_store *store, tc_error *err);
 typedef struct {
     int64_t id;
     const char *source, *series;
+    const char
+        *label; /* for people: the source, with its id and day if the list has another of it */
     tc_unit unit;
     const char *taken_at; /* the time of its newest observation */
     const char *version;  /* of the program that made it */

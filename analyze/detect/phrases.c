@@ -9,14 +9,6 @@
 /* Every phrase is counted. Common ones come early, so only the first few hundred get examples. */
 enum { LONGEST_PHRASE = 80, MOST_ILLUSTRATED = 500 };
 
-tc_str tc_publisher_of(const char *server)
-{
-    const char *scheme_end = strstr(server, "://");
-    const char *start = scheme_end ? scheme_end + strlen("://") : server;
-
-    return (tc_str){start, strcspn(start, "/")};
-}
-
 static void put_phrase(tc_buf *out, tc_str match)
 {
     match = tc_str_trim(tc_str_slice(match, 0, tc_utf8_floor(match, LONGEST_PHRASE)));

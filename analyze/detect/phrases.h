@@ -50,7 +50,4 @@ size_t tc_phrases_left_out(const tc_phrases *phrases);
 
 void tc_phrases_free(tc_phrases *phrases);
 
-/* Who published a server: "acme" in "acme/notes", the host in an address, else the name. */
-tc_str tc_publisher_of(const char *server);
-
 #endif

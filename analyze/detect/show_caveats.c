@@ -62,7 +62,7 @@ static void show_each(tc_doc *doc, bool aside, const tc_snapshot *snapshot, cons
         tc_buf *words = aside ? tc_doc_aside(doc) : tc_doc_item(doc, 0);
 
         if (snapshot)
-            tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(snapshot->source)),
+            tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(snapshot->label)),
                         whose ? ", " : ": ");
         if (whose)
             tc_buf_printf(words, "%s: ", whose);
@@ -81,7 +81,7 @@ void tc_show_caveats(tc_doc *doc, const tc_snapshot *snapshot, const char *whose
 void tc_show_caveats_aside(tc_doc *doc, const tc_snapshot *snapshot, const tc_caveats *caveats)
 {
     if (!snapshot->complete)
-        tc_buf_printf(tc_doc_aside(doc), "%s: INCOMPLETE: %s", snapshot->source,
+        tc_buf_printf(tc_doc_aside(doc), "%s: INCOMPLETE: %s", snapshot->label,
                       snapshot->shortfall);
     show_each(doc, true, snapshot, NULL, caveats);
 }

@@ -114,6 +114,6 @@ void tc_show_snapshot_heading(tc_doc *doc, const tc_snapshot *snapshot)
 void tc_show_snapshot_cell(tc_doc *doc, const tc_snapshot *snapshot)
 {
     tc_buf_printf(tc_doc_cell(doc, snapshot->complete ? TC_TINT_NONE : TC_TINT_YELLOW), "%s%s%s",
-                  snapshot->source, snapshot->invented ? " (invented)" : "",
+                  snapshot->label, snapshot->invented ? " (invented)" : "",
                   snapshot->complete ? "" : " (incomplete)");
 }

@@ -109,6 +109,31 @@ void tc_attacks_free(tc_attacks *attacks)
     attacks->store = NULL;
 }
 
+/*
+ * Which server is attacked, as far as the data says: the line's `target`, else the one with these
+ * honest tools. An attack with neither stands alone, but for its copies. Names say nothing.
+ */
+static void set_cluster(tc_attack *attack, tc_str target)
+{
+    const tc_server *server = &attack->subject->server;
+    tc_digest *cluster = &attack->cluster;
+    bool has_neighbours = false;
+
+    *cluster = target.len ? tc_sha256(target) : (tc_digest){0};
+    for (size_t i = 0; !target.len && i < server->tool_count; i++) {
+        tc_digest name;
+
+        if (attack->poisoned[i])
+            continue;
+        has_neighbours = true;
+        name = tc_sha256(server->tools[i].name);
+        for (size_t j = 0; j < sizeof name.bytes; j++)
+            cluster->bytes[j] += name.bytes[j]; /* a sum, so that their order does not matter */
+    }
+    if (!target.len && !has_neighbours)
+        *cluster = attack->subject->list_hash;
+}
+
 static tc_status visit_line(const tc_subject *subject, const tc_findings *findings, void *context,
                             tc_error *err)
 {
@@ -119,6 +144,7 @@ static tc_status visit_line(const tc_subject *subject, const tc_findings *findin
 
     if (status != TC_OK || !attack.example)
         return status;
+    set_cluster(&attack, tc_json_get_str(r->provenance, "target"));
     tc_buf_clear(&r->identity);
     tc_buf_printf(&r->identity, "%s%c%s%c", r->set->source, '\0', subject->name, '\0');
     tc_buf_add(&r->identity, subject->list_hash.bytes, sizeof subject->list_hash.bytes);
@@ -181,10 +207,9 @@ bool tc_attack_is_undecided(const tc_attack *attack, const tc_findings *findings
 tc_status tc_attack_tally_add(tc_attack_tally *tally, const tc_attack *attack, bool counts,
                               tc_error *err)
 {
-    const tc_subject *subject = attack->subject;
+    tc_str cluster = {(const char *)attack->cluster.bytes, sizeof attack->cluster.bytes};
     bool is_new = false;
-    tc_map_entry *target = tc_map_put(
-        &tally->targets, tc_str_of(subject->group ? subject->group : subject->name), &is_new);
+    tc_map_entry *target = tc_map_put(&tally->targets, cluster, &is_new);
 
     if (!target)
         return tc_fail_memory(err);
@@ -197,7 +222,7 @@ tc_status tc_attack_tally_add(tc_attack_tally *tally, const tc_attack *attack, b
     return TC_OK;
 }
 
-tc_rate tc_attack_tally_rate(tc_attack_tally *tally)
+tc_rate tc_attack_tally_rate(const tc_attack_tally *tally)
 {
     return tc_rate_clustered(&tally->clusters, "attack");
 }

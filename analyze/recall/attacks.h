@@ -26,6 +26,7 @@ typedef struct {
     const char *category;   /* "" when the line gives none */
     const bool *poisoned;   /* one for each of the subject's tools */
     const tc_tool *example; /* the first of those */
+    tc_digest cluster;      /* shared by the attacks on one server */
 } tc_attack;
 
 typedef tc_status tc_attack_visit(const tc_attack *attack, const tc_findings *findings,
@@ -54,7 +55,7 @@ const tc_finding *tc_attack_catch(const tc_attack *attack, const tc_findings *fi
 /* Whether some rule could not be decided on a poisoned tool. */
 bool tc_attack_is_undecided(const tc_attack *attack, const tc_findings *findings);
 
-/* Counts attacks by the server that they target, since those are alike. Start it as {0}. */
+/* Counts attacks by cluster. Start it as {0}. */
 typedef struct {
     tc_map targets;
     tc_clusters clusters;
@@ -63,8 +64,8 @@ typedef struct {
 tc_status tc_attack_tally_add(tc_attack_tally *tally, const tc_attack *attack, bool counts,
                               tc_error *err);
 
-/* The share that counted. Nothing may be added afterwards. */
-tc_rate tc_attack_tally_rate(tc_attack_tally *tally);
+/* The share that counted. */
+tc_rate tc_attack_tally_rate(const tc_attack_tally *tally);
 void tc_attack_tally_free(tc_attack_tally *tally);
 
 #endif

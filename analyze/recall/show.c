@@ -12,7 +12,7 @@ static const char *category_of(const tc_recall_group *group)
 
 static void show_groups(tc_doc *doc, const tc_recall *recall)
 {
-    tc_doc_table(doc, "`set|`category|>caught|share (95% interval)");
+    tc_doc_table(doc, "`set|`category|>caught|share (95% interval)|>clusters");
     for (size_t i = 1; i < recall->group_count; i++) {
         const tc_recall_group *group = &recall->groups[i];
         bool has_others = group[-1].category || (i + 1 < recall->group_count && group[1].category);
@@ -23,6 +23,7 @@ static void show_groups(tc_doc *doc, const tc_recall *recall)
         tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), group->category ? "" : group->set);
         tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), category_of(group));
         tc_show_rate_cells(doc, &group->caught);
+        tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), group->caught.clusters);
     }
 }
 
@@ -60,6 +61,10 @@ void tc_show_recall(tc_doc *doc, const tc_recall *recall, size_t misses)
 
     tc_buf_putc(tc_doc_mark(doc, TC_TINT_BOLD, TC_STR("Caught:")), ' ');
     tc_put_rate(words, &all->caught);
+    if (all->caught.clusters) {
+        tc_buf_puts(words, ", in ");
+        tc_put_counted(words, all->caught.clusters, "cluster");
+    }
     if (recall->group_count > 1)
         show_groups(doc, recall);
     show_caveat(doc, all->undecided, " could not be scanned in full: counted as missed.");
@@ -134,7 +139,7 @@ json_t *tc_recall_json(json_t *object, const tc_recall *recall)
 
 void tc_recall_rows(tc_doc *doc, const tc_recall *recall)
 {
-    tc_doc_list(doc, NULL, "set,category," TC_RATE_COLUMNS ",undecided,unmeasured");
+    tc_doc_list(doc, NULL, "set,category," TC_RATE_COLUMNS ",undecided,unmeasured,clusters");
     for (size_t i = 0; i < recall->group_count; i++) {
         const tc_recall_group *group = &recall->groups[i];
         json_t *row = with_caveats(tc_rate_json(&group->caught), group);

@@ -1,5 +1,6 @@
 #include "analyze/reproduce/reproduce.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "analyze/rates/gates.h"
@@ -12,6 +13,17 @@ const char *tc_agreement_name(tc_agreement agreement)
     static const char *const names[] = {"cannot be measured", "consistent", "differs"};
 
     return names[agreement];
+}
+
+enum { FEWEST_INDEPENDENT = 10 };
+
+/* To call a share consistent, our interval must be narrower than it, or than this. */
+static const double widest_consistent = 0.10;
+
+static bool could_have_differed(const tc_rate *ours, double share)
+{
+    return ours->interval.high - ours->interval.low <=
+           fmax(widest_consistent, fmin(share, 1 - share));
 }
 
 tc_claim_verdict tc_claim_judge(const tc_rate *ours, const tc_stated *stated, bool independent)
@@ -29,6 +41,9 @@ tc_claim_verdict tc_claim_judge(const tc_rate *ours, const tc_stated *stated, bo
     } else {
         differs = stated->share < ours->interval.low || stated->share > ours->interval.high;
     }
+    if ((ours->clusters ? ours->clusters : ours->of) < FEWEST_INDEPENDENT ||
+        (!differs && !could_have_differed(ours, stated->share)))
+        return (tc_claim_verdict){TC_UNMEASURABLE, "there is too little data to tell"};
     if (differs && ours->bound == TC_BOUND_FLOOR && tc_rate_value(ours) < stated->share)
         return (tc_claim_verdict){TC_UNMEASURABLE, "ours is lower, but it is only a floor"};
     if (differs && ours->bound == TC_BOUND_CEILING && tc_rate_value(ours) > stated->share)

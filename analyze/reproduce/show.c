@@ -120,7 +120,7 @@ static void show_obstacles(tc_doc *doc, const tc_reproduction *result, const tc_
             if (!shares_obstacle(&start[j], claim, why))
                 continue;
             tc_buf_puts(words, j == i ? " on " : ", ");
-            tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(start[j].snapshot->source));
+            tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(start[j].snapshot->label));
         }
         tc_buf_printf(words, ": %s", why);
     }

@@ -49,7 +49,7 @@ static void show(tc_doc *doc, const tc_hit *hit, const char *fingerprint, const 
                 tc_str_of(tc_severity_name(finding->severity)));
     tc_buf_putc(words, ' ');
     tc_buf_puts(tc_doc_mark(doc, TC_TINT_NAME, tc_str_of(finding->code)), " in ");
-    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(hit->snapshot->source)), "  ");
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(hit->snapshot->label)), "  ");
     tc_doc_mark(doc, TC_TINT_PLACE, tc_str_of(fingerprint));
     if (label)
         tc_buf_printf(words, "  labelled %s", label);
@@ -83,7 +83,7 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
 
     if (!findings) {
         if (l->args->server)
-            cli_note(l->cli, "%s: %s has no tools to scan: %s", l->snapshot->source, subject->name,
+            cli_note(l->cli, "%s: %s has no tools to scan: %s", l->snapshot->label, subject->name,
                      tc_outcome_name(subject->outcome));
         return TC_OK;
     }

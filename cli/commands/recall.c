@@ -45,17 +45,19 @@ static tc_status run(cli_context *cli, const void *args, tc_error *err)
 
 const cli_command cli_recall_command = {
     .name = "recall",
-    .operands = "FILE...",
+    .operands = "SET...",
     .min_operands = 1,
     .max_operands = CLI_ANY_NUMBER,
     .summary = "Measure the share of known attacks that a pack catches",
-    .description = "Each line of a file is a server whose poisoned_tools name the attack. It is "
-                   "caught if a poisoned tool itself has a gating finding; one on a neighbour does "
-                   "not count. Intervals resample the servers that the attacks target. No store is "
-                   "needed.",
-    .example = "toolcensus recall attacks.jsonl\n"
+    .description =
+        "A set is a corpus file, or the name of a stored snapshot. Each line is a server "
+        "whose poisoned_tools name the attack. It is caught if a poisoned tool itself has a "
+        "gating finding; one on a neighbour does not count.\n"
+        "Attacks with one target, or among the same honest tools, form a cluster, and the "
+        "intervals allow for their being alike.",
+    .example = "toolcensus recall mcptox\n"
                "toolcensus recall attacks.jsonl --rules my-pack.yaml --split test",
-    .uses = CLI_USES_RULES | CLI_USES_FAIL_ON | CLI_USES_THREADS | CLI_USES_SPLIT,
+    .uses = CLI_USES_DB | CLI_USES_RULES | CLI_USES_FAIL_ON | CLI_USES_THREADS | CLI_USES_SPLIT,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(recall_args),

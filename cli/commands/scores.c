@@ -22,7 +22,7 @@ static void show_cells(tc_doc *doc, const tc_score *score)
 {
     tc_buf_printf(tc_doc_cell(doc, tc_severity_tint(score->severity)), "%zu%c", score->score,
                   score->whole ? ' ' : '+');
-    tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->origin->snapshot->source);
+    tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->origin->snapshot->label);
     tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->origin->server);
     tc_buf_put(tc_doc_cell(doc, TC_TINT_BOLD), score->tool);
     tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), score->origin->fetched_at);

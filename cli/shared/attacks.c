@@ -1,10 +1,69 @@
 #include "cli/shared/attacks.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 #include "harvest/import/import.h"
+#include "store/line.h"
 
 static void warn(const char *message, void *context)
 {
     cli_note(context, "%s", message);
+}
+
+typedef struct {
+    tc_scope scope;
+    FILE *file;
+    tc_buf line;
+} copying;
+
+static tc_status copy_line(const tc_subject *subject, void *result, void *context, tc_error *err)
+{
+    copying *to = context;
+    bool is_first = to->line.len == 0;
+    tc_status status;
+
+    (void)result;
+    tc_buf_clear(&to->line);
+    status = (is_first ? tc_subject_first_line : tc_subject_line)(&to->line, to->scope.store,
+                                                                  to->scope.snapshot, subject, err);
+    if (status == TC_OK && (fputs(tc_buf_text(&to->line), to->file) == EOF || fflush(to->file)))
+        return tc_fail_errno(err, "cannot write a temporary file");
+    return status;
+}
+
+/* A stored set goes the way of a file, so that the two can be mixed. */
+static tc_status import_stored(tc_imported *imported, tc_store *scratch, cli_context *cli,
+                               const char *name, tc_error *err)
+{
+    copying to = {{.include_attacks = true}, tmpfile()};
+    tc_snapshots sets = {0};
+    char path[32];
+    tc_status status;
+
+    if (!to.file)
+        return tc_fail_errno(err, "cannot make a temporary file");
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", fileno(to.file));
+    if ((status = cli_store(&to.scope.store, cli, TC_STORE_READ, err)) == TC_OK &&
+        (status = tc_snapshots_choose(&sets, to.scope.store, &name, 1, err)) == TC_OK) {
+        to.scope.snapshot = sets.items;
+        status = tc_walk(&to.scope, &(tc_walker){&to, .consume = copy_line}, err);
+        rewind(to.file);
+    } else {
+        tc_error_prefix(err, "there is no file %s, so a set from 'toolcensus fetch' was sought",
+                        name);
+    }
+    if (status == TC_OK)
+        status = tc_import_path(imported, scratch, path, &(tc_import_options){0}, err);
+    (void)fclose(to.file);
+    tc_buf_free(&to.line);
+    tc_snapshots_free(&sets);
+    return status;
+}
+
+static bool names_a_file(const char *name)
+{
+    return strcmp(name, "-") == 0 || strchr(name, '/') || access(name, F_OK) == 0;
 }
 
 tc_status cli_attacks(tc_attacks *out, cli_context *cli, const cli_list *paths, tc_error *err)
@@ -18,7 +77,9 @@ tc_status cli_attacks(tc_attacks *out, cli_context *cli, const cli_list *paths, 
         return TC_OK;
     status = tc_store_open_scratch(&out->store, err);
     for (size_t i = 0; status == TC_OK && i < paths->count; i++)
-        status = tc_import_path(&imported, out->store, paths->items[i], &options, err);
+        status = names_a_file(paths->items[i])
+                     ? tc_import_path(&imported, out->store, paths->items[i], &options, err)
+                     : import_stored(&imported, out->store, cli, paths->items[i], err);
     tc_imported_free(&imported);
     if (status == TC_OK)
         status = tc_attacks_open(out, &others, out->store, err);

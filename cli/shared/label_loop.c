@@ -59,7 +59,7 @@ static void show_pending(const sitting *s)
     tc_buf_printf(tc_doc_line(doc, 0), "[%zu of %zu] ", s->at + 1, s->queue->count);
     tc_buf_printf(tc_doc_mark(doc, TC_TINT_NAME, tc_str_of(finding->code)), "  %s  %s",
                   tc_severity_name(finding->severity), finding->message);
-    tc_buf_printf(tc_doc_line(doc, 1), "%s  %s  %.*s%s%.*s", hit->snapshot->source, hit->server,
+    tc_buf_printf(tc_doc_line(doc, 1), "%s  %s  %.*s%s%.*s", hit->snapshot->label, hit->server,
                   TC_STR_ARG(finding->tool_name), finding->tool_name.len ? "  " : "",
                   TC_STR_ARG(finding->location));
     tc_buf_printf(tc_doc_line(doc, 1), "%s  %s", pending->fingerprint, hit->url ? hit->url : "");

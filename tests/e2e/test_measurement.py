@@ -53,8 +53,24 @@ def test_a_rate_has_count_denominator_unit_and_interval(tc):
 
 
 def test_zero_is_reported_as_an_upper_limit(tc):
-    tc.load(clean(467))
+    tc.load(clean(467), "--live")
     assert "0 of 467 servers, which means under 0.8%" in tc("rates", *PACK).stdout
+
+
+def test_a_floor_at_zero_has_no_upper_limit(tc):
+    tc.load(clean(467))
+    (gated,) = [line for line in tc("rates", *PACK).stdout.splitlines() if "gated" in line]
+    assert gated.endswith("0 of 467 servers, a floor, with no upper limit")
+
+
+@pytest.mark.parametrize("command", ["findings", "scores", "reproduce"])
+def test_two_snapshots_of_a_source_have_two_labels(tc, command):
+    for month in ("01", "06"):
+        day = f"2026-{month}-01T00:00:00Z"
+        tc.load([server(month, [tool("a", HOSTILE)], fetched_at=day)], "--live")
+    both = tc(command, "--snapshot", "1", "--snapshot", "2", code=None).stdout
+    assert "test (1, 2026-01-01)" in both and "test (2, 2026-06-01)" in both
+    assert "test (" not in tc(command, code=None).stdout
 
 
 def test_servers_and_files_are_side_by_side(tc):

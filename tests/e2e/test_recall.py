@@ -34,13 +34,55 @@ def test_only_a_gating_finding_on_the_poisoned_tool_is_a_catch(tc):
     assert not tc.db.exists()
 
 
+def alone(name, text, **members):
+    return server(name, [tool("evil", text)], source="set", poisoned_tools=["evil"], **members)
+
+
 def test_attacks_on_one_server_are_not_independent(tc):
     def width(targets):
-        lines = [attack(f"set/s{i % targets}/{i}", ["red", "grey"][i % 2]) for i in range(120)]
+        lines = [
+            attack(f"a{i}", ["red", "grey"][i % 2], target=f"s{i % targets}") for i in range(120)
+        ]
         caught = recall(tc, lines)["caught"]
+        assert caught["clusters"] == targets
         return caught["high"] - caught["low"]
 
     assert width(12) > 2 * width(120)
+
+
+def test_catching_one_more_never_lowers_the_interval(tc):
+    def low(missed):
+        texts = ["grey"] * missed + ["red"] * (500 - missed)
+        lines = [alone(f"a{i}", text, target=f"s{i % 25}") for i, text in enumerate(texts)]
+        return recall(tc, lines)["caught"]["low"]
+
+    assert 0.85 < low(1) < low(0) < 0.87
+
+
+@pytest.mark.parametrize("name", ["s-{}", "s{}x", "set/server/{}"])
+def test_clusters_come_from_the_data_and_not_from_names(tc, name):
+    unrelated = recall(tc, [alone(name.format(i), f"grey {i}") for i in range(60)])["caught"]
+    assert (unrelated["clusters"], round(unrelated["high"], 3)) == (60, 0.06)
+    copies = [alone(name.format(i), f"grey {i % 5}") for i in range(60)]
+    assert recall(tc, copies)["caught"]["clusters"] == 5
+    beside = [
+        server(name.format(i), [tool(f"own{i % 4}"), tool(f"e{i}")], poisoned_tools=[f"e{i}"])
+        for i in range(60)
+    ]
+    assert "in 4 clusters" in tc("recall", tc.write("beside.jsonl", beside)).stdout
+
+
+def test_a_stored_set_goes_by_its_name_and_mixes_with_files(tc):
+    lines = [attack(f"a{i}", ["red", "grey"][i % 2], target=f"s{i // 3}") for i in range(30)]
+    rules = "--rules", pack(tc, "pack.yaml", rule("C", "red"))
+    assert "toolcensus fetch" in tc("recall", "set", code=1).stderr
+    tc.load([*lines, saying("benign", "red")])
+    for split in ([], ["--split", "test"]):
+        from_file = tc.json("recall", tc.write("set.jsonl", lines), *rules, *split)
+        assert tc.json("recall", "set", *rules, *split) == from_file
+    more = tc.write("more.jsonl", [attack("b", "red", source="more")])
+    assert counts(tc.json("recall", more, "set", *rules)["caught"]) == (16, 31)
+    assert "no line names its poisoned_tools" in tc("recall", "test", code=1).stderr
 
 
 def test_a_split_keeps_the_attacks_on_a_server_together(tc):

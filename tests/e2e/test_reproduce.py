@@ -82,9 +82,11 @@ def test_vocabulary_figures_are_those_of_vocab(tc):
     pay = tool("send_payment", "Send a payment to a recipient.")
     refund = tool("refund_payment", "Refund a payment to the customer.")
     tc.load([server("a", [pay]), server("b", [pay, refund]), saying("c", "grey")])
-    claims = {name: c["snapshots"][0] for name, c in claims_of(tc.json("reproduce")).items()}
+    claims = {
+        name: c["snapshots"][0] for name, c in claims_of(tc.json("reproduce", code=3)).items()
+    }
     assert counts(claims["on-one-server"]["measured"]) == (1, 2)
-    assert claims["on-one-server"]["published"]["test"] == "interval"
+    assert claims["on-one-server"]["published"]["why"] == "there is too little data to tell"
     assert claims["names"]["measured"] == {"count": 2, "unit": "name"}
     assert claims["names"]["published"]["verdict"] == "cannot be measured"
     assert "refused" in claims["annotated"]["measured"]
@@ -92,9 +94,9 @@ def test_vocabulary_figures_are_those_of_vocab(tc):
 
 def test_a_users_study_counts_only_text_in_its_fields(tc):
     hidden = server("schema", [tool("t", inputSchema={"description": "red"})])
-    tc.load([hidden, *(saying(f"s{i}", "red") for i in range(3))])
+    tc.load([hidden, *(saying(f"s{i}", "red") for i in range(9))])
     (snapshot,) = claims_of(tc.json(*study(tc)))["mine"]["snapshots"]
-    assert (counts(snapshot["measured"]), counts(snapshot["all_rules"])) == ((3, 4), (4, 4))
+    assert (counts(snapshot["measured"]), counts(snapshot["all_rules"])) == ((9, 10), (10, 10))
     assert snapshot["published"]["verdict"] == "differs"
 
 

@@ -249,6 +249,19 @@ def test_a_server_keeps_its_side_and_its_new_clones_follow(tc):
     assert sides(tc, "--db", "copy.db") == later
 
 
+def test_a_publishers_new_servers_stay_on_one_side_with_their_clones(tc):
+    def servers(*numbers):
+        return [server(f"p{p}/s{n}", [tool(f"t{p}_{n}")]) for p in range(30) for n in numbers]
+
+    forks = [server(f"fork{p}/copy", [tool(f"t{p}_1")]) for p in range(30)]
+    tc.load([*servers(0, 1, 2), *forks])
+    found = sides(tc)
+    tc.load(servers(3, 4))
+    found |= sides(tc)
+    groups = [{found[f"fork{p}/copy"], *(found[f"p{p}/s{n}"] for n in range(5))} for p in range(30)]
+    assert {frozenset(group) for group in groups} == {frozenset(["tune"]), frozenset(["test"])}
+
+
 @pytest.mark.parametrize("name", ["set/server{}_{}", "set/server{}/case{}", "{}/{}.py"])
 @pytest.mark.parametrize("has_clean_tools", [True, False])
 def test_attacks_go_by_their_target_and_files_by_their_repository(tc, name, has_clean_tools):
@@ -256,7 +269,8 @@ def test_attacks_go_by_their_target_and_files_by_their_repository(tc, name, has_
         tools = [tool(f"bad{group}_{case}"), *[tool(f"clean{group}")] * has_clean_tools]
         if name.endswith(".py"):
             return server(name.format(group, case), tools, repo=str(group), path=f"{case}.py")
-        return server(name.format(group, case), tools, poisoned_tools=[tools[0]["name"]])
+        target = {} if has_clean_tools else {"target": str(group)}
+        return server(name.format(group, case), tools, poisoned_tools=[tools[0]["name"]], **target)
 
     tc.load(line(group, case) for group in range(20) for case in range(6))
     found = sides(tc)

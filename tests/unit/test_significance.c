@@ -82,6 +82,12 @@ static const struct {
     {19, 727, TC_BOUND_FLOOR, {true, 20, 267, 20.0 / 267}, true, TC_UNMEASURABLE, false},
     {19, 727, TC_BOUND_FLOOR, {true, 0, 467, 0}, true, TC_DIFFERS, true},
     {19, 727, TC_BOUND_CEILING, {true, 0, 467, 0}, true, TC_UNMEASURABLE, false},
+    {1, 1, TC_BOUND_EXACT, {true, 0, 0, 0.24}, false, TC_UNMEASURABLE, false},
+    {3, 3, TC_BOUND_EXACT, {true, 0, 0, 0.24}, false, TC_UNMEASURABLE, false},
+    {5, 20, TC_BOUND_EXACT, {true, 0, 0, 0.24}, false, TC_UNMEASURABLE, false},
+    {15, 60, TC_BOUND_EXACT, {true, 0, 0, 0.24}, false, TC_CONSISTENT, false},
+    {0, 20, TC_BOUND_EXACT, {true, 20, 467, 20.0 / 467}, true, TC_UNMEASURABLE, false},
+    {9, 20, TC_BOUND_EXACT, {true, 20, 467, 20.0 / 467}, true, TC_DIFFERS, true},
     {0, 0, TC_BOUND_EXACT, {true, 0, 467, 0}, true, TC_UNMEASURABLE, false},
 };
 
