@@ -73,7 +73,7 @@ def test_clusters_come_from_the_data_and_not_from_names(tc, name):
 
 
 def test_a_stored_set_goes_by_its_name_and_mixes_with_files(tc):
-    lines = [attack(f"a{i}", ["red", "grey"][i % 2], target=f"s{i // 3}") for i in range(30)]
+    lines = [alone(f"a{i}", ["red", "grey"][i % 2], target=f"s{i // 3}") for i in range(30)]
     rules = "--rules", pack(tc, "pack.yaml", rule("C", "red"))
     assert "toolcensus fetch" in tc("recall", "set", code=1).stderr
     tc.load([*lines, saying("benign", "red")])
