@@ -1,7 +1,7 @@
 #include "scanner/match/context.h"
 
+#include "base/identifier.h"
 #include "scanner/text/ascii.h"
-#include "scanner/text/identifier.h"
 
 /* What a word is to a tool: bits in the values of the context's tables. */
 enum {

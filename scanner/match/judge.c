@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/identifier.h"
 #include "scanner/text/decode.h"
-#include "scanner/text/identifier.h"
 
 /* One segment, and the view of it that is being judged. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include <check.h>
 
+#include "base/identifier.h"
 #include "scanner/text/decode.h"
 #include "scanner/text/fold.h"
-#include "scanner/text/identifier.h"
 #include "scanner/text/units.h"
 
 Suite *fold_suite(void);
