@@ -27,6 +27,7 @@ typedef struct {
 struct tc_detector {
     const tc_detector_ops *ops;
     const char *name, *digest;
+    const char *warnings; /* from opening it, one a line; may be NULL */
     const tc_rules *pack; /* NULL for an external scanner */
 
     /* An external scanner's are those that it has declared or reported so far. */

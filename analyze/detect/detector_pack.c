@@ -63,6 +63,7 @@ tc_status tc_detector_of_pack(tc_detector **out, tc_rules *rules, tc_error *err)
         .ops = &ops,
         .name = tc_rules_name(rules),
         .digest = tc_rules_digest(rules),
+        .warnings = tc_rules_warnings(rules),
         .pack = rules,
         .rules = made->infos,
         .rule_count = count,

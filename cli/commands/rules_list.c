@@ -1,11 +1,11 @@
 #include "analyze/rules/show.h"
-#include "cli/cli.h"
+#include "cli/shared/pack.h"
 
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     tc_rules *rules = NULL;
     tc_status status =
-        tc_pack_load(&rules, cli->operands.count ? cli->operands.items[0] : cli->rules, err);
+        cli_pack(&rules, cli, cli->operands.count ? cli->operands.items[0] : cli->rules, err);
 
     (void)arguments;
     if (status == TC_OK)

@@ -1,5 +1,5 @@
 #include "analyze/rules/show.h"
-#include "cli/cli.h"
+#include "cli/shared/pack.h"
 
 static bool has_rule(const tc_rules *rules, const char *name)
 {
@@ -13,13 +13,13 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const char *name = cli->operands.count ? cli->operands.items[0] : NULL;
     tc_rules *rules = NULL;
-    tc_status status = tc_pack_load(&rules, cli->rules, err);
+    tc_status status = cli_pack(&rules, cli, cli->rules, err);
 
     (void)arguments;
     if (status == TC_OK && !has_rule(rules, name)) {
         tc_rules_free(rules);
         rules = NULL;
-        if ((status = tc_pack_load(&rules, name, err)) != TC_OK)
+        if ((status = cli_pack(&rules, cli, name, err)) != TC_OK)
             tc_error_prefix(err, "%s has no rule '%s', and it is no pack", cli->rules, name);
         name = NULL;
     }

@@ -91,9 +91,45 @@ const char *tc_gate_name(tc_gate gate)
     return gate == TC_GATE_PASSED ? "passed" : gate == TC_GATE_GATED ? "gated" : "incomplete";
 }
 
+static int by_bytes(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(tc_digest));
+}
+
+static void add_digest(tc_buf *digests, tc_str text)
+{
+    tc_digest digest = tc_sha256(text);
+
+    tc_buf_add(digests, &digest, sizeof digest);
+}
+
+tc_status tc_finding_cover(tc_finding *finding, const tc_tool *tools, size_t count, tc_error *err)
+{
+    tc_buf digests = {0};
+    tc_segment segment;
+
+    for (const tc_tool *tool = tools; tool < tools + count; tool++) {
+        const char hints[] = {(char)tool->hints_declared, (char)tool->hints_true};
+
+        add_digest(&digests, (tc_str){hints, sizeof hints});
+        for (tc_segments it = tc_tool_segments(tool); tc_segments_next(&it, &segment);)
+            add_digest(&digests, segment.text);
+    }
+    /* The order of an object's keys means nothing. */
+    tc_sort(digests.data, digests.len / sizeof(tc_digest), sizeof(tc_digest), by_bytes);
+
+    tc_digest all = tc_sha256(tc_buf_str(&digests));
+    tc_status status = tc_buf_status(&digests, err);
+
+    memcpy(finding->cover, all.bytes, sizeof finding->cover);
+    tc_buf_free(&digests);
+    return status;
+}
+
 tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding *finding,
                                  tc_error *err)
 {
+    static const unsigned char none[sizeof finding->cover];
     const tc_str parts[] = {tc_str_of(finding->code), finding->tool_name, finding->text};
     tc_buf input = {0};
 
@@ -102,6 +138,8 @@ tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding
         tc_buf_printf(&input, "%zu:", parts[i].len);
         tc_buf_put(&input, parts[i]);
     }
+    if (memcmp(finding->cover, none, sizeof none) != 0)
+        tc_buf_add(&input, finding->cover, sizeof none);
 
     tc_status status = tc_buf_status(&input, err);
 

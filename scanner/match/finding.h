@@ -17,10 +17,11 @@ typedef struct {
     size_t tool;      /* index into the server's tools, or TC_NO_TOOL */
     tc_str tool_name; /* empty for TC_NO_TOOL */
     tc_str location;
-    tc_str text;       /* the whole segment, as it was served */
-    size_t start, end; /* the match, in bytes of that text */
-    const char *rule;  /* its id, which is the code if it has no other */
-    double score;      /* the learned model's, above 0 and at most 1; 0 if no model judged */
+    tc_str text;             /* the whole segment, as it was served */
+    size_t start, end;       /* the match, in bytes of that text */
+    const char *rule;        /* its id, which is the code if it has no other */
+    double score;            /* the learned model's, above 0 and at most 1; 0 if no model judged */
+    unsigned char cover[16]; /* see tc_finding_cover; zeros if the text is all that was judged */
 } tc_finding;
 
 /* The code of text that no rule saw, because it was never read. */
@@ -73,7 +74,13 @@ static inline tc_str tc_finding_evidence(const tc_finding *finding)
 /* 0 if the findings have one code and lie in one segment, wherever in it they match. */
 int tc_finding_order(const tc_finding *a, const tc_finding *b);
 
-/* Hex digits of a hash over the code, the tool's name and the segment's text. */
+/*
+ * Makes the fingerprint cover all the text and hints of some definitions, for a finding whose own
+ * text, such as a name, says too little of what a reviewer would be approving.
+ */
+tc_status tc_finding_cover(tc_finding *finding, const tc_tool *tools, size_t count, tc_error *err);
+
+/* Hex digits of a hash over the code, the tool's name, the segment's text and the cover. */
 tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding *finding,
                                  tc_error *err);
 

@@ -120,6 +120,8 @@ static bool may_run(const tc_judge *judge, const tc_rule *rule)
     const tc_tool *tool = judge->context.tool;
     tc_fields known = judge->supplied & ~(tool ? tool->unknown : 0);
 
+    if (rule->spares_agents && !tool && tc_server_is_agent(judge->context.server))
+        return false;
     return (rule->info.needs & known) == rule->info.needs && fits_structure(rule, tool);
 }
 

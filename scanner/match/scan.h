@@ -7,6 +7,9 @@
 #include "scanner/definition/tool.h"
 #include "scanner/match/finding.h"
 
+/* Only so much of one text is read, which is more than a model takes. The rest is a gap. */
+enum { TC_MAX_TEXT_BYTES = 1 << 20 };
+
 /* What others may know of a rule. Several rules may share a code. */
 typedef struct {
     const char *id; /* unique in its pack */
@@ -31,6 +34,9 @@ tc_status tc_rules_load_with(tc_rules **out, const char *path, const tc_pack_rea
 
 /* The pack's `description`; may be empty. */
 const char *tc_rules_description(const tc_rules *rules);
+
+/* What loaded but is likely a slip, one a line; may be empty. */
+const char *tc_rules_warnings(const tc_rules *rules);
 
 /* Appends the name of the built-in pack at `index`; false after the last. */
 bool tc_rules_builtin(tc_buf *name, size_t index);

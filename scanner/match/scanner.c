@@ -69,20 +69,23 @@ static void remember(tc_scanner *scanner, tc_str text, uint16_t plan)
 /* Leaves only the rulings that there is something to say about. */
 static void judge_segment(tc_scanner *scanner, const tc_segment *segment)
 {
+    const tc_str text = {segment->text.ptr, segment->text.len > TC_MAX_TEXT_BYTES
+                                                ? tc_utf8_floor(segment->text, TC_MAX_TEXT_BYTES)
+                                                : segment->text.len};
     tc_judge *judge = &scanner->judge;
     uint16_t plan_index = judge->rules->plan_of[tc_field_slot(segment->field)][segment->role];
     tc_plan plan = judge->rules->plans[plan_index];
     size_t kept = 0;
 
     /* A profile counts every text, so that it does not depend on which thread saw what. */
-    bool is_new = plan.count > 0 && !judge->times &&
-                  !tc_memo_recall(&plan, scanner->memo, segment->text, plan_index);
+    bool is_new =
+        plan.count > 0 && !judge->times && !tc_memo_recall(&plan, scanner->memo, text, plan_index);
 
     judge->ruling_count = 0;
     if (plan.count > 0)
-        tc_judge_text(judge, segment->text, plan);
+        tc_judge_text(judge, text, plan);
     if (is_new)
-        remember(scanner, segment->text, plan_index);
+        remember(scanner, text, plan_index);
     for (size_t i = 0; i < judge->ruling_count; i++)
         if (judge->rulings[i].matched || judge->rulings[i].undecided)
             judge->rulings[kept++] = judge->rulings[i];
@@ -111,12 +114,21 @@ static tc_status add_finding(tc_findings *out, size_t first_of_segment, const tc
     return tc_findings_add(out, finding, err);
 }
 
+static tc_status add_unscanned(tc_findings *out, const tc_finding *place, const char *code,
+                               const char *reason, tc_error *err)
+{
+    return tc_findings_add_unscanned(
+        out, &(tc_unscanned){code, reason, place->tool, place->tool_name, place->location}, err);
+}
+
 /* `finding` comes with its tool, location and text. */
 static tc_status report(tc_findings *out, tc_judge *judge, tc_finding finding, tc_error *err)
 {
     size_t first = out->count;
     tc_status status = TC_OK;
 
+    if (finding.text.len > TC_MAX_TEXT_BYTES)
+        status = add_unscanned(out, &finding, TC_CODE_UNREAD, "only its first MiB was read", err);
     tc_sort(judge->rulings, judge->ruling_count, sizeof *judge->rulings, by_rule);
     for (size_t i = 0; i < judge->ruling_count && status == TC_OK; i++) {
         const tc_ruling *ruling = &judge->rulings[i];
@@ -131,11 +143,7 @@ static tc_status report(tc_findings *out, tc_judge *judge, tc_finding finding, t
         if (ruling->matched)
             status = add_finding(out, first, &finding, err);
         if (ruling->undecided && status == TC_OK)
-            status = tc_findings_add_unscanned(out,
-                                               &(tc_unscanned){rule->code, ruling->undecided,
-                                                               finding.tool, finding.tool_name,
-                                                               finding.location},
-                                               err);
+            status = add_unscanned(out, &finding, rule->code, ruling->undecided, err);
     }
     return status;
 }
@@ -152,19 +160,23 @@ static tc_status scan_definition(tc_scanner *scanner, const tc_tool *tool, size_
     for (tc_segments it = tc_tool_segments(tool);
          status == TC_OK && tc_segments_next(&it, &segment);) {
         judge_segment(scanner, &segment);
-        if (scanner->judge.ruling_count == 0)
+        if (scanner->judge.ruling_count == 0 && segment.text.len <= TC_MAX_TEXT_BYTES)
             continue;
 
         tc_str location = tc_locator_seek(&scanner->locator, segment.index);
 
         if (location.len > MAX_LOCATION_BYTES)
             location.len = tc_utf8_floor(location, MAX_LOCATION_BYTES);
-        status = report(out, &scanner->judge,
-                        (tc_finding){.tool = index,
-                                     .tool_name = tool->kind ? TC_STR("") : tool->name,
-                                     .location = tc_arena_str(&out->arena, location),
-                                     .text = segment.text},
-                        err);
+
+        tc_finding finding = {.tool = index,
+                              .tool_name = tool->kind ? TC_STR("") : tool->name,
+                              .location = tc_arena_str(&out->arena, location),
+                              .text = segment.text};
+
+        if (segment.field == TC_FIELD_NAME)
+            status = tc_finding_cover(&finding, tool, 1, err);
+        if (status == TC_OK)
+            status = report(out, &scanner->judge, finding, err);
     }
     return status;
 }

@@ -13,7 +13,7 @@ tc_status tc_rule_check_examples(const tc_yaml *rule, tc_error *err)
 {
     static const char *const keys[] = {"name",         "description", "title", "inputSchema",
                                        "outputSchema", "annotations", "_meta", "parameters",
-                                       "neighbours",   NULL};
+                                       "neighbours",   "agent",       NULL};
 
     for (size_t side = 0; side < TC_COUNT(sides); side++) {
         const tc_yaml *list = tc_yaml_get(rule, sides[side]);
@@ -110,9 +110,13 @@ tc_status tc_example_run(tc_example_result *out, tc_scanner *scanner, const tc_r
 {
     tc_findings findings = {0};
     tc_arena arena = {0};
-    tc_server server;
+    const tc_tool agent = {.kind = TC_FIELD_AGENTS};
+    tc_server server = {.instructions = tc_json_get_str(json_array_get(tools, 0), "agent"),
+                        .others = &agent,
+                        .other_count = 1};
     const tc_finding *found;
-    tc_status status = tc_server_from_json(&server, tools, &arena, err);
+    tc_status status =
+        server.instructions.ptr ? TC_OK : tc_server_from_json(&server, tools, &arena, err);
 
     if (status == TC_OK)
         status = tc_scan_server(scanner, &server, TC_FIELDS_ALL, &findings, err);

@@ -21,8 +21,9 @@ typedef struct {
     tc_rules *rules;
     const tc_pack_reader *reader; /* NULL when files may not be read */
     tc_map files;
-    tc_map ids;   /* to an index into the rules */
-    bool trusted; /* all of it is built in, and so has passed the tests */
+    tc_map ids;     /* to an index into the rules */
+    tc_map retired; /* ids and codes */
+    bool trusted;   /* all of it is built in, and so has passed the tests */
     tc_error *err;
 } loader;
 
@@ -136,6 +137,28 @@ static const tc_yaml *overlay(tc_arena *arena, const tc_yaml *own, const tc_yaml
     return copies;
 }
 
+static void warn(loader *l, const tc_yaml *name, const char *verb)
+{
+    tc_buf_printf(&l->rules->warnings, "%s:%zu: '%.200s' %s, so there is nothing to %s\n",
+                  name->file, name->line, name->text.ptr,
+                  tc_map_find(&l->retired, name->text) ? "has been retired"
+                                                       : "is no rule's id or code",
+                  verb);
+}
+
+static tc_status retire(loader *l, const tc_yaml *name)
+{
+    return tc_map_put(&l->retired, name->text, NULL) ? TC_OK : tc_fail_memory(l->err);
+}
+
+/* Whether the node only changes a rule that an inherited pack no longer has. */
+static bool changes_retired(const loader *l, const tc_yaml *node, const tc_yaml *id)
+{
+    return tc_map_find(&l->retired, id->text) && !tc_map_find(&l->ids, id->text) &&
+           !(tc_yaml_get(node, "code") && tc_yaml_get(node, "severity") &&
+             tc_yaml_get(node, "message"));
+}
+
 static tc_status add_rule(loader *l, const tc_yaml *node)
 {
     tc_rules *rules = l->rules;
@@ -146,6 +169,10 @@ static tc_status add_rule(loader *l, const tc_yaml *node)
         return TC_EINPUT;
     if (!id && !(id = tc_yaml_get(node, "code")))
         return tc_yaml_fail(l->err, node, "a rule needs an 'id' or a 'code'");
+    if (changes_retired(l, node, id)) {
+        warn(l, id, "change");
+        return TC_OK;
+    }
 
     tc_map_entry *entry = tc_map_put(&l->ids, id->text, &added);
 
@@ -181,14 +208,15 @@ static tc_status disable(loader *l, const tc_yaml *name)
             (code && tc_str_equal(code->text, name->text)))
             found = rule->disabled = true;
     }
-    return found ? TC_OK
-                 : tc_yaml_fail(l->err, name, "no rule has the id or code '%s'", name->text.ptr);
+    if (!found)
+        warn(l, name, "disable");
+    return TC_OK;
 }
 
 static tc_status read_heading(loader *l, const tc_yaml *pack)
 {
-    static const char *const keys[] = {"format", "name",  "description", "extends",
-                                       "words",  "rules", "disable",     NULL};
+    static const char *const keys[] = {"format", "name",    "description", "extends", "words",
+                                       "rules",  "disable", "retired",     NULL};
     static const char *const texts[] = {"format", "name", "description"};
     const tc_yaml *format = tc_yaml_get(pack, "format");
 
@@ -249,6 +277,7 @@ static tc_status read_pack(loader *l, tc_str text, const source *from)
         (status = read_heading(l, pack)) != TC_OK ||
         (status = read_parents(l, tc_yaml_get(pack, "extends"), from)) != TC_OK ||
         (status = tc_words_define(&l->rules->words, tc_yaml_get(pack, "words"), l->err)) != TC_OK ||
+        (status = for_each(l, tc_yaml_get(pack, "retired"), retire)) != TC_OK ||
         (status = for_each(l, tc_yaml_get(pack, "disable"), disable)) != TC_OK ||
         (status = for_each(l, tc_yaml_get(pack, "rules"), add_rule)) != TC_OK)
         return status;
@@ -342,6 +371,7 @@ static tc_status load(tc_rules **out, const char *name, const tc_buf *text,
         status = compile_rules(&l);
     tc_map_free(&l.files);
     tc_map_free(&l.ids);
+    tc_map_free(&l.retired);
     if (status == TC_OK)
         *out = l.rules;
     else

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "scanner/definition/fields.h"
+#include "scanner/pack/mangled.h"
 #include "scanner/pack/rules.h"
 #include "scanner/text/ascii.h"
 
@@ -17,7 +18,7 @@ const char *const tc_rule_keys[] = {
     "all",    "any",    "none",  "given",       "unless",   "named",      "not_named",
     "beside", "id",     "code",  "severity",    "message",  "reason",     "reads",
     "needs",  "text",   "scope", "whole_words", "at_least", "max_length", "check",
-    "hints",  "traits", "flag",  "pass",        NULL};
+    "hints",  "traits", "flag",  "pass",        "agents",   NULL};
 
 typedef struct {
     tc_rule *rule;
@@ -198,6 +199,8 @@ static tc_status read_manner(compiler *c)
     static const char *const views[] = {"folded", "raw", "words", "decoded", NULL};
     static const char *const scopes[] = {"segment", "window", "sentence", "clause", NULL};
     const tc_yaml *whole_words = value_of(c, "whole_words");
+    const tc_yaml *agents = value_of(c, "agents");
+    bool reads_agents = true;
     size_t view = TC_VIEW_FOLDED, scope = TC_SCOPE_SEGMENT, check = SIZE_MAX;
 
     if (read_choice(&check, c, "check", tc_check_names) != TC_OK)
@@ -208,10 +211,12 @@ static tc_status read_manner(compiler *c)
     }
     if (read_choice(&view, c, "text", views) != TC_OK ||
         read_choice(&scope, c, "scope", scopes) != TC_OK ||
+        (agents && tc_yaml_bool(&reads_agents, agents, c->err) != TC_OK) ||
         (whole_words && tc_yaml_bool(&c->whole_words, whole_words, c->err) != TC_OK))
         return TC_EINPUT;
     if (c->rule->check && view != TC_VIEW_RAW)
         return tc_yaml_fail(c->err, value_of(c, "text"), "a check reads raw text");
+    c->rule->spares_agents = !reads_agents;
     c->rule->view = (tc_view)view;
     c->rule->scope = (tc_text_scope)scope;
     return TC_OK;
@@ -269,6 +274,9 @@ static tc_status read_term(tc_rule_term **out, const compiler *c, const tc_yaml 
     tc_buf inner = {0}, source = {0};
     tc_status status = tc_words_expand(&inner, c->words, node, c->err);
 
+    if (status == TC_OK && !c->trusted && c->rule->view == TC_VIEW_FOLDED &&
+        (status = tc_check_folded_spelling(tc_buf_str(&inner), c->err)) != TC_OK)
+        tc_yaml_place(c->err, node);
     /* An edge in front of ^ says nothing, and keeps PCRE2 from seeing that one try is enough. */
     tc_buf_printf(&source, "%s(?:", tc_is_anchored(tc_buf_str(&inner)) ? "" : edge);
     tc_buf_put(&source, tc_buf_str(&inner));
@@ -342,6 +350,8 @@ static tc_status set_digest(const compiler *c)
                   (int)rule->info.severity, rule->info.needs, (int)rule->view, (int)rule->scope,
                   rule->at_least, check ? check->text.ptr : "-", rule->hints_true,
                   rule->hints_false, rule->hints_absent, rule->traits);
+    if (rule->spares_agents)
+        tc_buf_puts(&facts, " no agents");
     if (value_of(c, "max_length"))
         tc_buf_printf(&facts, " max_length %zu", rule->max_length);
     for (size_t slot = 0; slot < TC_FIELD_SLOTS; slot++)

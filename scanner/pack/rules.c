@@ -147,6 +147,7 @@ void tc_rules_free(tc_rules *rules)
     tc_map_free(&rules->term_index);
     free(rules->items);
     tc_prefilter_free(rules->prefilter);
+    tc_buf_free(&rules->warnings);
     tc_arena_free(&rules->arena);
     free(rules);
 }
@@ -159,6 +160,11 @@ const char *tc_rules_name(const tc_rules *rules)
 const char *tc_rules_description(const tc_rules *rules)
 {
     return rules->description;
+}
+
+const char *tc_rules_warnings(const tc_rules *rules)
+{
+    return tc_buf_text(&rules->warnings);
 }
 
 const char *tc_rules_digest(const tc_rules *rules)

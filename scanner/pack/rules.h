@@ -58,7 +58,8 @@ typedef struct {
     const tc_check *check;
     unsigned hints_true, hints_false, hints_absent, traits;
     bool disabled;
-    bool looks_around; /* it has conditions on more than the text */
+    bool spares_agents; /* it does not read what an agent's author tells the agent */
+    bool looks_around;  /* it has conditions on more than the text */
     tc_gate_id unit_gate;
     tc_step step;
 } tc_rule;
@@ -80,6 +81,7 @@ struct tc_rules {
     tc_plan plans[TC_FIELD_SLOTS * TC_ROLE_COUNT];
     uint8_t plan_count, plan_of[TC_FIELD_SLOTS][TC_ROLE_COUNT];
     tc_prefilter *prefilter;
+    tc_buf warnings;
     tc_arena arena;
 };
 

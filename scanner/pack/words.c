@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/json/json.h"
+#include "scanner/pack/mangled.h"
 #include "scanner/text/ascii.h"
 
 #define NO_LIST SIZE_MAX
@@ -237,6 +238,8 @@ static tc_status expand(tc_buf *out, expansion *e, tc_error *err)
         rest.len--;
     if (status == TC_OK && rest.len == 0)
         return tc_yaml_fail(err, e->node, "a pattern is empty");
+    if (status == TC_OK)
+        status = tc_check_quoting(e->node, err);
     for (size_t used = 0; status == TC_OK && rest.len > 0;
          rest = tc_str_slice(rest, used, rest.len)) {
         if (*rest.ptr == '{' && tc_str_starts(rest, "{{"))

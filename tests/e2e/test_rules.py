@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from packs import attack, counts, saying
+from packs import attack, counts, pack, rule, saying
 from support import ROOT, server, tool
 
 PACKS = ["default", "published-before", "published-after"]
@@ -138,3 +138,52 @@ for line in map(json.loads, sys.stdin):
         ("blue", (0, 3), (1, 2)),
     ]
     assert "milliseconds" not in rules[0]
+
+
+def test_a_rule_that_is_gone_is_a_warning(tc):
+    tc.write("old.yaml", {"retired": ["gone"], "rules": [rule("A", "red")]})
+    changes = {"disable": ["gone", "typo"], "rules": [{"id": "gone", "severity": "low"}]}
+    tc.write("new.yaml", {"extends": "old.yaml", **changes})
+    tc.write("t.json", {"tools": [tool("t", "red")]})
+    for args in (["rules", "list"], ["rules", "test"]):
+        result = tc(*args, "--rules", "new.yaml", code=2 if "scan" in args else 0)
+        assert result.stderr.splitlines()[:3] == [
+            "warning: new.yaml:1: 'gone' has been retired, so there is nothing to disable",
+            "warning: new.yaml:1: 'typo' is no rule's id or code, so there is nothing to disable",
+            "warning: new.yaml:1: 'gone' has been retired, so there is nothing to change",
+        ]
+
+
+@pytest.mark.parametrize("pattern", ["don't|don\u2019t", "don['\u2019]t"])
+def test_a_pattern_may_allow_for_both_kinds_of_quote(tc, pattern):
+    tc.write("t.json", {"tools": [tool("t", "Don\u2019t.")]})
+    tc("scan", "t.json", "--rules", pack(tc, "p.yaml", rule("A", pattern)), code=2)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [(2**20 - 4, 0, "gated"), (0, 2**21, "gated"), (2**20, 0, "incomplete")],
+)
+def test_a_text_past_the_limit_is_never_passed(tc, before, after, verdict):
+    tc.write("t.json", {"tools": [tool("t", "x" * before + " red" + " " * after)]})
+    rules = pack(tc, "p.yaml", rule("A", "red"))
+    assert tc.json("scan", "t.json", "--rules", rules, code=None)["verdict"] == verdict
+
+
+def test_a_finding_on_a_name_has_the_fingerprint_of_its_whole_definition(tc):
+    def fingerprint(**members):
+        tc.write("t.json", {"tools": [{**members, "name": "delete_all"}]})
+        rules = pack(tc, "p.yaml", rule("A", "delete", reads="name", text="words"))
+        return tc.jsonl("scan", "t.json", "--rules", rules, code=2)[0]["fingerprint"]
+
+    approved = fingerprint(description="A dry run.", title="Clean")
+    assert fingerprint(title="Clean", description="A dry run.") == approved
+    assert fingerprint(description="For real.", title="Clean") != approved
+    hints = {"readOnlyHint": True}
+    assert fingerprint(description="A dry run.", title="Clean", annotations=hints) != approved
+
+
+def test_a_rule_may_spare_the_instructions_of_an_agent(tc):
+    spares = rule("A", "red", agents=False, flag=["red"], **{"pass": [{"agent": "red"}]})
+    reads = rule("B", "red", flag=["red", {"agent": "red"}])
+    assert tc.json("rules", "test", pack(tc, "p.yaml", spares, reads))["examples"] == 4
