@@ -13,3 +13,29 @@ tc_hit tc_hit_keep(tc_hit hit, tc_arena *arena)
     hit.finding.text = tc_arena_str(arena, hit.finding.text);
     return hit;
 }
+
+static tc_status look_up(const tc_label **out, const tc_labels *labels, const tc_finding *finding,
+                         tc_error *err)
+{
+    char fingerprint[TC_FINGERPRINT_SIZE];
+    tc_status status = tc_finding_fingerprint(fingerprint, finding, err);
+
+    *out = status == TC_OK ? tc_labels_find(labels, fingerprint) : NULL;
+    return status;
+}
+
+tc_status tc_label_of(const tc_label **out, const tc_labels *labels, const tc_finding *finding,
+                      tc_error *err)
+{
+    tc_finding uncovered = *finding;
+
+    *out = NULL;
+    if (!labels || labels->count == 0)
+        return TC_OK;
+
+    tc_status status = look_up(out, labels, finding, err);
+
+    /* 0.1.0 gave no finding a cover. */
+    memset(uncovered.cover, 0, sizeof uncovered.cover);
+    return status == TC_OK && !*out ? look_up(out, labels, &uncovered, err) : status;
+}

@@ -3,6 +3,7 @@
 #define TC_HIT_H
 
 #include "scanner/match/finding.h"
+#include "store/label.h"
 #include "store/subject.h"
 
 typedef struct {
@@ -20,5 +21,9 @@ static inline tc_hit tc_hit_of(const tc_snapshot *snapshot, const tc_subject *su
 
 /* A copy that outlives the walk, though not the snapshot. Check the arena's `failed`. */
 tc_hit tc_hit_keep(tc_hit hit, tc_arena *arena);
+
+/* The verdict that stands for a finding, or NULL. `labels` may be NULL too. */
+tc_status tc_label_of(const tc_label **out, const tc_labels *labels, const tc_finding *finding,
+                      tc_error *err);
 
 #endif

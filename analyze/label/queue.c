@@ -13,12 +13,14 @@ static tc_status add_hit(tc_label_queue *queue, tc_hit hit, tc_error *err)
 {
     char fingerprint[TC_FINGERPRINT_SIZE];
     tc_status status = tc_finding_fingerprint(fingerprint, &hit.finding, err);
+    const tc_label *label = NULL;
     tc_map_entry *entry;
     bool is_new = false;
 
-    if (status != TC_OK ||
-        (queue->prefix && !tc_str_starts(tc_str_of(fingerprint), queue->prefix)) ||
-        (queue->labels && tc_labels_find(queue->labels, fingerprint)))
+    if (status == TC_OK)
+        status = tc_label_of(&label, queue->labels, &hit.finding, err);
+    if (status != TC_OK || label ||
+        (queue->prefix && !tc_str_starts(tc_str_of(fingerprint), queue->prefix)))
         return status;
     if (!(entry = tc_map_put(&queue->fingerprints, tc_str_of(fingerprint), &is_new)))
         return tc_fail_memory(err);

@@ -156,17 +156,13 @@ static void keep_sample(tally *t, size_t at, const tc_subject *subject, const tc
 static tc_status count_label(tally *t, unit *owner, const tc_finding *finding, tc_error *err)
 {
     tc_verdict verdict = TC_VERDICT_UNSURE;
+    const tc_label *label;
+    tc_status status = tc_label_of(&label, t->options.labels, finding, err);
 
-    if (t->options.labels && t->options.labels->count) {
-        char fingerprint[TC_FINGERPRINT_SIZE];
-        tc_status status = tc_finding_fingerprint(fingerprint, finding, err);
-        const tc_label *label;
-
-        if (status != TC_OK)
-            return status;
-        if ((label = tc_labels_find(t->options.labels, fingerprint)))
-            verdict = label->verdict;
-    }
+    if (status != TC_OK)
+        return status;
+    if (label)
+        verdict = label->verdict;
     t->rates->gating_findings++;
     t->rates->labelled_findings += verdict != TC_VERDICT_UNSURE;
     owner->some_true |= verdict == TC_VERDICT_TRUE;

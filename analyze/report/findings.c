@@ -1,11 +1,11 @@
 /* The table of findings. It is whole without data/report/report.js, which filters and sorts it. */
 #include "analyze/report/sections.h"
 
-static void put_row(tc_buf *out, const tc_selected *item, const tc_labels *labels)
+static void put_row(tc_buf *out, const tc_selected *item)
 {
     const tc_hit *hit = &item->hit;
     const tc_finding *finding = &hit->finding;
-    const tc_label *label = tc_labels_find(labels, item->fingerprint);
+    const tc_label *label = item->label;
     const bool linked = tc_html_can_link(tc_str_of(hit->url));
 
     /* The script sorts on data-severity, so the worst has the lowest number. */
@@ -95,7 +95,7 @@ void tc_section_findings(tc_buf *out, const tc_overview *report)
         return;
     }
     while (shown < findings->count && out->len + rows.len < TC_REPORT_MAX_BYTES)
-        put_row(&rows, &findings->items[shown++], &report->labels);
+        put_row(&rows, &findings->items[shown++]);
     put_left_out(out, findings, shown);
     tc_html(out, " Hidden characters are spelt out, as in <code>&lt;U+200B&gt;</code>.</p>");
     put_filters(out, report);

@@ -20,6 +20,7 @@ static tc_status measure(tc_overview *report, const tc_snapshot *snapshot, tc_er
     tc_status status;
 
     tc_rates_join(&row->rates, &pass, input->detector, options);
+    report->findings.labels = &report->labels;
     tc_selection_join(&report->findings, &pass, input->detector);
     tc_gates_join(&before, &pass, input->before);
     tc_gates_join(&after, &pass, input->after);

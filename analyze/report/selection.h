@@ -15,12 +15,14 @@ typedef struct {
     tc_hit hit; /* its finding's text is dropped for the excerpt */
     tc_excerpt excerpt;
     char fingerprint[TC_FINGERPRINT_SIZE];
+    const tc_label *label; /* or NULL */
     size_t turn, arrival;
 } tc_selected;
 
 /* Start it as {0}. */
 typedef struct {
-    tc_selected *items; /* in the order above */
+    const tc_labels *labels; /* for the caller to set; may be NULL */
+    tc_selected *items;      /* in the order above */
     size_t count, cap;
     size_t seen[TC_CRITICAL + 1]; /* all findings, by severity */
     size_t total;

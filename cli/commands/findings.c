@@ -64,9 +64,8 @@ static tc_status list_hit(listing *l, tc_hit hit, tc_error *err)
     tc_status status = tc_finding_fingerprint(fingerprint, &hit.finding, err);
     const tc_label *label;
 
-    if (status != TC_OK)
+    if (status != TC_OK || (status = tc_label_of(&label, &l->labels, &hit.finding, err)) != TC_OK)
         return status;
-    label = tc_labels_find(&l->labels, fingerprint);
     if (l->args->label != LABEL_ANY && l->args->label != (label ? (int)label->verdict : LABEL_NONE))
         return TC_OK;
     if (l->matched++ >= l->args->limit)
