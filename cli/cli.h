@@ -142,8 +142,10 @@ tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *er
 tc_status cli_detector(tc_detector **out, cli_context *cli, tc_error *err);
 
 /* Opens another scanner, for the caller to free, with --no-prefilter and --exec-timeout. */
-tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const char *spec,
-                            tc_error *err);
+tc_status cli_open_detector(tc_detector **out, cli_context *cli, const char *spec, tc_error *err);
+
+/* Loads a pack, for the caller to free. */
+tc_status cli_pack(tc_rules **out, cli_context *cli, const char *spec, tc_error *err);
 
 /* The subjects of a snapshot of the open store that the options select, with a progress line. */
 tc_scope cli_scope(cli_context *cli, const tc_snapshot *snapshot);

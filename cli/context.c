@@ -31,8 +31,24 @@ tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *er
     return TC_OK;
 }
 
-tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const char *spec,
-                            tc_error *err)
+static void warn(cli_context *cli, const char *lines)
+{
+    tc_str line;
+
+    for (tc_str rest = tc_str_of(lines); tc_str_split(&rest, '\n', &line);)
+        cli_note(cli, "warning: %.*s", TC_STR_ARG(line));
+}
+
+tc_status cli_pack(tc_rules **out, cli_context *cli, const char *spec, tc_error *err)
+{
+    tc_status status = tc_pack_load(out, spec, err);
+
+    if (status == TC_OK)
+        warn(cli, tc_rules_warnings(*out));
+    return status;
+}
+
+tc_status cli_open_detector(tc_detector **out, cli_context *cli, const char *spec, tc_error *err)
 {
     tc_buf adapted = {0};
     tc_status status = cli_adapt(&adapted, spec, err);
@@ -42,9 +58,11 @@ tc_status cli_open_detector(tc_detector **out, const cli_context *cli, const cha
     if (status == TC_OK && adapted.len)
         (*out)->name = spec;
     tc_buf_free(&adapted);
-    if (status == TC_OK)
-        (*out)->no_prefilter = cli->no_prefilter;
-    return status;
+    if (status != TC_OK)
+        return status;
+    (*out)->no_prefilter = cli->no_prefilter;
+    warn(cli, (*out)->warnings);
+    return TC_OK;
 }
 
 tc_status cli_detector(tc_detector **out, cli_context *cli, tc_error *err)

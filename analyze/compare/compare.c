@@ -62,7 +62,7 @@ tc_status tc_compare_attacks(tc_comparison *comparison, const tc_attacks *attack
 static const char *id_of(const tc_comparison *comparison, const tc_rule_info *rule)
 {
     const bool by_code =
-        !comparison->detectors[TC_BEFORE]->pack || !comparison->detectors[TC_AFTER]->pack;
+        comparison->detectors[TC_BEFORE]->external || comparison->detectors[TC_AFTER]->external;
 
     return by_code ? rule->code : rule->id;
 }

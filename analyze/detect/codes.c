@@ -19,7 +19,7 @@ bool tc_code_is_chosen(tc_code_choice choice, const char *code)
 
 tc_status tc_code_choice_check(tc_code_choice choice, const tc_detector *detector, tc_error *err)
 {
-    for (size_t i = 0; detector->pack && i < choice.count; i++) {
+    for (size_t i = 0; !detector->external && i < choice.count; i++) {
         size_t rule = 0;
 
         while (rule < detector->rule_count &&

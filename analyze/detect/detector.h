@@ -30,7 +30,8 @@ struct tc_detector {
     const char *warnings; /* from opening it, one a line; may be NULL */
     const tc_rules *pack; /* NULL for an external scanner */
 
-    /* An external scanner's are those that it has declared or reported so far. */
+    /* Another program: each walk starts it, and `rules` are those that it has named so far. */
+    bool external;
     const tc_rule_info *rules;
     size_t rule_count;
 

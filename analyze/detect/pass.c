@@ -118,7 +118,7 @@ static void add_part(tc_pass *pass, tc_pass_part part)
 /* A pack that was opened twice is one detector. */
 static bool same_detector(const tc_detector *a, const tc_detector *b)
 {
-    return a == b || (a->pack && b->pack && strcmp(a->name, b->name) == 0 &&
+    return a == b || (!a->external && !b->external && strcmp(a->name, b->name) == 0 &&
                       strcmp(a->digest, b->digest) == 0);
 }
 

@@ -118,7 +118,7 @@ tc_rate tc_gate_rate(size_t gated, size_t decided, const char *unit, const tc_sn
     if (lacking || tc_fields_lacking(snapshot, detector->reads))
         rate.bound = TC_BOUND_FLOOR;
     /* An external scanner may have run rules that it never named. */
-    return some_ran || !detector->pack ? rate : tc_rate_needing(rate, snapshot, lacking);
+    return some_ran || detector->external ? rate : tc_rate_needing(rate, snapshot, lacking);
 }
 
 tc_rate tc_gates_rate_over(const tc_gates *gates, const tc_map *standings, const char *unit,

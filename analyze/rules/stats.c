@@ -76,7 +76,7 @@ tc_status tc_rule_stats_begin(tc_rule_stats *out, tc_detector *detector, tc_seve
 {
     tc_rule_census *census = calloc(1, sizeof *census);
 
-    *out = (tc_rule_stats){.census = census, .timed = detector->pack != NULL};
+    *out = (tc_rule_stats){.census = census, .timed = !detector->external};
     if (!census)
         return tc_fail_memory(err);
     *census = (tc_rule_census){.detector = detector, .fail_on = fail_on, .stats = out};

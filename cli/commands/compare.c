@@ -94,7 +94,7 @@ static void conclude(cli_context *cli, const compare_args *args, const tc_compar
     tc_show_comparison(&cli->doc, &report);
 }
 
-static tc_status open_side(tc_detector **out, const cli_context *cli, const char *option,
+static tc_status open_side(tc_detector **out, cli_context *cli, const char *option,
                            const char *spec, tc_error *err)
 {
     tc_status status = cli_open_detector(out, cli, spec, err);

@@ -110,7 +110,7 @@ static bool some_code_can_run(const listing *l, const tc_detector *detector)
             return true;
         named = true;
     }
-    return !detector->pack && (!named || l->codes.count == 0);
+    return detector->external && (!named || l->codes.count == 0);
 }
 
 static tc_status list_snapshot(listing *l, tc_detector *detector, tc_error *err)

@@ -1,5 +1,5 @@
 #include "analyze/rules/show.h"
-#include "cli/shared/pack.h"
+#include "cli/cli.h"
 
 static bool has_rule(const tc_rules *rules, const char *name)
 {

@@ -1,5 +1,5 @@
 #include "analyze/rules/show.h"
-#include "cli/shared/pack.h"
+#include "cli/cli.h"
 
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {

@@ -103,18 +103,15 @@ static void add_digest(tc_buf *digests, tc_str text)
     tc_buf_add(digests, &digest, sizeof digest);
 }
 
-tc_status tc_finding_cover(tc_finding *finding, const tc_tool *tools, size_t count, tc_error *err)
+tc_status tc_finding_cover(tc_finding *finding, const tc_tool *tool, tc_error *err)
 {
+    const char hints[] = {(char)tool->hints_declared, (char)tool->hints_true};
     tc_buf digests = {0};
     tc_segment segment;
 
-    for (const tc_tool *tool = tools; tool < tools + count; tool++) {
-        const char hints[] = {(char)tool->hints_declared, (char)tool->hints_true};
-
-        add_digest(&digests, (tc_str){hints, sizeof hints});
-        for (tc_segments it = tc_tool_segments(tool); tc_segments_next(&it, &segment);)
-            add_digest(&digests, segment.text);
-    }
+    add_digest(&digests, (tc_str){hints, sizeof hints});
+    for (tc_segments it = tc_tool_segments(tool); tc_segments_next(&it, &segment);)
+        add_digest(&digests, segment.text);
     /* The order of an object's keys means nothing. */
     tc_sort(digests.data, digests.len / sizeof(tc_digest), sizeof(tc_digest), by_bytes);
 

@@ -75,10 +75,10 @@ static inline tc_str tc_finding_evidence(const tc_finding *finding)
 int tc_finding_order(const tc_finding *a, const tc_finding *b);
 
 /*
- * Makes the fingerprint cover all the text and hints of some definitions, for a finding whose own
+ * Makes the fingerprint cover all the text and hints of a definition, for a finding whose own
  * text, such as a name, says too little of what a reviewer would be approving.
  */
-tc_status tc_finding_cover(tc_finding *finding, const tc_tool *tools, size_t count, tc_error *err);
+tc_status tc_finding_cover(tc_finding *finding, const tc_tool *tool, tc_error *err);
 
 /* Hex digits of a hash over the code, the tool's name, the segment's text and the cover. */
 tc_status tc_finding_fingerprint(char out[TC_FINGERPRINT_SIZE], const tc_finding *finding,

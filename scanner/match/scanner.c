@@ -174,7 +174,7 @@ static tc_status scan_definition(tc_scanner *scanner, const tc_tool *tool, size_
                               .text = segment.text};
 
         if (segment.field == TC_FIELD_NAME)
-            status = tc_finding_cover(&finding, tool, 1, err);
+            status = tc_finding_cover(&finding, tool, err);
         if (status == TC_OK)
             status = report(out, &scanner->judge, finding, err);
     }

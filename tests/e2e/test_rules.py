@@ -145,7 +145,7 @@ def test_a_rule_that_is_gone_is_a_warning(tc):
     changes = {"disable": ["gone", "typo"], "rules": [{"id": "gone", "severity": "low"}]}
     tc.write("new.yaml", {"extends": "old.yaml", **changes})
     tc.write("t.json", {"tools": [tool("t", "red")]})
-    for args in (["rules", "list"], ["rules", "test"]):
+    for args in (["rules", "list"], ["scan", "t.json"]):
         result = tc(*args, "--rules", "new.yaml", code=2 if "scan" in args else 0)
         assert result.stderr.splitlines()[:3] == [
             "warning: new.yaml:1: 'gone' has been retired, so there is nothing to disable",
