@@ -40,6 +40,14 @@ enum {
     GAPS,
 };
 
+tc_digest tc_own_text_digest(const tc_subject *subject)
+{
+    const tc_digest parts[] = {tc_sha256(subject->server.instructions), tc_sha256(subject->others),
+                               tc_sha256(subject->server.gaps)};
+
+    return tc_sha256((tc_str){(const char *)parts, sizeof parts});
+}
+
 struct tc_cursor {
     tc_query subjects;
     char *name;

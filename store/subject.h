@@ -26,6 +26,9 @@ typedef struct {
     const int64_t *definition_ids; /* one a tool; equal ids mean equal canonical JSON */
 } tc_subject;
 
+/* Equal for subjects with the same instructions, others and gaps. It needs no tools. */
+tc_digest tc_own_text_digest(const tc_subject *subject);
+
 typedef struct tc_cursor tc_cursor;
 
 /* Subjects come in order of name. With `name`, only that one comes; NULL means all. */

@@ -9,6 +9,7 @@ typedef struct {
     tc_drift *drift;
     const tc_drift_options *options;
     const tc_subject *before, *after;
+    tc_basis basis;
     const char *server, *url; /* in the drift's arena */
     size_t *old_of_new;       /* the partner of each new tool, or TC_NO_TOOL */
     bool *old_is_paired;
@@ -139,7 +140,7 @@ static void look_for_money(comparison *c, tc_change *change)
     tc_buf_free(&reason);
 }
 
-/* Takes over both values. Keeps the change, unless it is an edit of nothing that is compared. */
+/* Takes over both values. An edit of nothing that is compared is kept for its findings alone. */
 static tc_status add_change(comparison *c, tc_change change, json_t *before, json_t *after,
                             tc_error *err)
 {
@@ -150,10 +151,17 @@ static tc_status add_change(comparison *c, tc_change change, json_t *before, jso
 
     change.first_edit = drift->edits.count;
     tc_status status = tc_edits_add(&drift->edits, before, after, &leniency, err);
+    change.basis = c->basis;
+    if (status == TC_OK && change.kind == TC_TOOL_EDITED &&
+        drift->edits.count == change.first_edit) {
+        change.basis = TC_AGAINST_NOTHING;
+        status = tc_edits_add(&drift->edits, before, after, NULL, err);
+    }
     change.edit_count = drift->edits.count - change.first_edit;
     json_decref(before);
     json_decref(after);
-    if (status != TC_OK || (change.kind == TC_TOOL_EDITED && change.edit_count == 0))
+    if (status != TC_OK ||
+        (change.kind == TC_TOOL_EDITED && change.edit_count == 0 && c->after->server.gaps.len == 0))
         return status;
     if (!c->server) {
         c->server = tc_arena_text(&drift->arena, c->after->name);
@@ -212,36 +220,84 @@ static tc_status add_tool_change(comparison *c, size_t old_index, size_t new_ind
     return status;
 }
 
-static tc_status add_instructions_change(comparison *c, tc_error *err)
+/* A list as an object by name, so that its order is no change. Takes over `own`. */
+static json_t *with_list(json_t *own, const char *key, const json_t *list)
+{
+    json_t *by_name = json_object();
+    tc_buf name = {0};
+
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        json_t *item = json_array_get(list, i);
+        const char *uri =
+            tc_json_get_text(item, json_object_get(item, "uri") ? "uri" : "uriTemplate");
+
+        tc_buf_clear(&name);
+        tc_buf_put(&name, tc_json_get_str(item, "name"));
+        if (uri)
+            tc_buf_printf(&name, " (%s)", uri);
+        while (!name.failed && json_object_get(by_name, tc_buf_text(&name))) {
+            tc_buf_truncate(&name, strlen(name.data ? name.data : ""));
+            tc_buf_printf(&name, " #%zu", i + 1);
+        }
+        by_name = tc_json_with(by_name, tc_buf_text(&name), name.failed ? NULL : json_incref(item));
+    }
+    tc_buf_free(&name);
+    return tc_json_with(own, key, by_name);
+}
+
+/* All that is not a tool, as one definition. Each list is there, so that its entries are compared.
+ */
+static tc_status own_text(json_t **out, const tc_subject *subject, tc_store *store, tc_error *err)
+{
+    json_t *others = NULL;
+    json_t *own =
+        json_pack("{s:o, s:o}", "instructions", tc_json_string(subject->server.instructions),
+                  "gaps", tc_json_string(subject->server.gaps));
+    tc_status status = tc_stored_json(&others, store, subject->others, err);
+
+    for (tc_fields list = TC_FIELD_PROMPTS; list & TC_FIELDS_KNOWN; list <<= 1)
+        own = with_list(own, tc_field_name(list), json_object_get(others, tc_field_name(list)));
+    json_decref(others);
+    *out = own;
+    return status == TC_OK && !own ? tc_fail_memory(err) : status;
+}
+
+static tc_status add_own_change(comparison *c, tc_error *err)
 {
     tc_drift *drift = c->drift;
+    json_t *before = NULL, *after = NULL;
     tc_change change = {
         .kind = TC_TOOL_EDITED,
         .before = version_of(drift->before, c->before, TC_NO_TOOL),
         .after = version_of(drift->after, c->after, TC_NO_TOOL),
         .compared = drift->before->supplied & drift->after->supplied,
     };
+    tc_status status = own_text(&before, c->before, c->options->scope.store, err);
 
-    return add_change(
-        c, change,
-        json_pack("{s:o}", "instructions", tc_json_string(c->before->server.instructions)),
-        json_pack("{s:o}", "instructions", tc_json_string(c->after->server.instructions)), err);
+    if (status == TC_OK)
+        status = own_text(&after, c->after, c->options->scope.store, err);
+    if (status == TC_OK)
+        return add_change(c, change, before, after, err);
+    json_decref(before);
+    json_decref(after);
+    return status;
 }
 
 tc_status tc_drift_add_changes(tc_drift *drift, const tc_subject *before, const tc_subject *after,
-                               const tc_drift_options *options, tc_error *err)
+                               tc_basis basis, const tc_drift_options *options, tc_error *err)
 {
-    comparison c = {.drift = drift, .options = options, .before = before, .after = after};
+    comparison c = {drift, options, before, after, basis};
+    bool lists_all = tc_outcome_is_read(after->outcome) && after->server.gaps.len == 0;
     tc_status status = pair_tools(&c, err);
 
     for (size_t i = 0; status == TC_OK && i < after->server.tool_count; i++)
         status = add_tool_change(&c, c.old_of_new[i], i, err);
-    for (size_t i = 0; status == TC_OK && i < before->server.tool_count; i++) {
+    for (size_t i = 0; status == TC_OK && lists_all && i < before->server.tool_count; i++) {
         if (!c.old_is_paired[i])
             status = add_tool_change(&c, i, TC_NO_TOOL, err);
     }
     if (status == TC_OK)
-        status = add_instructions_change(&c, err);
+        status = add_own_change(&c, err);
     tc_arena_free(&c.scratch);
     return status;
 }

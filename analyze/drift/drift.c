@@ -38,10 +38,10 @@ bool tc_change_is_in(const tc_change *change, tc_drift_section section)
     if (section == TC_DRIFT_REGRESSIONS)
         return change->regression;
     if (section == TC_DRIFT_UNSCANNED)
-        return change->unscanned;
+        return change->unscanned != NULL;
     if (section == TC_DRIFT_RETURNED)
         return change->returned;
-    if (change->across_a_gap)
+    if (change->basis != TC_AGAINST_OLD)
         return false;
     switch (section) {
     case TC_DRIFT_PERMISSIVE:
@@ -68,12 +68,18 @@ size_t tc_drift_count(const tc_drift *drift, tc_drift_section section)
     return count;
 }
 
+bool tc_subject_tells(const tc_subject *subject)
+{
+    return tc_outcome_is_read(subject->outcome) || subject->server.instructions.len > 0 ||
+           subject->others.len > 0;
+}
+
 /* What is remembered of a server in OLD: enough to see that it has not changed. */
 typedef struct {
     tc_outcome outcome;
     int64_t list_id;
-    tc_digest instructions;
-    bool in_new;
+    tc_digest own_text;
+    bool tells, in_new;
 } old_server;
 
 typedef struct {
@@ -82,7 +88,7 @@ typedef struct {
     tc_map index; /* of `servers` */
     old_server *servers;
     size_t cap;
-    tc_map unmatched; /* read in NEW but not in OLD; the value is 1 once an earlier one is found */
+    tc_map unmatched; /* read in NEW but not in OLD; the value is 1 while it needs a comparison */
     tc_arena scratch;
 } matching;
 
@@ -106,7 +112,7 @@ static tc_status remember_old(const tc_subject *subject, void *result, void *con
         return tc_fail_memory(err);
     entry->value = m->index.count - 1;
     m->servers[entry->value] = (old_server){subject->outcome, subject->list_id,
-                                            tc_sha256(subject->server.instructions), false};
+                                            tc_own_text_digest(subject), tc_subject_tells(subject)};
     return TC_OK;
 }
 
@@ -114,25 +120,29 @@ static tc_status compare_server(matching *m, const old_server *known, const tc_s
                                 tc_error *err)
 {
     tc_drift *drift = m->drift;
-    tc_digest instructions = tc_sha256(after->server.instructions);
-    size_t first = drift->edits.count;
+    tc_digest own_text = tc_own_text_digest(after);
+    size_t first = drift->change_count;
     const tc_subject *before = NULL;
-    size_t changes = drift->change_count;
-    bool in_words = false;
+    bool changed = false, in_words = false;
 
-    drift->compared++;
+    drift->compared += tc_outcome_is_read(known->outcome) == tc_outcome_is_read(after->outcome);
     if (known->list_id == after->list_id &&
-        memcmp(&known->instructions, &instructions, sizeof instructions) == 0)
+        memcmp(&known->own_text, &own_text, sizeof own_text) == 0)
         return TC_OK;
     tc_arena_reset(&m->scratch);
     tc_status status = tc_subject_find(&before, m->options->scope.store, drift->before->id,
                                        after->name, &m->scratch, err);
     if (status == TC_OK && before)
-        status = tc_drift_add_changes(drift, before, after, m->options, err);
-    for (size_t i = first; i < drift->edits.count; i++)
-        in_words |=
-            tc_field_named(drift->edits.items[i].member) & (TC_FIELD_NAME | TC_FIELD_DESCRIPTION);
-    drift->changed += drift->change_count > changes;
+        status = tc_drift_add_changes(drift, before, after, TC_AGAINST_OLD, m->options, err);
+    for (size_t i = first; i < drift->change_count; i++) {
+        const tc_change *change = &drift->changes[i];
+
+        changed |= change->basis == TC_AGAINST_OLD;
+        for (size_t j = 0; change->basis == TC_AGAINST_OLD && j < change->edit_count; j++)
+            in_words |= tc_field_named(drift->edits.items[change->first_edit + j].member) &
+                        (TC_FIELD_NAME | TC_FIELD_DESCRIPTION);
+    }
+    drift->changed += changed;
     drift->changed_in_words += in_words;
     return status;
 }
@@ -142,20 +152,22 @@ static tc_status meet_new(const tc_subject *subject, void *result, void *context
     matching *m = context;
     const tc_map_entry *entry = tc_map_find(&m->index, tc_str_of(subject->name));
     old_server *known = entry ? &m->servers[entry->value] : NULL;
-    bool was_read = known && tc_outcome_is_read(known->outcome);
     bool is_read = tc_outcome_is_read(subject->outcome);
     tc_presence_kind kind = m->drift->before->complete ? TC_SERVER_CAME : TC_SERVER_NEWLY_REACHED;
+    tc_status status = TC_OK;
 
     (void)result;
     if (known) {
         known->in_new = true;
         kind = is_read ? TC_SERVER_READABLE : TC_SERVER_UNREADABLE;
     }
-    if (known && was_read == is_read)
-        return is_read ? compare_server(m, known, subject, err) : TC_OK;
-    if (is_read && !tc_map_put(&m->unmatched, tc_str_of(subject->name), NULL))
-        return tc_fail_memory(err);
-    return add_presence(m->drift, kind, subject->name, subject->outcome, err);
+    if (!known || tc_outcome_is_read(known->outcome) != is_read)
+        status = add_presence(m->drift, kind, subject->name, subject->outcome, err);
+    if (status != TC_OK || !tc_subject_tells(subject))
+        return status;
+    if (known && known->tells && tc_outcomes_compare(known->outcome, subject->outcome))
+        return compare_server(m, known, subject, err);
+    return tc_map_put(&m->unmatched, tc_str_of(subject->name), NULL) ? TC_OK : tc_fail_memory(err);
 }
 
 static tc_status add_missing(const matching *m, tc_error *err)
@@ -171,54 +183,69 @@ static tc_status add_missing(const matching *m, tc_error *err)
     return status;
 }
 
-static tc_status compare_unmatched(matching *m, tc_map_entry *server, tc_error *err)
+/* A server that passes can hold no regression, and most do. */
+static tc_status mark_suspect(const tc_subject *subject, const tc_findings *findings, void *context,
+                              tc_error *err)
 {
+    matching *m = context;
+    tc_map_entry *server = tc_map_find(&m->unmatched, tc_str_of(subject->name));
+
+    (void)err;
+    if (server && findings)
+        server->value = tc_gate_of(findings, m->options->fail_on) != TC_GATE_PASSED;
+    return TC_OK;
+}
+
+static tc_status compare_suspect(matching *m, tc_map_entry *server, tc_basis basis, tc_error *err)
+{
+    static const tc_subject nothing = {.outcome = TC_OUTCOME_NO_TOOLS};
     tc_store *store = m->options->scope.store;
-    const tc_subject *before = NULL;
+    const tc_subject *before = &nothing;
     const tc_subject *after = NULL;
+    tc_status status = TC_OK;
 
     tc_arena_reset(&m->scratch);
-    tc_status status =
-        tc_subject_find(&before, store, m->drift->before->id, server->key.ptr, &m->scratch, err);
-    if (status != TC_OK || !before || !tc_outcome_is_read(before->outcome))
+    if (basis == TC_AGAINST_EARLIER)
+        status = tc_subject_find(&before, store, m->drift->before->id, server->key.ptr, &m->scratch,
+                                 err);
+    if (status == TC_OK && before && tc_subject_tells(before))
+        status =
+            tc_subject_find(&after, store, m->drift->after->id, server->key.ptr, &m->scratch, err);
+    if (status != TC_OK || !after || !tc_outcomes_compare(before->outcome, after->outcome))
         return status;
-    server->value = 1;
-    status = tc_subject_find(&after, store, m->drift->after->id, server->key.ptr, &m->scratch, err);
-    if (status != TC_OK || !after)
-        return status;
-    return tc_drift_add_changes(m->drift, before, after, m->options, err);
+    server->value = 0;
+    return tc_drift_add_changes(m->drift, before, after, basis, m->options, err);
+}
+
+static tc_status compare_suspects(matching *m, tc_basis basis, tc_error *err)
+{
+    size_t first = m->drift->change_count;
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; status == TC_OK && i < m->unmatched.count; i++) {
+        if (m->unmatched.entries[i].value)
+            status = compare_suspect(m, &m->unmatched.entries[i], basis, err);
+    }
+    return status == TC_OK ? tc_drift_find_gains(m->drift, first, m->options, err) : status;
 }
 
 /*
- * One failed harvest must not let a poisoned definition in unseen. So a server that OLD did not
- * read is held against its last reading in the series, for regressions only.
+ * Neither a failed harvest nor a new name may let a poisoned definition in unseen. So a server that
+ * OLD did not read is held against its last reading in the series, or against nothing.
  */
 static tc_status bridge_gaps(matching *m, tc_error *err)
 {
     tc_drift *drift = m->drift;
     const tc_snapshot *before = drift->before;
-    tc_status status = TC_OK;
+    tc_status status =
+        tc_drift_scan(drift, drift->after, &m->unmatched,
+                      (tc_detection){.visit = mark_suspect, .context = m}, m->options, err);
 
-    while (status == TC_OK &&
-           (drift->before = tc_snapshot_before(m->options->all, drift->before))) {
-        size_t first = drift->change_count;
-        size_t kept = first;
-
-        for (size_t i = 0; status == TC_OK && i < m->unmatched.count; i++) {
-            if (m->unmatched.entries[i].value == 0)
-                status = compare_unmatched(m, &m->unmatched.entries[i], err);
-        }
-        if (status == TC_OK && drift->change_count > first)
-            status = tc_drift_find_gains(drift, first, m->options, err);
-        for (size_t i = first; i < drift->change_count; i++) {
-            drift->changes[i].across_a_gap = true;
-            if (drift->changes[i].regression || drift->changes[i].unscanned)
-                drift->changes[kept++] = drift->changes[i];
-        }
-        drift->change_count = kept;
-    }
+    while (status == TC_OK && (drift->before = tc_snapshot_before(m->options->all, drift->before)))
+        if (drift->before != drift->after)
+            status = compare_suspects(m, TC_AGAINST_EARLIER, err);
     drift->before = before;
-    return status;
+    return status == TC_OK ? compare_suspects(m, TC_AGAINST_NOTHING, err) : status;
 }
 
 tc_status tc_drift_measure(tc_drift *out, const tc_snapshot *before, const tc_snapshot *after,

@@ -1,6 +1,7 @@
 /*
  * What changed between snapshots. Only what both sides show is compared: a server that could not be
- * read has not lost its tools, and a field that one source did not supply has not changed.
+ * read has not lost its tools, and a field that one source did not supply has not changed. But
+ * whatever NEW shows for the first time is scanned, and is a regression if it gates.
  */
 #ifndef TC_DRIFT_H
 #define TC_DRIFT_H
@@ -19,7 +20,8 @@ const char *tc_change_kind_name(tc_change_kind kind);
 typedef struct tc_gain {
     tc_hit hit;
     bool gates;
-    const tc_snapshot *seen_in; /* the last earlier snapshot that had it too, or NULL */
+    const tc_snapshot *seen_in;       /* the last earlier snapshot that had it too, or NULL */
+    const struct tc_matches *matches; /* private */
     struct tc_gain *next;
 } tc_gain;
 
@@ -31,10 +33,18 @@ typedef struct {
     unsigned hints_declared, hints_true;
 } tc_version;
 
+/* What the new version is held against. Only with the first is it known to have changed. */
+typedef enum {
+    TC_AGAINST_OLD,
+    TC_AGAINST_EARLIER, /* OLD could not read the server, so `before` is an older snapshot */
+    TC_AGAINST_NOTHING, /* the server or the field was never read before */
+} tc_basis;
+
 typedef struct {
     tc_change_kind kind;
+    tc_basis basis;
     const char *server, *url;
-    tc_str tool; /* ptr is NULL for the server's instructions */
+    tc_str tool; /* ptr is NULL for the server's own text: instructions, prompts and resources */
     tc_version before, after;
     tc_fields compared;
     size_t first_edit, edit_count; /* in the drift's list; an added tool has one for each member */
@@ -42,8 +52,7 @@ typedef struct {
     tc_gain *gains;
     bool regression;           /* some gain gates */
     bool returned;             /* some gain was seen in an earlier snapshot */
-    bool unscanned;            /* a rule could not be decided on the new definition */
-    bool across_a_gap;         /* OLD could not read the server, so `before` is an older snapshot */
+    const char *unscanned;     /* why some of the new version was not scanned, or NULL */
     unsigned hints_loosened;   /* it now admits to doing more */
     unsigned hints_reassuring; /* it now claims to be safer, so clients may stop asking */
     tc_money_kind money;       /* set when it moves money and did not before */

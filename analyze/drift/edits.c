@@ -120,8 +120,10 @@ static void compare(differ *d, const json_t *before, const json_t *after)
 static void compare_field(differ *d, tc_str key, const json_t *before, const json_t *after)
 {
     if (d->leniency) {
-        before = tc_json_has_content(before) ? before : NULL;
-        after = tc_json_has_content(after) ? after : NULL;
+        bool is_list = tc_field_named(key) & ~(tc_fields)TC_FIELDS_ALL;
+
+        before = is_list || tc_json_has_content(before) ? before : NULL;
+        after = is_list || tc_json_has_content(after) ? after : NULL;
         if (overlooks(d->leniency, key, before, after))
             return;
     }

@@ -2,8 +2,8 @@
  * The findings that changed definitions have gained, in three steps: take every finding of the new
  * version, strike those that the old one had, and look for the rest in earlier snapshots.
  */
+#include "analyze/drift/matches.h"
 #include "analyze/drift/steps.h"
-#include "base/map.h"
 
 /* Scanning servers one by one pays while they are fewer than this part of the snapshot. */
 enum { FEW_SERVERS_DIVISOR = 16 };
@@ -20,7 +20,7 @@ typedef struct {
     bool (*wants)(const tc_change *change);
     bool by_name; /* findings belong to a change by tool name, rather than by index */
     bool is_new;  /* else the index is that of the old version */
-    void (*meet)(gain_search *search, tc_change *change, const tc_hit *hit);
+    tc_status (*meet)(gain_search *search, tc_change *change, const tc_hit *hit, tc_error *err);
 } scan_step;
 
 struct gain_search {
@@ -28,15 +28,16 @@ struct gain_search {
     size_t first;
     const tc_drift_options *options;
     const scan_step *step;
-    tc_map servers; /* to the first of their changes */
-    tc_map tools;   /* of the server in hand, to their change */
+    const tc_subject *subject; /* in hand */
+    tc_map servers;            /* to the first of their changes */
+    tc_map tools;              /* of the server in hand, to their change */
     const tc_change *last_change;
     tc_gain *last_gain;
 };
 
-static bool is_added(const tc_change *change)
+static bool is_served(const tc_change *change)
 {
-    return change->kind == TC_TOOL_ADDED;
+    return change->kind != TC_TOOL_REMOVED;
 }
 
 static bool is_edited(const tc_change *change)
@@ -80,21 +81,24 @@ static bool is_same_finding(const tc_finding *earlier, const tc_finding *later)
            contains(new_match, old_match);
 }
 
-static void take_finding(gain_search *search, tc_change *change, const tc_hit *hit)
+static tc_status take_finding(gain_search *search, tc_change *change, const tc_hit *hit,
+                              tc_error *err)
 {
+    bool gates = hit->finding.severity >= search->options->fail_on;
     tc_str location = hit->finding.location;
     size_t len = 0;
 
     while (len < location.len && location.ptr[len] != '.' && location.ptr[len] != '[')
         len++;
-    if (is_edited(change) && (tc_field_named(tc_str_slice(location, 0, len)) & ~change->compared))
-        return;
+    if (!gates && is_edited(change) &&
+        (tc_field_named(tc_str_slice(location, 0, len)) & ~change->compared))
+        return TC_OK;
 
     tc_gain *gain = tc_arena_alloc(&search->drift->arena, sizeof *gain);
     if (!gain)
-        return;
+        return tc_fail_memory(err);
     gain->hit = tc_hit_keep(*hit, &search->drift->arena);
-    gain->gates = hit->finding.severity >= search->options->fail_on;
+    gain->gates = gates;
 
     /* Findings come tool by tool, so the last gain taken is nearly always this list's end. */
     tc_gain **end = search->last_change == change ? &search->last_gain->next : &change->gains;
@@ -102,11 +106,43 @@ static void take_finding(gain_search *search, tc_change *change, const tc_hit *h
         end = &(*end)->next;
     *end = search->last_gain = gain;
     search->last_change = change;
+    if (!gates || !is_edited(change))
+        return TC_OK;
+
+    tc_matches *matches = tc_arena_alloc(&search->drift->arena, sizeof *matches);
+    if (!(gain->matches = matches))
+        return tc_fail_memory(err);
+    return tc_matches_find(matches, &hit->finding, search->subject, search->step->supplied,
+                           search->options, err);
+}
+
+/* Whether the gain's text matches more often than the old one. If so it now points at a new match.
+ */
+static tc_status matches_more(bool *more, gain_search *search, tc_gain *gain, const tc_finding *old,
+                              tc_error *err)
+{
+    tc_finding *later = &gain->hit.finding;
+    tc_matches before = {0};
+
+    if (!gain->matches || gain->matches->count < 2 || tc_str_equal(old->text, later->text))
+        return TC_OK;
+    tc_status status = tc_matches_find(&before, old, search->subject, search->step->supplied,
+                                       search->options, err);
+    *more = gain->matches->count > before.count || gain->matches->count == TC_MAX_MATCHES;
+    for (size_t i = 1;
+         *more && i < gain->matches->count && contains(old->text, tc_finding_evidence(later));
+         i++) {
+        later->start = gain->matches->items[i].start;
+        later->end = gain->matches->items[i].end;
+    }
+    return status;
 }
 
 /* An old finding strikes one gain: that in its own place, if there is one. */
-static void strike_finding(gain_search *search, tc_change *change, const tc_hit *hit)
+static tc_status strike_finding(gain_search *search, tc_change *change, const tc_hit *hit,
+                                tc_error *err)
 {
+    bool more = false;
     bool gated = hit->finding.severity >= search->options->fail_on;
     tc_gain **match = NULL;
     size_t tried = 0;
@@ -122,18 +158,23 @@ static void strike_finding(gain_search *search, tc_change *change, const tc_hit 
         if (in_place)
             break;
     }
-    if (match)
+    tc_status status = match ? matches_more(&more, search, *match, &hit->finding, err) : TC_OK;
+    if (match && !more)
         *match = (*match)->next;
+    return status;
 }
 
-static void recognise_finding(gain_search *search, tc_change *change, const tc_hit *hit)
+static tc_status recognise_finding(gain_search *search, tc_change *change, const tc_hit *hit,
+                                   tc_error *err)
 {
     size_t tried = 0;
 
+    (void)err;
     for (tc_gain *gain = change->gains; gain && tried++ < MAX_TRIED; gain = gain->next) {
         if (!gain->seen_in && is_same_finding(&hit->finding, &gain->hit.finding))
             gain->seen_in = search->step->snapshot;
     }
+    return TC_OK;
 }
 
 static tc_str tool_key(const scan_step *step, const size_t *index, tc_str name)
@@ -182,20 +223,24 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
         return TC_OK;
     if (!index_tools(search, server->value))
         return tc_fail_memory(err);
-    for (size_t i = 0; i < findings->count; i++) {
+
+    tc_status status = TC_OK;
+
+    search->subject = subject;
+    for (size_t i = 0; status == TC_OK && i < findings->count; i++) {
         tc_hit hit = tc_hit_of(step->snapshot, subject, &findings->items[i]);
         tc_change *change = change_at(search, hit.finding.tool, hit.finding.tool_name);
 
         if (change)
-            step->meet(search, change, &hit);
+            status = step->meet(search, change, &hit, err);
     }
     for (size_t i = 0; step->meet == take_finding && i < findings->unscanned_count; i++) {
         tc_change *change = change_at(search, findings->unscanned[i].tool, TC_STR(""));
 
-        if (change)
-            change->unscanned = true;
+        if (change && !change->unscanned)
+            change->unscanned = tc_arena_text(&search->drift->arena, findings->unscanned[i].reason);
     }
-    return search->drift->arena.failed ? tc_fail_memory(err) : TC_OK;
+    return search->drift->arena.failed ? tc_fail_memory(err) : status;
 }
 
 static tc_status index_servers(gain_search *search, tc_error *err)
@@ -216,37 +261,58 @@ static tc_status index_servers(gain_search *search, tc_error *err)
     return TC_OK;
 }
 
-static tc_status run_step(gain_search *search, scan_step step, tc_error *err)
+tc_status tc_drift_scan(tc_drift *drift, const tc_snapshot *snapshot, const tc_map *servers,
+                        tc_detection detection, const tc_drift_options *options, tc_error *err)
 {
-    tc_detector *detector = search->options->detector;
-    tc_detection detection = {.detectors = {detector}, .visit = visit, .context = search};
-    tc_snapshot narrowed = *step.snapshot;
-    tc_scope scope = search->options->scope;
+    tc_detector *detector = detection.detectors[0] = options->detector;
+    tc_scope scope = options->scope;
+    size_t count = servers->count;
+    tc_status status = TC_OK;
 
-    narrowed.supplied = step.supplied;
-    scope.snapshot = &narrowed;
-    search->step = &step;
-    tc_status status = index_servers(search, err);
-    size_t count = search->servers.count;
+    scope.snapshot = snapshot;
+    scope.scan_toolless = true;
 
     /* An external scanner costs a process each time, so it gets the snapshot at once. */
     bool one_by_one =
-        count <= 1 || (detector->pack && count < narrowed.subjects / FEW_SERVERS_DIVISOR);
+        count <= 1 || (detector->pack && count < snapshot->subjects / FEW_SERVERS_DIVISOR);
     for (size_t i = 0; status == TC_OK && i < (one_by_one ? count : 1); i++) {
-        scope.server = one_by_one ? search->servers.entries[i].key.ptr : NULL;
+        scope.server = one_by_one ? servers->entries[i].key.ptr : NULL;
         status = tc_detect(&scope, &detection, err);
-        search->drift->unconfirmed |= detector->unconfirmed;
+        drift->unconfirmed |= detector->unconfirmed;
     }
+    return status;
+}
+
+static tc_status run_step(gain_search *search, scan_step step, tc_error *err)
+{
+    tc_snapshot narrowed = *step.snapshot;
+
+    narrowed.supplied = step.supplied;
+    search->step = &step;
+    tc_status status = index_servers(search, err);
+    if (status == TC_OK)
+        status =
+            tc_drift_scan(search->drift, &narrowed, &search->servers,
+                          (tc_detection){.visit = visit, .context = search}, search->options, err);
     search->step = NULL;
     return status;
 }
 
-static void sum_up(tc_change *change)
+static void sum_up(tc_drift *drift, size_t first)
 {
-    for (const tc_gain *gain = change->gains; gain; gain = gain->next) {
-        change->regression |= gain->gates;
-        change->returned |= gain->seen_in != NULL;
+    size_t kept = first;
+
+    for (size_t i = first; i < drift->change_count; i++) {
+        tc_change *change = &drift->changes[i];
+
+        for (const tc_gain *gain = change->gains; gain; gain = gain->next) {
+            change->regression |= gain->gates;
+            change->returned |= gain->seen_in != NULL;
+        }
+        if (change->basis == TC_AGAINST_OLD || change->regression || change->unscanned)
+            drift->changes[kept++] = *change;
     }
+    drift->change_count = kept;
 }
 
 tc_status tc_drift_find_gains(tc_drift *drift, size_t first, const tc_drift_options *options,
@@ -254,11 +320,9 @@ tc_status tc_drift_find_gains(tc_drift *drift, size_t first, const tc_drift_opti
 {
     const tc_snapshot *before = drift->before;
     const tc_snapshot *after = drift->after;
-    tc_fields common = before->supplied & after->supplied;
     const scan_step steps[] = {
-        {after, after->supplied, is_added, .is_new = true, .meet = take_finding},
-        {after, common, is_edited, .is_new = true, .meet = take_finding},
-        {before, common, is_edited_with_gains, .meet = strike_finding},
+        {after, after->supplied, is_served, .is_new = true, .meet = take_finding},
+        {before, after->supplied, is_edited_with_gains, .meet = strike_finding},
     };
     gain_search search = {.drift = drift, .first = first, .options = options};
     tc_status status = TC_OK;
@@ -272,8 +336,7 @@ tc_status tc_drift_find_gains(tc_drift *drift, size_t first, const tc_drift_opti
 
         status = earlier == after ? TC_OK : run_step(&search, step, err);
     }
-    for (size_t i = first; i < drift->change_count; i++)
-        sum_up(&drift->changes[i]);
+    sum_up(drift, first);
     tc_map_free(&search.servers);
     tc_map_free(&search.tools);
     return status;

@@ -9,6 +9,7 @@ typedef struct {
     const char *series;
     bool begun; /* some snapshot has listed the server */
     const tc_snapshot *last_read;
+    tc_outcome last_outcome;
 } series_state;
 
 static tc_status compare_with_last(tc_history_step *step, const tc_snapshot *last,
@@ -23,7 +24,7 @@ static tc_status compare_with_last(tc_history_step *step, const tc_snapshot *las
         return status;
     step->drift.before = last;
     step->drift.after = step->snapshot;
-    status = tc_drift_add_changes(&step->drift, before, subject, options, err);
+    status = tc_drift_add_changes(&step->drift, before, subject, TC_AGAINST_OLD, options, err);
     return status == TC_OK ? tc_drift_find_gains(&step->drift, 0, options, err) : status;
 }
 
@@ -52,11 +53,15 @@ static tc_status add_step(tc_history *history, series_state *state, const tc_sna
     step->tools = subject->server.tool_count;
     if (arena->failed)
         return tc_fail_memory(err);
-    if (!tc_outcome_is_read(subject->outcome))
+    if (!tc_subject_tells(subject))
         return TC_OK;
 
-    const tc_snapshot *last = state->last_read;
-    state->last_read = snapshot;
+    const tc_snapshot *last =
+        tc_outcomes_compare(state->last_outcome, subject->outcome) ? state->last_read : NULL;
+    if (!last || tc_outcomes_compare(subject->outcome, state->last_outcome)) {
+        state->last_read = snapshot;
+        state->last_outcome = subject->outcome;
+    }
     return last ? compare_with_last(step, last, subject, options, scratch, err) : TC_OK;
 }
 

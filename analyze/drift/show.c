@@ -72,6 +72,8 @@ static json_t *change_json(const tc_drift *drift, const tc_change *change)
     item = tc_json_with(item, "source_url", tc_json_text(change->url));
     item = tc_json_with(item, "edits", tc_edits_json(edits, change->edit_count));
     item = tc_json_with(item, "findings", gains_json(change));
+    item = tc_json_with(item, "first_read", json_boolean(change->basis == TC_AGAINST_NOTHING));
+    item = tc_json_with(item, "unscanned", tc_json_text(change->unscanned));
     item = tc_json_with(item, "hints", hints_json(change));
     return tc_json_with(item, "money",
                         change->money

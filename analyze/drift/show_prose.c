@@ -44,7 +44,7 @@ static tc_buf *tell_subject(const printer *p, const tc_change *change)
     if (change->tool.len > 0)
         tc_doc_mark(p->doc, TC_TINT_NAME, change->tool);
     else
-        tc_buf_puts(words, change->tool.ptr ? "(no name)" : "(the server's instructions)");
+        tc_buf_puts(words, change->tool.ptr ? "(no name)" : "(the server's own text)");
     return words;
 }
 
@@ -70,8 +70,10 @@ static void tell_gain(const printer *p, const tc_gain *gain)
 static void tell_gains(const printer *p, tc_buf *words, const tc_change *change,
                        tc_drift_section section)
 {
-    tc_buf_printf(words, "  %s", tc_change_kind_name(change->kind));
-    if (change->across_a_gap) {
+    tc_buf_printf(words, "  %s",
+                  change->basis == TC_AGAINST_NOTHING ? "in text that is read for the first time"
+                                                      : tc_change_kind_name(change->kind));
+    if (change->basis == TC_AGAINST_EARLIER) {
         tc_buf_puts(words, " since it was last read, in ");
         tell_snapshot(p->doc, change->before.snapshot);
     }
@@ -116,6 +118,9 @@ static void tell_entry(const printer *p, const tc_change *change, tc_drift_secti
         tell_left_out(p, 2, change->edit_count, p->view->limit);
     } else if (section == TC_DRIFT_REGRESSIONS || section == TC_DRIFT_RETURNED) {
         tell_gains(p, words, change, section);
+    } else if (section == TC_DRIFT_UNSCANNED) {
+        tc_buf_puts(words, "  ");
+        tc_doc_mark(p->doc, TC_TINT_FOREIGN, tc_str_of(change->unscanned));
     } else if (section == TC_DRIFT_PERMISSIVE) {
         tell_hints(p, change);
     } else if (section == TC_DRIFT_MONEY) {

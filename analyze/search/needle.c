@@ -147,15 +147,15 @@ static void search_tool(server_search *search, const tc_tool *tool)
     tc_needle_match *match = NULL;
     tc_segment segment;
 
-    tc_context_enter_tool(&search->needle->context, tool);
+    tc_context_enter_tool(&search->needle->context, tool->kind ? NULL : tool);
     while (!match && tc_segments_next(&segments, &segment))
         match = search_text(search, segment.text);
     if (!match)
         return;
     tc_buf_clear(location);
     tc_tool_location(location, tool, segment.index);
-    match->tool = tc_arena_str(search->arena, tool->name);
-    match->field = segment.field;
+    match->tool = tool->kind ? (tc_str){0} : tc_arena_str(search->arena, tool->name);
+    match->field = tool->kind ? tool->kind : segment.field;
     match->location = tc_arena_str(search->arena, tc_buf_str(location));
 }
 
@@ -168,6 +168,8 @@ tc_status tc_needle_search(tc_needle_match **out, size_t *undecided, tc_needle *
     tc_context_enter_server(&needle->context, server);
     for (size_t i = 0; i < server->tool_count; i++)
         search_tool(&search, &server->tools[i]);
+    for (size_t i = 0; i < server->other_count; i++)
+        search_tool(&search, &server->others[i]);
     tc_context_enter_tool(&needle->context, NULL);
 
     tc_needle_match *match =

@@ -15,9 +15,9 @@ typedef struct tc_needle tc_needle;
 tc_status tc_needle_new(tc_needle **out, tc_str text, bool is_regex, tc_error *err);
 void tc_needle_free(tc_needle *needle);
 
-/* The first match in a tool, or in a server's instructions. */
+/* The first match in a tool, a prompt or a resource, or in a server's instructions. */
 typedef struct tc_needle_match {
-    tc_str tool; /* ptr is NULL for the instructions */
+    tc_str tool; /* ptr is NULL outside the tools */
     tc_fields field;
     tc_str location;
     tc_str text;       /* the match, cut if it is long, and some text around it */

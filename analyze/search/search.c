@@ -10,7 +10,7 @@
 typedef struct {
     tc_search *result;
     const tc_search_options *options;
-    tc_map listings; /* a tool list and instructions, to an index into `matches` */
+    tc_map listings; /* a tool list and a server's own text, to an index into `matches` */
     tc_needle_match **matches;
     size_t match_cap;
     tc_map servers; /* of this series, to one more than the last of their items */
@@ -22,14 +22,14 @@ typedef struct {
 static tc_status matches_of(const tc_needle_match **out, searching *s, const tc_snapshot *snapshot,
                             const tc_subject *subject, tc_error *err)
 {
-    tc_digest instructions = tc_sha256(subject->server.instructions);
+    tc_digest own_text = tc_own_text_digest(subject);
     const tc_subject *whole = NULL;
     tc_status status = TC_OK;
     bool added = false;
 
     tc_buf_clear(&s->key);
     tc_buf_add(&s->key, &subject->list_id, sizeof subject->list_id);
-    tc_buf_add(&s->key, &instructions, sizeof instructions);
+    tc_buf_add(&s->key, &own_text, sizeof own_text);
     tc_map_entry *entry = tc_map_put(&s->listings, tc_buf_str(&s->key), &added);
     if (!entry || s->key.failed || !TC_RESERVE(s->matches, s->match_cap, s->listings.count))
         return tc_fail_memory(err);
@@ -52,7 +52,7 @@ static tc_served *item_of(searching *s, const char *server, const tc_needle_matc
 
     tc_buf_clear(&s->key);
     tc_buf_printf(&s->key, "%s\xff%s", server, match->tool.ptr ? "" : "\xff");
-    tc_buf_put(&s->key, match->tool);
+    tc_buf_put(&s->key, match->tool.ptr ? match->tool : match->location);
     tc_map_entry *tool = tc_map_put(&s->tools, tc_buf_str(&s->key), &added);
     if (!tool || s->key.failed)
         return NULL;
@@ -68,6 +68,11 @@ static tc_served *item_of(searching *s, const char *server, const tc_needle_matc
     item->next_of_server = chain->value;
     chain->value = result->count;
     return item;
+}
+
+static bool is_whole(const tc_subject *subject)
+{
+    return tc_outcome_is_read(subject->outcome) && subject->server.gaps.len == 0;
 }
 
 /* A snapshot whose source strips the field cannot show that the text has gone. */
@@ -113,7 +118,8 @@ static tc_status search_subject(searching *s, const tc_snapshot *snapshot,
         item->match = match;
         item->gone_in = NULL;
     }
-    mark_gone(s, snapshot, subject->name);
+    if (is_whole(subject))
+        mark_gone(s, snapshot, subject->name);
     return arena->failed ? tc_fail_memory(err) : TC_OK;
 }
 
@@ -123,7 +129,6 @@ static void count_read(tc_searched *searched, const tc_subject *subject)
         snprintf(searched->from, sizeof searched->from, "%s", subject->fetched_at);
     if (strcmp(subject->fetched_at, searched->to) > 0)
         snprintf(searched->to, sizeof searched->to, "%s", subject->fetched_at);
-    searched->definitions += subject->list_size;
 }
 
 static tc_status search_snapshot(searching *s, tc_searched *searched, tc_error *err)
@@ -138,12 +143,12 @@ static tc_status search_snapshot(searching *s, tc_searched *searched, tc_error *
         tc_cursor_omit_tools(cursor);
     while (status == TC_OK &&
            (status = tc_cursor_next(cursor, &subject, &s->scratch, err)) == TC_OK && subject) {
-        if (tc_outcome_is_read(subject->outcome)) {
+        if (is_whole(subject))
             count_read(searched, subject);
-            status = search_subject(s, snapshot, subject, err);
-        } else {
+        else
             searched->unread++;
-        }
+        searched->definitions += subject->list_size;
+        status = search_subject(s, snapshot, subject, err);
         if (options->progress)
             options->progress(snapshot, searched->read + searched->unread,
                               options->progress_context);

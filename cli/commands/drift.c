@@ -199,7 +199,7 @@ const cli_command cli_drift_command = {
     .description =
         "OLD and NEW are snapshot ids or sources. With neither, the last two snapshots of each "
         "series are compared; with one, that snapshot and the one before it.\n"
-        "A regression is a changed or new definition, on a known server, that gains a gating "
+        "A regression is a changed or new definition that gains a gating "
         "finding; it makes the exit status 2. A server that could not be read has not lost its "
         "tools, and a field that one side did not supply has not changed.",
     .example = "toolcensus drift\n"

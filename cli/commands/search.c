@@ -101,7 +101,8 @@ const cli_command cli_search_command = {
     .max_operands = 1,
     .summary = "Find where and when a text was served",
     .description =
-        "Searches every string of every stored definition, and servers' instructions, in all "
+        "Searches every string of every stored definition, prompt and resource, and servers' "
+        "instructions, in all "
         "snapshots unless --snapshot chooses some. Case, spacing, invisible characters and "
         "look-alike letters make no difference.\n"
         "Finding nothing is an answer too: the output says exactly what was searched, and the exit "
