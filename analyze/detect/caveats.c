@@ -6,13 +6,21 @@
 
 void tc_caveats_add(tc_caveats *caveats, const tc_subject *subject, const tc_findings *findings)
 {
-    if (findings->unscanned_count && !caveats->unscanned) {
-        const tc_unscanned *first = &findings->unscanned[0];
+    bool has_gap = false;
 
-        tc_buf_printf(&caveats->first_unscanned, "%s on %s %.*s: %s", first->code, subject->name,
-                      TC_STR_ARG(first->tool_name), first->reason);
+    for (size_t i = 0; i < findings->unscanned_count; i++) {
+        const tc_unscanned *miss = &findings->unscanned[i];
+        bool is_gap = tc_unscanned_is_gap(miss);
+        tc_buf *first = is_gap ? &caveats->first_unread : &caveats->first_unscanned;
+
+        if (first->len == 0)
+            tc_buf_printf(first, "%s%s%s%s%.*s: %s", is_gap ? "" : miss->code, is_gap ? "" : " on ",
+                          subject->name, miss->tool_name.len ? " " : "",
+                          TC_STR_ARG(miss->tool_name), miss->reason);
+        caveats->unscanned += !is_gap;
+        has_gap |= is_gap;
     }
-    caveats->unscanned += findings->unscanned_count;
+    caveats->unread += has_gap;
     for (size_t i = 0; i < subject->server.tool_count; i++)
         caveats->partly_unknown += subject->server.tools[i].unknown != 0;
 }
@@ -29,12 +37,14 @@ tc_status tc_caveats_finish(tc_caveats *caveats, const tc_snapshot *snapshot,
         if ((rule.needs = tc_fields_lacking(snapshot, rule.needs)))
             caveats->left_out[caveats->left_out_count++] = rule;
     }
-    return tc_buf_status(&caveats->first_unscanned, err);
+    return caveats->first_unread.failed ? tc_fail_memory(err)
+                                        : tc_buf_status(&caveats->first_unscanned, err);
 }
 
 void tc_caveats_free(tc_caveats *caveats)
 {
     tc_buf_free(&caveats->first_unscanned);
+    tc_buf_free(&caveats->first_unread);
     free(caveats->left_out);
     *caveats = (tc_caveats){0};
 }

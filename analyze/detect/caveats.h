@@ -8,6 +8,8 @@
 typedef struct {
     size_t unscanned;       /* times that a rule could not be decided on a text */
     tc_buf first_unscanned; /* which rule, where and why */
+    size_t unread;          /* subjects with a gap: text that a model would see and we did not */
+    tc_buf first_unread;
     size_t partly_unknown;  /* definitions with a field that extraction could not resolve */
     bool unconfirmed;       /* an external scanner did not confirm its coverage */
     tc_rule_info *left_out; /* rules that did not run, with the fields they lacked in `needs` */

@@ -42,6 +42,13 @@ void tc_put_caveats(tc_buf *out, const tc_caveats *caveats)
         tc_put_visible(out, tc_buf_str(&caveats->first_unscanned));
         tc_buf_putc(out, '\n');
     }
+    if (caveats->unread) {
+        tc_buf_puts(out, "not read in full: ");
+        tc_put_count(out, caveats->unread);
+        tc_buf_puts(out, caveats->unread > 1 ? " subjects, first " : " subject, ");
+        tc_put_visible(out, tc_buf_str(&caveats->first_unread));
+        tc_buf_putc(out, '\n');
+    }
     if (caveats->partly_unknown) {
         tc_buf_puts(out, "not scanned: fields that could not be resolved in the source code of ");
         tc_put_counted(out, caveats->partly_unknown, "definition");
@@ -99,6 +106,7 @@ json_t *tc_json_with_caveats(json_t *object, const tc_caveats *caveats)
     }
     object = tc_json_with(object, "left_out", left_out);
     object = tc_json_with(object, "unscanned", tc_json_count(caveats->unscanned));
+    object = tc_json_with(object, "unread", tc_json_count(caveats->unread));
     object = tc_json_with(object, "partly_unknown", tc_json_count(caveats->partly_unknown));
     return tc_json_with(object, "coverage_confirmed", json_boolean(!caveats->unconfirmed));
 }

@@ -15,7 +15,7 @@ void tc_show_caveats(tc_doc *doc, const tc_snapshot *snapshot, const char *whose
 /* For a result that is a list: each as an aside, and that the snapshot is incomplete. */
 void tc_show_caveats_aside(tc_doc *doc, const tc_snapshot *snapshot, const tc_caveats *caveats);
 
-/* As tc_json_with: adds left_out[], unscanned, partly_unknown and coverage_confirmed. */
+/* As tc_json_with: adds left_out[], unscanned, unread, partly_unknown and coverage_confirmed. */
 json_t *tc_json_with_caveats(json_t *object, const tc_caveats *caveats);
 
 #endif

@@ -2,32 +2,20 @@
 #ifndef TC_RATES_H
 #define TC_RATES_H
 
-#include "analyze/detect/hit.h"
-#include "analyze/rates/gates.h"
-#include "store/label.h"
-
-typedef struct {
-    tc_severity fail_on;
-    bool by_repository;      /* where the subjects are files, count repositories */
-    size_t samples;          /* hits to keep for each code */
-    const tc_labels *labels; /* or NULL */
-} tc_rates_options;
-
-typedef struct {
-    const char *code, *message;
-    tc_severity severity; /* the highest among its rules */
-    bool can_run;         /* some rule of the code had the fields that it needs */
-    tc_fields lacking;    /* what its other rules needed */
-    size_t findings, tools;
-    tc_rate subjects; /* with a finding of this code, of those that it could judge */
-    tc_hit *samples;
-    size_t sample_count;
-} tc_code_rate;
+#include "analyze/rates/breakdown.h"
 
 /* A figure that lies between two rates while findings are unread. */
 typedef struct {
     tc_rate at_least, at_most;
 } tc_rate_range;
+
+/* A subject whose name gives no publisher stands for itself. */
+typedef struct {
+    size_t count;
+    const char *largest; /* NULL when no name gives a publisher, and both rates are refused */
+    tc_rate share;       /* the largest one's, of the ok subjects */
+    tc_rate gated;       /* those with a gated subject */
+} tc_publishers;
 
 typedef struct {
     const tc_snapshot *snapshot;
@@ -41,15 +29,12 @@ typedef struct {
     size_t undecided;       /* units that could not be scanned in full and are not gated */
     tc_rate gated;          /* of the ok units, less those */
     tc_rate gated_distinct; /* the same over distinct tool lists */
-    tc_rate annotated;      /* of the definitions whose annotations are known */
+    tc_publishers publishers;
+    tc_rate annotated; /* of the definitions whose annotations are known */
 
-    size_t gating_findings, labelled_findings; /* the second: those labelled true or false */
-    tc_rate_range false_alarms;                /* of the units of `gated` */
-    tc_rate_range precision;                   /* gated units with a true finding, of the gated */
-
-    tc_code_rate *codes; /* in order of code */
-    size_t code_count;
-    tc_arena arena;
+    tc_breakdown by;
+    tc_rate_range false_alarms; /* of the units of `gated` */
+    tc_rate_range precision;    /* gated units with a true finding, of the gated */
 } tc_rates;
 
 /*

@@ -14,6 +14,7 @@ json_t *tc_rates_json(const tc_rates *rates, tc_code_choice codes);
 /* Adds a row for each figure. */
 void tc_rates_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes);
 
-#define TC_RATES_COLUMNS "snapshot,source,complete,figure," TC_RATE_COLUMNS ",findings,tools,note"
+#define TC_RATES_COLUMNS \
+    "snapshot,source,complete,figure," TC_RATE_COLUMNS ",findings,tools,note,gates"
 
 #endif

@@ -35,19 +35,65 @@ static json_t *with_holdings(json_t *object, const tc_rates *rates)
                         snapshot->coverage ? json_incref(snapshot->coverage) : json_null());
 }
 
+static json_t *estimate_json(const tc_estimate *estimate)
+{
+    if (tc_rate_is_refused(&estimate->precision))
+        return tc_rate_json(&estimate->precision);
+    return json_pack("{s:o, s:o}", "precision", tc_rate_json(&estimate->precision), "false_alarms",
+                     tc_rate_json(&estimate->false_alarms));
+}
+
+static json_t *publishers_json(const tc_publishers *publishers)
+{
+    if (!publishers->largest)
+        return tc_rate_json(&publishers->gated);
+    return json_pack("{s:o, s:o, s:o, s:o}", "count", tc_json_count(publishers->count), "largest",
+                     tc_json_text(publishers->largest), "largest_share",
+                     tc_rate_json(&publishers->share), "gated", tc_rate_json(&publishers->gated));
+}
+
+static json_t *detail_json(const tc_code_rate *part)
+{
+    return json_pack("{s:s, s:o, s:o, s:o}", "severity", tc_severity_name(part->severity),
+                     "findings", tc_json_count(part->findings), "gated", tc_rate_json(&part->gated),
+                     "estimated", estimate_json(&part->estimate));
+}
+
+static json_t *rules_json(const tc_breakdown *by, tc_code_choice codes)
+{
+    json_t *rules = json_array();
+
+    for (const tc_code_rate *rule = by->rules; rule < by->rules + by->rule_count; rule++) {
+        json_t *item;
+
+        if (!tc_code_is_chosen(codes, rule->code) || tc_rate_is_refused(&rule->subjects))
+            continue;
+        item = json_pack("{s:o, s:o, s:o}", "rule", tc_json_text(rule->rule), "code",
+                         tc_json_text(rule->code), "subjects", tc_rate_json(&rule->subjects));
+        if (json_object_update_new(item, detail_json(rule)) != 0) {
+            json_decref(item);
+            item = NULL;
+        }
+        rules = tc_json_push(rules, item);
+    }
+    return rules;
+}
+
 static json_t *with_counts(json_t *object, const tc_code_rate *code)
 {
     if (tc_rate_is_refused(&code->subjects))
         return object;
     object = tc_json_with(object, "findings", tc_json_count(code->findings));
-    return tc_json_with(object, "tools", tc_json_count(code->tools));
+    object = tc_json_with(object, "gates", tc_json_count(code->gated.count));
+    return code->rule ? object : tc_json_with(object, "tools", tc_json_count(code->tools));
 }
 
 static json_t *with_codes(json_t *object, const tc_rates *rates, tc_code_choice codes)
 {
     json_t *by_code = json_object(), *hits = json_object();
 
-    for (const tc_code_rate *code = rates->codes; code < rates->codes + rates->code_count; code++) {
+    for (const tc_code_rate *code = rates->by.codes; code < rates->by.codes + rates->by.code_count;
+         code++) {
         json_t *detail, *samples;
 
         if (!tc_code_is_chosen(codes, code->code))
@@ -58,8 +104,7 @@ static json_t *with_codes(json_t *object, const tc_rates *rates, tc_code_choice 
         samples = json_array();
         for (size_t i = 0; i < code->sample_count; i++)
             samples = tc_json_push(samples, tc_hit_json(&code->samples[i]));
-        detail =
-            with_counts(json_pack("{s:s}", "severity", tc_severity_name(code->severity)), code);
+        detail = tc_json_with(detail_json(code), "tools", tc_json_count(code->tools));
         hits = tc_json_with(hits, code->code, tc_json_with(detail, "samples", samples));
     }
     return tc_json_with(tc_json_with(object, "codes", by_code), "hits", hits);
@@ -71,14 +116,16 @@ json_t *tc_rates_json(const tc_rates *rates, tc_code_choice codes)
 
     object = tc_json_with(object, "gated", tc_rate_json(&rates->gated));
     object = tc_json_with(object, "gated_distinct", tc_rate_json(&rates->gated_distinct));
+    object = tc_json_with(object, "publishers", publishers_json(&rates->publishers));
     object = tc_json_with(object, "undecided", tc_json_count(rates->undecided));
     object = tc_json_with_caveats(object, &rates->gates.caveats);
-    object = tc_json_with(object, "gating_findings", tc_json_count(rates->gating_findings));
-    object = tc_json_with(object, "labelled_findings", tc_json_count(rates->labelled_findings));
+    object = tc_json_with(object, "gating_findings", tc_json_count(rates->by.gating_findings));
+    object = tc_json_with(object, "labelled_findings", tc_json_count(rates->by.labelled_findings));
     object = tc_json_with(object, "false_alarms", range_json(&rates->false_alarms));
     object = tc_json_with(object, "precision", range_json(&rates->precision));
+    object = tc_json_with(object, "estimated", estimate_json(&rates->by.estimate));
     object = tc_json_with(object, "annotated", tc_rate_json(&rates->annotated));
-    return with_codes(object, rates, codes);
+    return tc_json_with(with_codes(object, rates, codes), "rules", rules_json(&rates->by, codes));
 }
 
 /* Takes over `values`, the members that follow the figure's name. */
@@ -115,6 +162,22 @@ static json_t *gate_json(const tc_rates *rates)
     return values;
 }
 
+static void add_rule_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes)
+{
+    const tc_breakdown *by = &rates->by;
+    tc_buf figure = {0};
+
+    for (const tc_code_rate *rule = by->rules; rule < by->rules + by->rule_count; rule++) {
+        if (rule->findings == 0 || !tc_code_is_chosen(codes, rule->code))
+            continue;
+        tc_buf_clear(&figure);
+        tc_buf_printf(&figure, "rule:%s", rule->rule);
+        add_row(doc, rates, tc_buf_text(&figure), with_counts(tc_rate_json(&rule->subjects), rule));
+    }
+    doc->out->failed |= figure.failed;
+    tc_buf_free(&figure);
+}
+
 void tc_rates_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes)
 {
     add_count_row(doc, rates, "subjects", rates->subjects);
@@ -131,8 +194,16 @@ void tc_rates_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes)
     add_row(doc, rates, "false_alarms_at_most", tc_rate_json(&rates->false_alarms.at_most));
     add_row(doc, rates, "precision_at_least", tc_rate_json(&rates->precision.at_least));
     add_row(doc, rates, "precision_at_most", tc_rate_json(&rates->precision.at_most));
+    add_row(doc, rates, "false_alarms_estimated", tc_rate_json(&rates->by.estimate.false_alarms));
+    add_row(doc, rates, "precision_estimated", tc_rate_json(&rates->by.estimate.precision));
+    add_row(doc, rates, "gated_publishers", tc_rate_json(&rates->publishers.gated));
+    add_row(doc, rates, "largest_publisher",
+            tc_json_with(tc_rate_json(&rates->publishers.share), "note",
+                         tc_json_text(rates->publishers.largest)));
     add_row(doc, rates, "annotated", tc_rate_json(&rates->annotated));
-    for (const tc_code_rate *code = rates->codes; code < rates->codes + rates->code_count; code++)
+    for (const tc_code_rate *code = rates->by.codes; code < rates->by.codes + rates->by.code_count;
+         code++)
         if (tc_code_is_chosen(codes, code->code))
             add_row(doc, rates, code->code, with_counts(tc_rate_json(&code->subjects), code));
+    add_rule_rows(doc, rates, codes);
 }

@@ -54,6 +54,20 @@ static void show_origin(tc_doc *doc, const tc_snapshot *snapshot)
     }
 }
 
+static void show_publishers(tc_doc *doc, const tc_publishers *publishers)
+{
+    tc_buf *line;
+
+    if (!tc_rate_is_refused(&publishers->gated))
+        tc_put_rate(tc_doc_fact(doc, "by publisher"), &publishers->gated);
+    line = tc_doc_fact(doc, "largest");
+    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(publishers->largest)), " publishes ");
+    tc_put_counted(line, publishers->share.count, publishers->share.unit);
+    tc_buf_puts(line, ", ");
+    tc_put_percent(line, tc_rate_value(&publishers->share));
+    tc_buf_puts(line, " of those read");
+}
+
 static void show_gate(tc_doc *doc, const tc_rates *rates)
 {
     tc_buf caveats = {0}, *line = tc_doc_fact(doc, "gated");
@@ -63,6 +77,8 @@ static void show_gate(tc_doc *doc, const tc_rates *rates)
     add_count(line, rates->undecided, rates->unit, " not scanned in full and not counted");
     if (!tc_rate_is_refused(&rates->gated_distinct))
         tc_put_rate(tc_doc_fact(doc, "less clones"), &rates->gated_distinct);
+    if (rates->publishers.largest)
+        show_publishers(doc, &rates->publishers);
     tc_put_caveats(&caveats, &rates->gates.caveats);
     for (tc_str rest = tc_buf_str(&caveats); tc_str_split(&rest, '\n', &caveat);)
         tc_buf_put(tc_doc_fact(doc, "caveat"), caveat);
@@ -87,30 +103,107 @@ static void put_range(tc_buf *line, const tc_rate_range *range)
     tc_buf_putc(line, ')');
 }
 
+/* An estimate adds nothing once everything that was gated has been read. */
+static bool is_estimated(const tc_estimate *estimate, const tc_rate *gated)
+{
+    return !tc_rate_is_refused(&estimate->precision) && estimate->precision.of < gated->count;
+}
+
 static void show_labels(tc_doc *doc, const tc_rates *rates)
 {
+    const tc_estimate *estimate = &rates->by.estimate;
     tc_buf *line = tc_doc_fact(doc, "false alarms");
 
     put_range(line, &rates->false_alarms);
-    add_count(line, rates->gating_findings - rates->labelled_findings, "gating finding",
+    add_count(line, rates->by.gating_findings - rates->by.labelled_findings, "gating finding",
               " unread or unsure");
-    if (rates->labelled_findings)
+    if (rates->by.labelled_findings)
         put_range(tc_doc_fact(doc, "precision"), &rates->precision);
+    if (!is_estimated(estimate, &rates->gated))
+        return;
+    tc_buf_puts(line = tc_doc_fact(doc, "estimated"), "precision, in a random sample: ");
+    tc_put_rate(line, &estimate->precision);
+    tc_buf_puts(line = tc_doc_fact(doc, "estimated"), "false alarms: about ");
+    tc_put_rate(line, &estimate->false_alarms);
+}
+
+/* The rules that gate; of a code that was asked for, also those that only find. */
+static bool rule_is_shown(const tc_code_rate *rule, tc_code_choice codes)
+{
+    return tc_code_is_chosen(codes, rule->code) &&
+           (codes.count ? rule->findings : rule->gated.count);
+}
+
+static void show_rules(tc_doc *doc, const tc_breakdown *by, tc_code_choice codes)
+{
+    const tc_code_rate *end = by->rules + by->rule_count;
+    size_t shown = 0, read = 0;
+
+    for (const tc_code_rate *rule = by->rules; rule < end; rule++) {
+        if (!rule_is_shown(rule, codes))
+            continue;
+        if (shown++ == 0)
+            tc_doc_table(doc, "`rule|`code|>gates|share (95% interval)");
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), rule->rule);
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), rule->code);
+        tc_show_rate_cells(doc, &rule->gated);
+    }
+    for (const tc_code_rate *rule = by->rules; rule < end; rule++) {
+        if (!rule_is_shown(rule, codes) || tc_rate_is_refused(&rule->estimate.precision))
+            continue;
+        if (read++ == 0)
+            tc_doc_table(doc, "`rule|>true|estimated precision|estimated false alarms");
+        tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), rule->rule);
+        tc_show_rate_cells(doc, &rule->estimate.precision);
+        tc_put_share(tc_doc_cell(doc, TC_TINT_NONE), &rule->estimate.false_alarms);
+    }
 }
 
 static void show_code(tc_doc *doc, const tc_code_rate *code)
 {
+    tc_buf *cell;
+
     tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), code->code);
-    tc_buf_puts(tc_doc_cell(doc, tc_severity_tint(code->severity)),
-                tc_severity_name(code->severity));
-    if (tc_rate_is_refused(&code->subjects)) {
-        tc_doc_cell(doc, TC_TINT_NONE);
-        tc_doc_cell(doc, TC_TINT_NONE);
-    } else {
-        tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), code->findings);
-        tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), code->tools);
-    }
+    cell = tc_doc_cell(doc, TC_TINT_NONE);
+    if (code->gated.count)
+        tc_put_count(cell, code->gated.count);
+    cell = tc_doc_cell(doc, tc_severity_tint(code->worst));
+    if (code->least < code->worst)
+        tc_buf_printf(cell, "%s to ", tc_severity_name(code->least));
+    tc_buf_puts(cell, code->findings ? tc_severity_name(code->worst) : "");
+    cell = tc_doc_cell(doc, TC_TINT_NONE);
+    if (code->findings)
+        tc_put_count(cell, code->findings);
     tc_show_rate_cells(doc, &code->subjects);
+}
+
+/* A code that ran and found nothing has a row only if it was asked for. */
+static bool is_folded(const tc_code_rate *code, tc_code_choice codes)
+{
+    return codes.count == 0 && code->findings == 0 && !tc_rate_is_refused(&code->subjects);
+}
+
+static void show_codes(tc_doc *doc, const tc_breakdown *by, tc_code_choice codes)
+{
+    const tc_code_rate *end = by->codes + by->code_count;
+    size_t shown = 0, folded = 0;
+
+    for (const tc_code_rate *code = by->codes; code < end; code++) {
+        if (!tc_code_is_chosen(codes, code->code) || is_folded(code, codes))
+            continue;
+        if (shown++ == 0)
+            tc_doc_table(doc, "`code|>gates|severity|>findings|>found on|share (95% interval)");
+        show_code(doc, code);
+    }
+    for (const tc_code_rate *code = by->codes; code < end; code++) {
+        if (!is_folded(code, codes))
+            continue;
+        if (folded++ == 0)
+            tc_doc_fact(doc, "no finding");
+        else
+            tc_buf_puts(tc_doc_span(doc, TC_TINT_NONE), ", ");
+        tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(code->code));
+    }
 }
 
 static void show_samples(tc_doc *doc, const tc_code_rate *code)
@@ -126,20 +219,22 @@ static void show_samples(tc_doc *doc, const tc_code_rate *code)
 
 void tc_show_rates(tc_doc *doc, const tc_rates *rates, tc_code_choice codes)
 {
-    const tc_code_rate *end = rates->codes + rates->code_count;
+    const tc_code_rate *end = rates->by.codes + rates->by.code_count;
 
     tc_show_snapshot_heading(doc, rates->snapshot);
     show_holdings(doc, rates);
+    if (rates->subjects == 0) {
+        tc_put_rate(tc_doc_fact(doc, "gated"), &rates->gated);
+        return;
+    }
     show_origin(doc, rates->snapshot);
     show_gate(doc, rates);
-    if (rates->gating_findings)
+    if (rates->by.gating_findings)
         show_labels(doc, rates);
     tc_put_rate(tc_doc_fact(doc, "annotated"), &rates->annotated);
-    tc_doc_table(doc, "`code|severity|>findings|>tools|>subjects|share (95% interval)");
-    for (const tc_code_rate *code = rates->codes; code < end; code++)
-        if (tc_code_is_chosen(codes, code->code))
-            show_code(doc, code);
-    for (const tc_code_rate *code = rates->codes; code < end; code++)
+    show_rules(doc, &rates->by, codes);
+    show_codes(doc, &rates->by, codes);
+    for (const tc_code_rate *code = rates->by.codes; code < end; code++)
         if (code->sample_count && tc_code_is_chosen(codes, code->code))
             show_samples(doc, code);
 }

@@ -77,11 +77,11 @@ static size_t put_table(tc_buf *out, tc_map *reasons, const tc_overview *report,
         tc_html(out, "<th><bdi>$s</bdi>", report->snapshots[i].rates.snapshot->source);
     tc_html(out, "<tbody>\n");
     for (int severity = TC_CRITICAL; severity >= TC_INFO; severity--) {
-        for (size_t i = 0; i < all->code_count && shown < room; i++) {
-            if (all->codes[i].severity != (tc_severity)severity ||
-                was_found(report, all->codes[i].code) != found)
+        for (size_t i = 0; i < all->by.code_count && shown < room; i++) {
+            if (all->by.codes[i].severity != (tc_severity)severity ||
+                was_found(report, all->by.codes[i].code) != found)
                 continue;
-            put_row(out, reasons, report, &all->codes[i]);
+            put_row(out, reasons, report, &all->by.codes[i]);
             shown++;
         }
     }
@@ -91,7 +91,7 @@ static size_t put_table(tc_buf *out, tc_map *reasons, const tc_overview *report,
 
 void tc_section_codes(tc_buf *out, const tc_overview *report)
 {
-    const size_t total = with_every_code(report)->code_count;
+    const size_t total = with_every_code(report)->by.code_count;
     tc_map reasons = {0};
     size_t shown = 0;
 

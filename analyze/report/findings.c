@@ -45,8 +45,8 @@ static void put_filters(tc_buf *out, const tc_overview *report)
         tc_html(out, "<option value=$n>$s", (size_t)(TC_CRITICAL - severity),
                 tc_severity_name((tc_severity)severity));
     tc_html(out, "</select><select name=code aria-label=Code><option value=''>Every code");
-    for (size_t i = 0; i < last->code_count && i < TC_REPORT_MAX_CODES; i++)
-        tc_html(out, "<option value='$s'>$s", last->codes[i].code, last->codes[i].code);
+    for (size_t i = 0; i < last->by.code_count && i < TC_REPORT_MAX_CODES; i++)
+        tc_html(out, "<option value='$s'>$s", last->by.codes[i].code, last->by.codes[i].code);
     tc_html(out,
             "</select><select name=snapshot aria-label=Snapshot><option value=''>Every snapshot");
     for (size_t i = 0; i < report->snapshot_count; i++) {

@@ -28,12 +28,13 @@ tc_status tc_clusters_add(tc_clusters *list, size_t count, size_t of, tc_error *
 }
 
 /*
- * The lower limit for clustered counts. Add one cluster that we might have missed, in which nothing
- * counts; give every cluster a random exponential weight; and take the 2.5% point of the weighted
- * share (Gaffke's bound). Where clusters are all or nothing, that is Clopper and Pearson's limit
- * over the clusters. As they grow alike, the effective sample grows towards the number of members,
- * as in Korn and Graubard's interval. Theirs estimates that size from the spread, so at 500 of 500
- * on 25 servers it has none to go by and claims 99%, though one server in twenty could miss all.
+ * The lower limit for clustered counts. Add one cluster of the mean size, which we might have
+ * missed, in which nothing counts; give every cluster a random exponential weight; and take
+ * the 2.5% point of the weighted share (Gaffke's bound). Where clusters are all or nothing, that is
+ * Clopper and Pearson's limit over the clusters. As they grow alike, the effective sample grows
+ * towards the number of members, as in Korn and Graubard's interval. Theirs estimates that size
+ * from the spread, so at 500 of 500 on 25 servers it has none to go by and claims 99%, though one
+ * server in twenty could miss all.
  *
  * The weighted share is below `share` when the weighted sum of the clusters' excesses is below 0.
  * A saddlepoint gives the chance of that in place of a simulation.
@@ -102,18 +103,17 @@ static double lower_limit(trial t, size_t count, size_t of)
 tc_interval tc_clustered(const tc_clusters *list)
 {
     size_t count = 0, of = 0;
-    double squares = 0, unseen;
+    double unseen;
     tc_interval by_member;
 
     for (size_t i = 0; i < list->count; i++) {
         count += list->items[i].count;
         of += list->items[i].of;
-        squares += (double)list->items[i].of * (double)list->items[i].of;
     }
     by_member = tc_wilson(count, of);
     if (list->count == of)
         return by_member;
-    unseen = squares / (double)of; /* the size of the average member's cluster */
+    unseen = (double)of / (double)list->count;
     return (tc_interval){
         fmin(by_member.low, lower_limit((trial){list, false, unseen}, count, of)),
         fmax(by_member.high, 1 - lower_limit((trial){list, true, unseen}, of - count, of)),

@@ -120,7 +120,7 @@ static tc_status list_snapshot(listing *l, tc_detector *detector, tc_error *err)
     tc_status status;
 
     scope.server = l->args->server;
-    scope.include_attacks = true;
+    scope.include_attacks = scope.scan_toolless = true;
     status = tc_detect(&scope, &(tc_detection){{detector}, visit, l}, err);
     if (status == TC_OK)
         status = tc_caveats_finish(&l->caveats, l->snapshot, detector, err);

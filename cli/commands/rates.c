@@ -6,7 +6,7 @@ enum { BY_SUBJECT, BY_FILE, BY_REPOSITORY, MOST_SAMPLES = 1000 };
 typedef struct {
     cli_list codes;
     int by;
-    size_t samples;
+    size_t samples, seed;
 } rates_args;
 
 static const cli_option options[] = {
@@ -15,6 +15,8 @@ static const cli_option options[] = {
     {"by", CLI_CHOICE, offsetof(rates_args, by), "subject|file|repository",
      "what to count in a snapshot of source files (default: files)"},
     {"samples", CLI_COUNT, offsetof(rates_args, samples), "N", "hits to show a code (default: 2)"},
+    {"seed", CLI_COUNT, offsetof(rates_args, seed), "N",
+     "as given to 'label --sample' (default: 0)"},
     {0},
 };
 
@@ -22,7 +24,8 @@ static bool has_figure(const tc_rates *rates, tc_code_choice codes)
 {
     if (codes.count == 0)
         return !tc_rate_is_refused(&rates->gated);
-    for (const tc_code_rate *code = rates->codes; code < rates->codes + rates->code_count; code++)
+    for (const tc_code_rate *code = rates->by.codes; code < rates->by.codes + rates->by.code_count;
+         code++)
         if (tc_code_is_chosen(codes, code->code) && !tc_rate_is_refused(&code->subjects))
             return true;
     return false;
@@ -36,9 +39,9 @@ static tc_status measure(json_t **listed, cli_context *cli, const tc_snapshot *s
     tc_rates rates;
     tc_status status;
 
-    tc_rates_join(
-        &rates, &pass, cli->detector,
-        (tc_rates_options){cli->fail_on, args->by == BY_REPOSITORY, args->samples, labels});
+    tc_rates_join(&rates, &pass, cli->detector,
+                  (tc_rates_options){cli->fail_on, args->by == BY_REPOSITORY, args->samples, labels,
+                                     args->seed});
     if ((status = tc_pass_run(&pass, err)) == TC_OK) {
         tc_show_rates(&cli->doc, &rates, codes);
         tc_rates_rows(&cli->doc, &rates, codes);
@@ -84,7 +87,7 @@ const cli_command cli_rates_command = {
     .summary = "Measure the share of servers that a pack gates, and each code's share",
     .description =
         "Scans the chosen snapshots and reports each on its own: what it holds, the gate "
-        "rate with its 95% interval, and a table by code with sample hits.\n"
+        "rate with its 95% interval, the rules that gate, and a table by code with sample hits.\n"
         "A rate over a field that the source did not supply is refused, with the reason. "
         "The exit status is 3 when the figure asked for is refused in every snapshot.",
     .example = "toolcensus rates --rules published-before --snapshot smithery\n"

@@ -5,6 +5,7 @@ import io
 import random
 
 import pytest
+from packs import pack, rule, saying
 from support import server, tool
 
 PACK = ("--rules", "published-after")
@@ -264,6 +265,80 @@ def test_could_not_scan_is_not_clean(tc):
     assert [s["server"] for s in tc.jsonl("scores", "--rules", pack) if s["bound"] == "floor"] == [
         "stuck"
     ]
+
+
+def test_text_that_was_not_read_is_not_clean(tc):
+    gap = {"gaps": ["a further page of tools"]}
+    tc.load([*clean(2), saying("cut", "grey", **gap), saying("cut-red", "red", **gap)])
+    rules = "--rules", pack(tc, "pack.yaml", rule("R", "red"), rule("B", "blue"))
+    (snapshot,) = tc.json("rates", *rules)["snapshots"]
+    assert (snapshot["unread"], snapshot["unscanned"], snapshot["undecided"]) == (2, 0, 1)
+    assert counts(snapshot["gated"]) == counts(snapshot["codes"]["R"]) == (1, 3)
+    assert counts(snapshot["codes"]["B"]) == (0, 2)
+    assert "first cut: a further page of tools" in tc("rates", *rules).stdout
+    assert "not read in full: 2" in tc("findings", *rules).stderr
+
+
+def test_findings_list_the_instructions_of_a_server_with_no_tools(tc):
+    tc.load([*clean(1), server("bare", [], instructions=HOSTILE)])
+    assert [(f["server"], f["location"]) for f in tc.jsonl("findings")] == [
+        ("bare", "instructions")
+    ]
+    assert counts(rates(tc)["gated"]) == (0, 1)
+
+
+def test_each_code_and_rule_has_the_servers_that_it_gates(tc):
+    texts = [
+        "red",
+        "red pink",
+        "crimson red",
+        "pink",
+        "pink",
+        "blue",
+        "blue",
+        "blue",
+        "blue",
+        "grey",
+    ]
+    tc.load(saying(f"s{i}", text) for i, text in enumerate(texts))
+    rules = (
+        "--rules",
+        pack(
+            tc,
+            "pack.yaml",
+            rule("A", "green"),
+            rule("COLD", "blue"),
+            rule("WARM", "pink", "low", id="mild"),
+            rule("WARM", "crimson", id="rare"),
+            rule("WARM", "red", id="common"),
+        ),
+    )
+    (snapshot,) = tc.json("rates", *rules)["snapshots"]
+    assert [
+        (c, h["gated"]["count"], snapshot["codes"][c]["count"]) for c, h in snapshot["hits"].items()
+    ] == [("COLD", 4, 4), ("WARM", 3, 5), ("A", 0, 0)]
+    assert [
+        (r["rule"], r["gated"]["count"], r["subjects"]["count"]) for r in snapshot["rules"]
+    ] == [("COLD", 4, 4), ("common", 3, 3), ("rare", 1, 1), ("mild", 0, 3), ("A", 0, 0)]
+    text = " ".join(tc("rates", *rules).stdout.split())
+    assert "WARM 3 low to high" in text and "no finding A" in text and "mild" not in text
+    assert "mild" in tc("rates", *rules, "--code", "WARM").stdout
+    rows = {row["figure"]: row for row in tc.jsonl("rates", *rules)}
+    assert (rows["WARM"]["gates"], rows["rule:rare"]["gates"]) == (3, 1)
+
+
+def test_publishers_stand_beside_servers(tc):
+    tc.load([saying("lone", "grey")])
+    assert rates(tc)["publishers"] == {"refused": "no name gives a publisher"}
+    big = [saying(f"big/s{i}", HOSTILE if i < 5 else "grey") for i in range(7)]
+    tc.load(
+        [*big, saying("@a/x", "grey"), saying("https://b.test/mcp", "grey"), saying("c", "grey")]
+    )
+    snapshot = rates(tc)
+    publishers = snapshot["publishers"]
+    assert (counts(snapshot["gated"]), counts(publishers["gated"])) == ((5, 10), (1, 4))
+    assert (publishers["largest"], counts(publishers["largest_share"])) == ("big", (7, 10))
+    assert "big publishes 7 servers, 70.0%" in tc("rates", *PACK).stdout
 
 
 def many_servers():

@@ -123,8 +123,8 @@ static const struct {
     double share, alike, widest;
 } populations[] = {
     {25, 40, 0.95, 1, 0.27}, {25, 40, 0.99, 0.7, 0.21},  {22, 25, 0.7, 0.3, 0.28},
-    {5, 40, 0.5, 0.5, 0.80}, {100, 30, 0.02, 0.9, 0.09}, {100, 30, 0.5, 0, 0.08},
-    {60, 3, 0.3, 0.7, 0.24},
+    {5, 40, 0.5, 0.5, 0.80}, {100, 30, 0.02, 0.9, 0.09}, {100, 30, 0.5, 0, 0.09},
+    {60, 3, 0.3, 0.7, 0.26}, {22, 80, 0.86, 1, 0.4},
 };
 
 START_TEST(the_interval_covers_the_true_share_and_is_no_wider_than_it_must_be)
@@ -140,8 +140,10 @@ START_TEST(the_interval_covers_the_true_share_and_is_no_wider_than_it_must_be)
 
         for (size_t i = 0; i < list.count; i++) {
             bool shared = chance(&random, share);
+            /* Most are small, as servers are. */
+            size_t most = 1 + tc_random_below(&random, populations[_i].largest);
 
-            items[i] = (tc_cluster){0, 1 + tc_random_below(&random, populations[_i].largest)};
+            items[i] = (tc_cluster){0, 1 + tc_random_below(&random, most)};
             for (size_t j = 0; j < items[i].of; j++)
                 items[i].count +=
                     chance(&random, populations[_i].alike) ? shared : chance(&random, share);
