@@ -2,8 +2,8 @@
 #ifndef TC_SECTIONS_H
 #define TC_SECTIONS_H
 
-#include "analyze/report/html.h"
 #include "analyze/report/report.h"
+#include "output/html.h"
 
 /* Each writes what follows its section's heading. */
 void tc_section_gates(tc_buf *out, const tc_overview *report);

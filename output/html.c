@@ -1,4 +1,4 @@
-#include "analyze/report/html.h"
+#include "output/html.h"
 
 #include <strings.h>
 
