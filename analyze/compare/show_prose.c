@@ -36,7 +36,7 @@ static void show_budget(tc_doc *doc, tc_budget_kind kind, const tc_budget *budge
         tc_buf_printf(words, kind == TC_MAX_GATE_RATE ? ": %.4g" : ": %.0f", budget->worst);
     if (!budget->why && budget->where && budget->worst > 0) {
         tc_buf_puts(words, " in ");
-        foreign(doc, budget->where->source);
+        foreign(doc, budget->where->label);
     }
 }
 
@@ -169,7 +169,7 @@ static tc_buf *count_subjects(tc_doc *doc, const tc_snapshot *snapshot, size_t c
 {
     tc_buf *words = tc_doc_item(doc, 0);
 
-    tc_buf_puts(foreign(doc, snapshot->source), ": ");
+    tc_buf_puts(foreign(doc, snapshot->label), ": ");
     tc_put_counted(words, count, tc_unit_name(snapshot->unit));
     return words;
 }

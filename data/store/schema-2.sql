@@ -8,3 +8,10 @@ ALTER TABLE detail ADD COLUMN others TEXT;
 
 -- What a model would see and was not read: a reason a line.
 ALTER TABLE detail ADD COLUMN gaps TEXT;
+
+-- The last result of a command that takes long, such as bench, for the report.
+CREATE TABLE result (
+    command TEXT PRIMARY KEY,
+    made_at TEXT NOT NULL,
+    json TEXT NOT NULL
+) WITHOUT ROWID;
