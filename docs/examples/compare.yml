@@ -1,17 +1,17 @@
-# Measures each pull request that changes a rule pack, and comments with the result.
+# Measures each pull request that changes a rule pack or a folder of YARA rules, and comments with the result.
 # Copy it to .github/workflows/. docs/compare.md says how to make the release that it reads.
 name: Compare rules
 
 on:
   pull_request:
-    paths: [pack.yaml]
+    paths: [pack.yaml] # for YARA: ['rules/**']
 
 permissions:
   contents: read
   pull-requests: write
 
 env:
-  PACK: pack.yaml
+  PACK: pack.yaml # for YARA: rules
   CORPUS_RELEASE: corpus-1
   CORPUS_DIGEST: replace-with-the-digest-that-compare-prints
   GH_TOKEN: ${{ github.token }}
@@ -35,6 +35,7 @@ jobs:
           mkdir toolcensus
           tar -xzf toolcensus-*.tar.gz -C toolcensus --strip-components=1
           toolcensus/scripts/deps
+          sudo apt-get install -y python3-yara
           make -C toolcensus -j"$(nproc)"
           echo "$PWD/toolcensus/build" >>"$GITHUB_PATH"
 
@@ -59,5 +60,15 @@ jobs:
         run: |
           [ -s "$RUNNER_TEMP/comment.md" ] || exit 0
           cat "$RUNNER_TEMP/comment.md" >>"$GITHUB_STEP_SUMMARY"
-          [ "$FROM_FORK" = true ] ||
-            gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/comment.md" --edit-last --create-if-none
+          [ "$FROM_FORK" != true ] || exit 0
+          # Other workflows comment as the same bot, so ours is found by its first line.
+          export MARK="<!-- toolcensus compare $PACK -->"
+          { echo "$MARK"; cat "$RUNNER_TEMP/comment.md"; } >"$RUNNER_TEMP/marked.md"
+          issues=repos/$GITHUB_REPOSITORY/issues
+          ours='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARK))) | .id'
+          id=$(gh api --paginate "$issues/$NUMBER/comments" --jq "$ours" | tail -n 1)
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$issues/comments/$id" --field "body=@$RUNNER_TEMP/marked.md"
+          else
+            gh api --silent "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/marked.md"
+          fi
