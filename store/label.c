@@ -29,7 +29,9 @@ tc_status tc_label_put(tc_store *store, const tc_label *label, tc_error *err)
     char now[TC_TIME_SIZE];
 
     tc_time_now(now);
-    return tc_change(store, err, "INSERT OR REPLACE INTO label VALUES (?, ?, ?, ?, ?, ?)",
+    return tc_change(store, err,
+                     "INSERT OR REPLACE INTO label VALUES (?, ?, ?, ?, ?, ?,"
+                     " (SELECT ifnull(max(id), 0) FROM definition))",
                      tc_sql_text(label->fingerprint), tc_sql_text(tc_verdict_name(label->verdict)),
                      tc_sql_text(label->reason), tc_sql_text(label->code),
                      tc_sql_text(label->labelled_by),

@@ -238,7 +238,10 @@ tc_status tc_snapshots_delete(tc_store *store, const int64_t *ids, size_t count,
         " SELECT id FROM definition EXCEPT SELECT definition_id FROM tool_list_item;"
         "DELETE FROM split WHERE id IN unused;"
         "DELETE FROM definition WHERE id IN unused;"
-        "DELETE FROM unused";
+        "DELETE FROM unused;"
+        /* The ids of deleted definitions are used again. */
+        "UPDATE label SET last_definition ="
+        " min(last_definition, (SELECT ifnull(max(id), 0) FROM definition))";
     tc_status status = tc_store_begin(store, err);
 
     for (size_t i = 0; status == TC_OK && i < count; i++) {

@@ -274,7 +274,7 @@ tc_status tc_drift_scan(tc_drift *drift, const tc_snapshot *snapshot, const tc_m
 
     /* An external scanner costs a process each time, so it gets the snapshot at once. */
     bool one_by_one =
-        count <= 1 || (detector->pack && count < snapshot->subjects / FEW_SERVERS_DIVISOR);
+        count <= 1 || (!detector->external && count < snapshot->subjects / FEW_SERVERS_DIVISOR);
     for (size_t i = 0; status == TC_OK && i < (one_by_one ? count : 1); i++) {
         scope.server = one_by_one ? servers->entries[i].key.ptr : NULL;
         status = tc_detect(&scope, &detection, err);

@@ -86,7 +86,7 @@ tc_status tc_matches_find(tc_matches *out, const tc_finding *finding, const tc_s
     tc_status status = TC_OK;
 
     /* An external scanner reports as many matches as it cares to. */
-    if (detector->pack) {
+    if (!detector->external) {
         cut_down(&copy, finding);
         status = detector->ops->worker_new(&worker, detector, err);
     }

@@ -15,3 +15,8 @@ CREATE TABLE result (
     made_at TEXT NOT NULL,
     json TEXT NOT NULL
 ) WITHOUT ROWID;
+
+-- The newest definition that the store held when the label came. A fingerprint of 0.1.0 may cover
+-- less than was judged, so it holds for no later one.
+ALTER TABLE label ADD COLUMN last_definition INTEGER NOT NULL DEFAULT 0;
+UPDATE label SET last_definition = (SELECT ifnull(max(id), 0) FROM definition);
