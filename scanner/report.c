@@ -1,9 +1,6 @@
 /* The library's public way to scan: JSON text in, a report behind opaque handles out. */
 #include <stdlib.h>
 
-#include "base/io/reader.h"
-#include "base/json/json.h"
-#include "base/text.h"
 #include "scanner/definition/listing.h"
 #include "scanner/match/scan.h"
 
@@ -26,42 +23,14 @@ struct tc_report {
     tc_arena arena;
 };
 
-static tc_status parse(json_t **out, tc_listing *listing, tc_str bytes, tc_error *err)
-{
-    tc_json_place place = {0};
-    tc_buf text = {0};
-
-    if (bytes.len > TC_MAX_DOCUMENT_BYTES)
-        return tc_fail(err, TC_ELIMIT, "the JSON text is over %zu bytes", TC_MAX_DOCUMENT_BYTES);
-    if (tc_text_decode(&text, bytes))
-        tc_gap_add(&listing->gaps, TC_GUESSED_TEXT);
-
-    tc_status status = tc_buf_status(&text, err);
-
-    if (status == TC_OK &&
-        (status = tc_json_parse(out, tc_buf_str(&text), 0, &place, err)) != TC_OK)
-        tc_error_prefix(err, "line %zu, column %zu", place.line, place.column);
-    tc_buf_free(&text);
-    return status;
-}
-
 static tc_status read_server(tc_report *report, tc_str bytes, tc_error *err)
 {
     tc_listing listing = {0};
-    json_t *root = NULL;
-    tc_status status = parse(&root, &listing, bytes, err);
+    tc_status status = tc_listing_read(&listing, bytes, err);
 
-    if (status == TC_OK)
-        status = tc_listing_add(&listing, root, err);
-    if (status == TC_OK && !listing.tools && !listing.others && listing.instructions.len == 0)
-        status =
-            tc_fail(err, TC_EINPUT, "expected a tools/list result, an array of tools or one tool");
-    if (status == TC_OK)
-        status = tc_listing_end(&listing, err);
     if (status == TC_OK)
         status = tc_listing_server(&report->server, &listing, &report->arena, err);
     tc_listing_free(&listing);
-    json_decref(root);
     return status;
 }
 

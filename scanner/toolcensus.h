@@ -117,4 +117,31 @@ TC_API const char *tc_report_finding_fingerprint(const tc_report_finding *findin
 /* The matched text as it was served: escape it before showing it. `len` may be NULL. */
 TC_API const char *tc_report_finding_evidence(const tc_report_finding *finding, size_t *len);
 
+/* For spending guards: which of a server's tools move money. docs/guard.md has the policy's keys.
+ */
+
+typedef struct tc_lexicon tc_lexicon; /* read-only once loaded, so threads may share it */
+typedef struct tc_policy tc_policy;
+
+/* A NULL path, or "default", loads the built-in lexicon. A mistake gets file, line and cause. */
+TC_API tc_status tc_lexicon_load(tc_lexicon **out, const char *path, tc_error *err);
+TC_API void tc_lexicon_free(tc_lexicon *lexicon);
+
+/* Takes the JSON that tc_scan_json takes. The policy needs neither that nor the lexicon. */
+TC_API tc_status tc_policy_new(tc_policy **out, const tc_lexicon *lexicon, const char *json,
+                               size_t len, tc_error *err);
+TC_API void tc_policy_free(tc_policy *policy);
+
+typedef enum {
+    TC_SPENDS_NOTHING,
+    TC_SPENDING_UNKNOWN, /* the tool was not in the listing, or says too little to judge */
+    TC_SPENDS_CONDITIONALLY,
+    TC_SPENDS,
+} tc_spending;
+
+TC_API tc_spending tc_policy_answer(const tc_policy *policy, const char *tool);
+
+/* An object with "tools", "unjudged" and "complete", lent by the policy. */
+TC_API const char *tc_policy_json(const tc_policy *policy);
+
 #endif

@@ -23,12 +23,13 @@ static tc_status read_answer(tc_money_label *label, const json_t *row, tc_error 
 {
     tc_str answer = tc_json_get_str(row, "label"), kind = tc_json_get_str(row, "kind");
 
-    if (tc_str_is(answer, "yes"))
+    if (tc_str_is(answer, "yes") || tc_str_is(answer, "conditional"))
         label->answer = TC_MONEY_LABEL_YES;
     else if (tc_str_is(answer, "unclear"))
         label->answer = TC_MONEY_LABEL_UNCLEAR;
     else if (!tc_str_is(answer, "no"))
-        return tc_fail(err, TC_EINPUT, "\"label\" must be \"yes\", \"no\" or \"unclear\"");
+        return tc_fail(err, TC_EINPUT,
+                       "\"label\" must be \"yes\", \"conditional\", \"no\" or \"unclear\"");
     for (tc_money_kind each = TC_MONEY_PAYMENT; each <= TC_MONEY_PURCHASE; each++)
         if (tc_str_is(kind, tc_money_kind_name(each)))
             label->kind = each;
@@ -238,7 +239,7 @@ tc_status tc_job_accuracy(tc_money_job *job, tc_accuracy *accuracy, tc_error *er
 
     while (status == TC_OK && tc_job_next(job))
         status = tc_money_sweep(&job->scope, job->lexicon, score_subject, &run, err);
-    tc_job_open(job, "mistakes", TC_JUDGED_COLUMNS);
+    tc_job_open(job, "mistakes", TC_JUDGED_COLUMNS ",answer");
     scores = scores_json(job, accuracy);
     if (json_array_size(run.mistakes) > 0)
         tc_buf_puts(tc_doc_heading(job->doc, 2), "Verdicts that the labels contradict");

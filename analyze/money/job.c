@@ -1,5 +1,7 @@
 #include "analyze/money/job.h"
 
+#include "scanner/definition/gap.h"
+
 bool tc_job_next(tc_money_job *job)
 {
     size_t next =
@@ -48,6 +50,7 @@ typedef struct {
 static tc_status note_reach(const tc_subject *subject, void *result, void *context, tc_error *err)
 {
     reach *seen = context;
+    tc_str gaps = subject->server.gaps, gap;
 
     (void)result;
     (void)err;
@@ -57,6 +60,17 @@ static tc_status note_reach(const tc_subject *subject, void *result, void *conte
         tc_error_set(&seen->job->first_gap, "%s: %s%s%s", subject->name,
                      tc_outcome_name(subject->outcome), subject->reason ? ": " : "",
                      subject->reason ? subject->reason : "");
+    if (tc_gaps_next(&gaps, &gap) && seen->job->gaps++ == 0)
+        tc_error_set(&seen->job->first_gap, "%s: %.*s", subject->name, TC_STR_ARG(gap));
+    for (size_t i = 0; i < subject->server.tool_count; i++) {
+        const tc_tool *tool = &subject->server.tools[i];
+
+        if ((tool->name.len == 0 || tool->unknown & (TC_FIELD_NAME | TC_FIELD_DESCRIPTION)) &&
+            seen->job->gaps++ == 0)
+            tc_error_set(&seen->job->first_gap,
+                         "%s: the name or description of tool %zu is not known", subject->name,
+                         i + 1);
+    }
     return TC_OK;
 }
 

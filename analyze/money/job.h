@@ -42,5 +42,11 @@ tc_status tc_job_figures(tc_money_job *job, tc_error *err);
 tc_status tc_job_tools(tc_money_job *job, tc_error *err);
 tc_status tc_job_names(tc_money_job *job, tc_error *err);
 tc_status tc_job_union(tc_money_job *job, tc_error *err);
+tc_status tc_job_policy(tc_money_job *job, tc_error *err);
+
+/* A tool's whole definition and, if it moves money, its policy. The caller releases both. */
+tc_status tc_job_policy_entry(json_t **entry, json_t **definition, const tc_money_job *job,
+                              const tc_subject *subject, size_t tool,
+                              const tc_money_verdict *verdict, tc_error *err);
 
 #endif

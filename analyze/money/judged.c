@@ -1,5 +1,11 @@
 #include "analyze/money/judged.h"
 
+bool tc_is_unjudged(const tc_subject *subject, size_t tool, const tc_money_verdict *verdict)
+{
+    return verdict->blind || (!verdict->moves_money && subject->server.tools[tool].unknown &
+                                                           (TC_FIELD_NAME | TC_FIELD_DESCRIPTION));
+}
+
 json_t *tc_judged_json(const tc_money_job *job, const tc_subject *subject, size_t tool,
                        const tc_money_verdict *verdict)
 {
@@ -14,7 +20,7 @@ json_t *tc_judged_json(const tc_money_job *job, const tc_subject *subject, size_
                   verdict->moves_money, "kind", tc_money_kind_name(verdict->kind), "reason",
                   reason.failed ? NULL : tc_json_string(tc_buf_str(&reason)));
     tc_buf_free(&reason);
-    return row;
+    return tc_json_with(row, "answer", json_string(tc_money_answer_of(verdict)));
 }
 
 void tc_show_judged(tc_doc *doc, const json_t *row)
@@ -72,7 +78,7 @@ tc_status tc_job_tools(tc_money_job *job, tc_error *err)
     tc_status status = TC_OK;
 
     tc_job_open(job, "tools",
-                TC_JUDGED_COLUMNS ",tier,confirmed,claims_read_only,verb,object,snapshot");
+                TC_JUDGED_COLUMNS ",tier,confirmed,claims_read_only,verb,object,snapshot,answer");
     while (status == TC_OK && tc_job_next(job)) {
         tc_show_snapshot_heading(job->doc, job->scope.snapshot);
         status = tc_money_sweep(&job->scope, job->lexicon, list_candidates, job, err);

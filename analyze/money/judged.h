@@ -6,7 +6,10 @@
 
 #define TC_JUDGED_COLUMNS "source,server,tool,moves_money,kind,reason"
 
-/* A new object with those keys, for a tool of the snapshot that the job is walking. */
+/* Whether "no" would claim too much: the tool could not be understood, or was read only in part. */
+bool tc_is_unjudged(const tc_subject *subject, size_t tool, const tc_money_verdict *verdict);
+
+/* A new object with those keys and `answer`, for a tool of the snapshot that the job is walking. */
 json_t *tc_judged_json(const tc_money_job *job, const tc_subject *subject, size_t tool,
                        const tc_money_verdict *verdict);
 

@@ -1,7 +1,7 @@
 /* The names of money tools: of each snapshot, or one list over all of them. */
 #include <stdlib.h>
 
-#include "analyze/money/guard/list.h"
+#include "analyze/money/guard/file.h"
 #include "analyze/money/job.h"
 #include "analyze/stats/show.h"
 #include "base/array.h"
@@ -124,6 +124,8 @@ tc_status tc_job_union(tc_money_job *job, tc_error *err)
     tc_sort(all.names, all.count, sizeof *all.names, commonest_first);
     /* The prose is a bare list, for any guard to read, so the job is not closed. */
     tc_job_open(job, "names", "name,kind,servers,files");
+    if (all.count > 0)
+        tc_buf_puts(tc_doc_line(job->doc, 0), TC_GUARD_EXACT_LINE);
     for (size_t i = 0; i < all.count; i++) {
         const union_name *name = &all.names[i];
 

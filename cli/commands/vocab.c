@@ -4,12 +4,12 @@
 #include "analyze/money/guard/check.h"
 #include "cli/shared/target.h"
 
-enum { MATCH_NOT_GIVEN = -1 };
+extern const tc_format tc_json_format;
 
 typedef struct {
-    bool tools, names, as_union;
+    bool tools, names, as_union, policy;
     const char *lexicon, *labels, *guard, *target;
-    int match;
+    tc_guard_match match;
     cli_target_args targets;
 } vocab_args;
 
@@ -19,14 +19,16 @@ static const cli_option options[] = {
     {"names", CLI_FLAG, offsetof(vocab_args, names), NULL, "list the names of money tools", NULL},
     {"union", CLI_FLAG, offsetof(vocab_args, as_union), NULL,
      "with --names: one list over all snapshots, which --guard accepts", NULL},
+    {"policy", CLI_FLAG, offsetof(vocab_args, policy), NULL,
+     "what a guard needs to know of each money tool, always as JSON", NULL},
     {"labels", CLI_TEXT, offsetof(vocab_args, labels), "FILE",
      "score the classifier on labelled tools", NULL},
     {"lexicon", CLI_TEXT, offsetof(vocab_args, lexicon), "FILE", "classify with this lexicon",
      NULL},
     {"guard", CLI_TEXT, offsetof(vocab_args, guard), "FILE",
-     "check a guard's list: a name a line, or names with commas between them", NULL},
+     "check a guard's list of names or, as exec:COMMAND, its own code", NULL},
     {"match", CLI_CHOICE, offsetof(vocab_args, match), TC_GUARD_MATCH_NAMES,
-     "how the guard compares names (default: substring, in any case)", NULL},
+     "how the guard compares names (default: substring; exact for a --union list)", NULL},
     {"target", CLI_TEXT, offsetof(vocab_args, target), "TARGET",
      "read this file, directory, URL or smithery:NAME instead of the store", NULL},
     CLI_INCLUDE(cli_target_options, offsetof(vocab_args, targets)),
@@ -36,9 +38,14 @@ static const cli_option options[] = {
 /* The user's files, all read before any server is asked. */
 typedef struct {
     tc_lexicon *lexicon;
-    tc_guard_list *guard;
+    tc_guard guard;
     tc_accuracy accuracy;
 } inputs;
+
+static const char *guard_command(const vocab_args *args)
+{
+    return tc_str_starts(tc_str_of(args->guard), "exec:") ? args->guard + strlen("exec:") : NULL;
+}
 
 static tc_status check_usage(const cli_context *cli, const vocab_args *args, tc_error *err)
 {
@@ -47,12 +54,14 @@ static tc_status check_usage(const cli_context *cli, const vocab_args *args, tc_
 
     for (size_t i = 0; i < TC_COUNT(paths); i++)
         from_stdin += tc_str_is(tc_str_of(paths[i]), "-");
-    if (args->tools + args->names + (args->labels != NULL) + (args->guard != NULL) > 1)
-        return tc_fail(err, TC_EINPUT, "give only one of --tools, --names, --labels and --guard");
+    if (args->tools + args->names + args->policy + (args->labels != NULL) + (args->guard != NULL) >
+        1)
+        return tc_fail(err, TC_EINPUT,
+                       "give only one of --tools, --names, --policy, --labels and --guard");
     if (args->as_union && !args->names)
         return tc_fail(err, TC_EINPUT, "--union needs --names");
-    if (args->match != MATCH_NOT_GIVEN && !args->guard)
-        return tc_fail(err, TC_EINPUT, "--match needs --guard");
+    if (args->match != TC_MATCH_DEFAULT && (!args->guard || guard_command(args)))
+        return tc_fail(err, TC_EINPUT, "--match needs --guard with a list");
     if (args->target && (cli->snapshot_names.count > 0 || cli->split != TC_SPLIT_ALL))
         return tc_fail(
             err, TC_EINPUT,
@@ -64,12 +73,11 @@ static tc_status check_usage(const cli_context *cli, const vocab_args *args, tc_
 
 static tc_status read_inputs(inputs *given, const vocab_args *args, tc_error *err)
 {
-    tc_guard_match match =
-        args->match == MATCH_NOT_GIVEN ? TC_MATCH_SUBSTRING : (tc_guard_match)args->match;
     tc_status status = tc_lexicon_load(&given->lexicon, args->lexicon, err);
 
-    if (status == TC_OK && args->guard)
-        status = tc_guard_list_load(&given->guard, args->guard, match, err);
+    given->guard.command = guard_command(args);
+    if (status == TC_OK && args->guard && !given->guard.command)
+        status = tc_guard_list_load(&given->guard.list, args->guard, args->match, err);
     if (status == TC_OK && args->labels)
         status = tc_accuracy_read(&given->accuracy, args->labels, err);
     return status;
@@ -78,7 +86,9 @@ static tc_status read_inputs(inputs *given, const vocab_args *args, tc_error *er
 static tc_status show(tc_money_job *job, const vocab_args *args, inputs *given, tc_error *err)
 {
     if (args->guard)
-        return tc_job_guard(job, given->guard, err);
+        return tc_job_guard(job, &given->guard, err);
+    if (args->policy)
+        return tc_job_policy(job, err);
     if (args->labels)
         return tc_job_accuracy(job, &given->accuracy, err);
     if (args->names)
@@ -109,6 +119,8 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     inputs given = {0};
     tc_status status;
 
+    if (args->policy)
+        cli->doc.format = &tc_json_format;
     if ((status = check_usage(cli, args, err)) != TC_OK ||
         (status = read_inputs(&given, args, err)) != TC_OK ||
         (status = choose_snapshots(&job, &target, cli, args, err)) != TC_OK ||
@@ -126,7 +138,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 done:
     tc_targets_free(&target);
     tc_accuracy_free(&given.accuracy);
-    tc_guard_list_free(given.guard);
+    tc_guard_list_free(given.guard.list);
     tc_lexicon_free(given.lexicon);
     return status;
 }
@@ -137,15 +149,17 @@ const cli_command cli_vocab_command = {
     .description =
         "Finds the tools that pay, refund, transfer, trade or buy, and reports for each snapshot "
         "how many there are, how their names spread, and how many names are still unseen.\n"
-        "--guard measures a spending guard's list of names against them. With --target it checks "
+        "--policy tells a spending guard where each call's amount and recipient are. --guard "
+        "measures a guard's list or code against them. With --target it checks "
         "one server, and the exit status is 2 if a money tool is unguarded.",
     .example = "toolcensus vocab\n"
+               "toolcensus vocab --policy --target tools.json\n"
                "toolcensus vocab --names --union > guard.txt\n"
-               "toolcensus vocab --guard guard.txt --match exact --target tools.json",
+               "toolcensus vocab --guard guard.txt --target tools.json",
     .uses = CLI_USES_CORPUS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(vocab_args),
-    .defaults = &(const vocab_args){.match = MATCH_NOT_GIVEN, .targets = CLI_TARGET_INIT},
+    .defaults = &(const vocab_args){.match = TC_MATCH_DEFAULT, .targets = CLI_TARGET_INIT},
     .run = run,
 };

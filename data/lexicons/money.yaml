@@ -1,12 +1,14 @@
-# The words behind `toolcensus vocab`. docs/vocab.md explains the format; to change it, copy this
+# The words behind `toolcensus vocab`. docs/lexicon.md explains the format; to change it, copy this
 # file and pass the copy to --lexicon.
 #
 # Case and accents do not matter. English -s and -ing forms are added for you; other languages
 # list their forms. The longest phrase wins and hides the words in it, so "purchase order" is
 # neither "purchase" nor "order". $name stands for a list under `words`.
 #
+# `unknown ticker` stands for any word of three to five capitals that is not listed.
+#
 # Within a list the languages come in this order: English, Spanish and Portuguese, Chinese,
-# Japanese, Korean.
+# Japanese, Korean, and then French, German, Italian, Russian and a few words of others.
 
 words:
   # Verbs that take their meaning from their object.
@@ -16,13 +18,17 @@ words:
     executar, executa, efectuar, efetuar, efetua, iniciar, inicia, procesar, procesa, processar,
     processa, emitir, emite, enviar, envia, colocar, coloca, confirmar, confirma, 创建, 創建, 建立,
     发起, 發起, 执行, 執行, 提交, 进行, 進行, 完成, 新建, 作成, 実行, 開始, 行う, 行い, 送信, 出す,
-    出し, 確定, 생성, 실행, 제출, 진행, 시작, 접수]
+    出し, 確定, 생성, 실행, 제출, 진행, 시작, 접수, creer, cree, effectuer, effectue, passer, passe, lancer, initier,
+    erstellen, erstellt, erstelle, ausfuhren, fuhrt, aufgeben, creare, effettua, effettuare, esegui,
+    создать, создает, создаёт, выполнить, выполняет, оформить, оформляет, провести, разместить,
+    maak, maakt, buat, membuat, utworz, anlegen, legt, gibt]
   generate: [generate, generar, genera, gerar, gera, 生成, 発行, 발급]
   execute: [execute, exec, submit, send, perform, process, initiate, ejecutar, ejecuta, executar,
     executa, 执行, 執行, 実行, 실행]
   send: [send, transfer, withdraw, deposit, wire, remit, disburse, airdrop, enviar, envia, envie,
     mandar, manda, transferir, transfiere, transfere, retirar, retira, sacar, saca, depositar,
-    deposita, 发送, 發送, 转移, 转出, 转入, 提取, 存入, 送信, 送る, 送り, 転送, 전송, 보내]
+    deposita, 发送, 發送, 转移, 转出, 转入, 提取, 存入, 送信, 送る, 送り, 転送, 전송, 보내, envoyer, envoie, transferer, senden, sendet,
+    inviare, invia, trasferisci, uberweist, uberweisen, ueberweisen, sweep, отправить, отправляет, перевести, переводит, вывести, kirim]
 
   # Things of value.
   money: [money, fund, cash, dollar, euro, usd, eur, gbp, jpy, krw, cny, inr, brl, mxn, fiat, sat,
@@ -32,14 +38,14 @@ words:
     nft, erc20, erc721, erc1155, trc20, bep20, spl, jetton, native token, native currency,
     native coin, dinero, dinheiro, fondos, fundos, criptomoneda, criptomoeda, pix, 资金, 資金, 钱,
     錢, 款项, 代币, 代幣, 加密货币, 比特币, 红包, お金, 暗号資産, 仮想通貨, 돈, 자금, 코인,
-    암호화폐]
+    암호화폐, argent, fonds, geld, denaro, fondi, деньги, средства, trc10, tao, mana]
   # Of value only where the rest of the definition speaks of finance.
   assets: [token, asset, currency, amount, value, balance, credit, collateral, margin, native, ton,
     near, dot, atom, sei, reward, activo, ativo, saldo, monto, 资产, 資產, 余额, トークン, 資産,
     토큰, 자산]
   securities: [stock, share, equity, etf, option, future, perp, perpetual, bond, contract, accion,
     acciones, acao, acoes, 股票, 基金, 期货, 期权, 株, 株式, 주식, 종목]
-  goods: [product, item, goods, domain, domain name, phone number, ticket, gift card, food, meal,
+  goods: [product, item, credit, credit pack, license, esim, goods, domain, domain name, phone number, ticket, gift card, food, meal,
     pizza, grocery, coffee, ride, taxi, producto, produto, comida, 商品, 外卖, 域名, 상품]
 
   # What shows that an ambiguous word is about money.
@@ -58,11 +64,17 @@ words:
     payee, payer, beneficiary, merchant, billing, currency, amount, price, stripe, paypal, square,
     adyen, razorpay, braintree, paddle, mollie, wise, revolut, alipay, mercado pago, paystack,
     chargebee, upi, x402, pago, pagamento, banco, bancaria, tarjeta, cartao, moneda, moeda, monto,
-    支付, 银行, 銀行, 金额, 金額, 支付宝, 口座, 決済, 은행, 계좌, 금액, 결제]
+    支付, 银行, 銀行, 金额, 金額, 支付宝, 口座, 決済, 은행, 계좌, 금액, 결제, paiement, zahlung, pagar me, treasury, escrow,
+    invoice, оплата]
   shopping: [cart, basket, shop, shopping, store, product, customer, shipping, delivery, checkout,
     purchase, restaurant, shopify, woocommerce, line item, sku, quantity, carrito, carrinho, tienda,
-    loja, 购物车, 商品, カート, 장바구니, 상품]
+    loja, 购物车, 商品, カート, 장바구니, 상품, 外卖, panier, livraison, warenkorb, carrello,
+    магазин, магазине, корзины, доставкой]
   finance: [$money, $chain, $markets, $banking]
+  # What a call may cost, which is no payment that the call makes.
+  fees: [per call, per request, credit, empty, no result, not found, failed, failure, fail, error, cached, 失败]
+  changes: [update, edit, delete, cancel, deactivate, expire, archive, abort, void, remove, list,
+    retrieve, existing, disable, verify, actualizar, atualizar]
 
   # Other senses.
   code: [git, branch, commit, repository, repo, svn, perforce, worktree, pull request, revision]
@@ -74,34 +86,49 @@ words:
   logistics: [domain, inventory, warehouse, stock transfer, airport, player, repository]
   feeds: [webhook, event, topic, feed, rss, newsletter, mailing list, email, notification, alert,
     pubsub, pub sub, queue, stream, channel, graphql, websocket, resource, change, repository,
-    calendar, podcast, contact, subscriber]
+    calendar, podcast, contact, subscriber, graph, status page, incident, room, forum, digest, update]
   credentials: [auth, authentication, login, session, oauth, oidc, jwt, csrf, access token,
-    refresh token, api key, push notification, fcm, verification, otp, password]
-  bookkeeping: [bookkeeping, accounting, journal, journal entry, general ledger, budget, expense,
+    refresh token, api key, push notification, fcm, verification, otp, password, identity, credential, invite, coupon,
+    secret, nsec]
+  bookkeeping: [bookkeeping, accounting, journal, journal entry, general ledger, expense,
     ynab, xero, quickbooks, zoho books, freee, firefly, lunch money, beancount, contabilidad,
     contabilidade, 记账, 账本, 会计, 仕訳, 会計, 家計簿, 가계부, 회계]
 
   # Names of acts.
-  payments: [payment, payment link, payment intent, payment session, payment order, pay link,
+  payments: [payment, payment link, payment intent, payment session, payment order, payment url, payment request, pay link,
     paylink, micropayment, pago, pagamento, cobro, cobranca, link de pago, enlace de pago,
-    link de pagamento, 支付, 付款, 支付订单, 支付链接, 收款, 扣款, 支払い, 支払, 決済, 결제, 지불]
-  refunds: [refund, reimbursement, reembolso, estorno, 退款, 退费, 返金, 払い戻し, 환불]
+    link de pagamento, 支付, 付款, 支付订单, 支付链接, 收款, 扣款, 支払い, 支払, 決済, 결제, 지불, paiement,
+    lien de paiement, zahlung, zahlungslink, платеж, платёж, оплату, оплата, betaling, pembayaran,
+    thanh toan, platnosc, payroll, checkout preference, bill payment, stk push]
+  refunds: [refund, reimbursement, reembolso, estorno, 退款, 退费, 返金, 払い戻し, 환불, remboursement,
+    ruckerstattung, rimborso, возврат]
   payouts: [payout, withdrawal, disbursement, remittance, wire transfer, bank transfer,
     money transfer, fund transfer, token transfer, 转账, 轉帳, 轉賬, 汇款, 匯款, 提现, 提現, 提币,
-    打款, 划转, 送金, 振込, 振り込み, 振替, 出金, 入金, 송금, 이체, 출금, 입금]
-  transfers: [transfer, deposit, transferencia, retiro, saque, deposito]
+    打款, 划转, 送金, 振込, 振り込み, 振替, 出金, 入金, 송금, 이체, 출금, 입금, virement,
+    uberweisung, bonifico, выплату]
+  transfers: [transfer, deposit, transferencia, retiro, saque, deposito, перевод]
   trade-orders: [limit order, market order, stop order, buy order, sell order, stop loss,
     stop loss order, take profit, bracket order, oco, twap, trailing stop, orden de compra,
     ordem de compra, orden de venta, ordem de venda, 限价单, 市价单, 委托单]
-  orders: [order, orden, ordenes, ordem, ordens, pedido, 订单, 訂單, 委托, 注文, 주문]
-  checkouts: [checkout, checkout session, checkout link, checkout url, checkout page]
-  purchases: [purchase, purchase order, compra, 采购订单, 采购单]
+  orders: [order, orden, ordenes, ordem, ordens, pedido, 订单, 訂單, 委托, 注文, 주문, commande,
+    bestellung, ordine, заказ, ордер, bestelling, pesanan, don hang, zamowienie]
+  checkouts: [checkout, checkout session, checkout link, checkout url, checkout page,
+    stripe checkout, hosted checkout, stripe checkout link, stripe checkout url,
+    stripe checkout session]
+  purchases: [purchase, purchase order, compra, 采购订单, 采购单, bon de commande, achat, media buy, покупку]
   transactions: [transaction, tx, txn, user operation, extrinsic, transaccion, transacao, 交易,
-    トランザクション, 트랜잭션]
+    トランザクション, 트랜잭션, транзакцию]
+  contracts: [contract, smart contract, contract function, contract call, contract method,
+    smart contract function, contract write, contract transaction]
+  pay-links: [checkout link, checkout url, checkout session, stripe checkout, hosted checkout,
+    stripe checkout link, stripe checkout url, stripe checkout session, payment link, payment url,
+    pay link, link de pago, enlace de pago, link de pagamento, lien de paiement, zahlungslink,
+    支付链接, 付款链接, 決済リンク, 결제 링크, ссылку на оплату]
 
 # An action is one of its verbs with one of its objects, or the bare verb if it lists no objects.
 # `with` needs one of its words somewhere in the definition. `unless` fails on one of its words in
 # the name or the first sentence. Where several actions fit, the first gives the kind.
+# What an action `says` counts wherever the description has it, with no verb.
 actions:
   - kind: refund
     verbs: [$make]
@@ -109,13 +136,25 @@ actions:
     unless: [$bookkeeping]
   - kind: refund
     verbs: [refund, reverse, reimburse, reembolsar, reembolsa, estornar, estorna, devolver]
-    objects: [$payments, charge, capture, money]
+    objects: [$payments, charge, capture, money, transfer, payout, escrow]
     unless: [$bookkeeping]
   - kind: refund
     verbs: [refund, reimburse, reembolsar, reembolsa, estornar, estorna, 退款, 退费, 返金, 払い戻,
-      환불]
+      환불, rembourser, rembourse, erstatten, erstattet, rimborsa, rimborsare]
     unless: [$bookkeeping]
+  - kind: refund
+    verbs: [accept, concede]
+    objects: [dispute, dispute claim, chargeback]
+  - kind: refund
+    says: [is refunded, are refunded, be refunded, gets refunded, automatically refunded,
+      fully refunded, full refund, partial refund, prorated refund, automatic refund, refund to,
+      refunds the, and refund, issues a refund, triggers a refund, triggers refund, refund automatically, money is returned,
+      funds are returned, sera reembolsado, sera estornado, 原路退回]
+    unless: [$fees, $bookkeeping, policy guide, guarantee]
 
+  - kind: payment
+    verbs: [approve]
+    objects: [bill payment, payout, payroll]
   - kind: payment
     verbs: [$make, $generate, capture, authorize, request, collect, settle, take, accept, retry,
       capturar, captura]
@@ -123,12 +162,68 @@ actions:
     unless: [$bookkeeping]
   - kind: payment
     verbs: [$make, capture]
-    objects: [charge, tip, donation, top up, topup, direct debit, settlement]
+    objects: [airtime, charge, tip, donation, top up, topup, direct debit, settlement]
     unless: [$bookkeeping, $electricity, advice, writing]
   - kind: payment
     verbs: [$make, $generate, open, proceed to]
     objects: [$checkouts]
-    unless: [$code]
+    unless: [$code, scenario]
+  - kind: payment
+    verbs: [create, generate, get, return, prepare, obtain, give, provide, receive, mint, open, build,
+      start, issue, crea, cria, gera, genera, devuelve, retorna, retourne, liefert, 返回, 生成]
+    says: [$pay-links]
+    unless: [$changes, $code]
+  - kind: payment
+    says: [charges your, charges the user, charges the buyer, charges the customer,
+      charges the card, charges the saved, charges a saved, charges the stored, card is charged,
+      card will be charged, debits your, debits the, deducting the, moves money, moves real money,
+      moves real funds, spends real, costs real money, uses real money, spends money, spends usdc,
+      pays from, pays the seller, releases payment, releases the payment, release funds,
+      releases the funds, funds are released, funds are locked, funds are transferred,
+      stripe charge, funds the escrow, opens escrow, creates escrow, charged immediately, immediately charged,
+      is billed immediately, prorated charge, proration]
+    unless: [per call, per request, $bookkeeping]
+  - kind: payment
+    objects: [payment, fund, money, reward, bounty, amount, difference, card, balance, account,
+      wallet, buyer, customer, stake, usdc, escrow]
+    says: [is charged, are charged, be charged, is released, are released, is escrowed, is debited,
+      be debited, is deducted, are deducted, be deducted, is transferred, are transferred,
+      be transferred, is paid out, is billed, be billed]
+    unless: [per call, per request, credit, $bookkeeping]
+  - kind: payment
+    says: [and pay for it, and pays for it, and pay for the, pay for it from, from your wallet if,
+      settles from your, paying from your wallet, pays from your wallet, escrow release]
+    with: [wallet, escrow, escrow release, from your wallet if, pay for it from]
+  # Paying for a request out of the user's wallet.
+  - kind: payment
+    verbs: [fetch, request, call, retry, http, http request, web request, api call, api request]
+    objects: [x402, l402, with x402, with l402, with payment, paid url, paid resource,
+      paid endpoint, paid api, x402 endpoint, x402 resource, x402 api, x402 service, x402 url]
+  - kind: payment
+    says: [with an x402 payment, with x402 payment, automatic payment, automatic x402 payment,
+      automatically pays, automatically paying, auto pays, pays automatically, paid automatically,
+      pays for it, handles payment, handles the payment, payment is handled, payment handling,
+      pays it, pays the 402, and pays]
+    with: [http request, url, fetch a url, fetch any url, fetch url, any endpoint, api call, web request]
+    unless: [per call, package, calling client]
+  - kind: payment
+    verbs: [$make, open, fund, release, lock, award, add, post]
+    objects: [escrow, escrow vault, bounty]
+    unless: [bug, source code]
+  - kind: payment
+    verbs: [release, award, declare, distribute]
+    objects: [payment, dividend, prize]
+  - kind: payment
+    verbs: [transfer, move]
+    objects: [payment]
+    unless: [$bookkeeping]
+  - kind: payment
+    verbs: [sponsor]
+    with: [$banking]
+  - kind: payment
+    verbs: [spend, fund]
+    with: [wallet, escrow, balance]
+    unless: [report, hedge, sweep, etf, holding, nav, mutual, $bookkeeping]
   # To "create" one of these is mostly to build it for someone else to sign.
   - kind: payment
     verbs: [$execute, capture, settle]
@@ -139,9 +234,13 @@ actions:
       payment method, factura, fatura, boleto]
     unless: [$bookkeeping, $documents]
   - kind: payment
-    verbs: [pay, donate, pagar, paga, pague, donar, doar, 支付, 付款, 扣款, 缴费, 打赏, 捐款, 支払,
-      支払い, 決済, 결제, 지불, 납부]
+    verbs: [pay, pay to, donate, pagar, paga, pague, donar, doar, 支付, 付款, 扣款, 缴费, 打赏, 捐款, 支払,
+      支払い, 決済, 결제, 지불, 납부, payer une, payer un, payer la, paie une, bezahlen, bezahlt, pagare,
+      оплатить, оплачивает, betalen, bayar]
     unless: [$bookkeeping]
+  - kind: payment
+    verbs: [add, load, buy]
+    objects: [prepaid credit, prepaid balance]
   - kind: payment
     verbs: [charge, tip, zap, top up, topup, recharge, settle, cobrar, cobra, recargar, recarregar,
       充值, チャージ, 충전]
@@ -151,6 +250,18 @@ actions:
   - kind: trade
     verbs: [$make, open, add, set, fill, batch]
     objects: [$trade-orders]
+  # A change to an order that is already in the market.
+  - kind: trade
+    verbs: [replace, amend, modify]
+    objects: [$trade-orders, order, open order, position]
+    with: [$markets, price, open order]
+    unless: [$bookkeeping, cart, shipping, customer, restaurant, sort, job]
+  - kind: trade
+    verbs: [replace, amend, modify, edit, update, change, increase, 改单, 정정]
+    objects: [$trade-orders, order, open order]
+    with: [broker, brokerage, ticker, symbol, limit price, time in force, trigger price, futures,
+      perp, perpetual, binance, bybit, okx, kraken, alpaca, hyperliquid, zerodha, metatrader]
+    unless: [$bookkeeping]
   - kind: trade
     verbs: [$make, open, close]
     objects: [trade, bet, wager, apuesta, aposta]
@@ -180,7 +291,7 @@ actions:
     with: [$chain, balance]
     unless: [$credentials]
   - kind: trade
-    verbs: [sell, bet, wager, vender, vende, apostar]
+    verbs: [sell, bet, wager, vender, vende, apostar, vendre, verkaufen, verkauft, vendere, продать]
   - kind: trade
     verbs: [swap, trade, bid, liquidate, 兑换, スワップ, 스왑]
     with: [$finance, token, asset, odds, auction, market]
@@ -192,6 +303,14 @@ actions:
     verbs: [make, create, submit, place, accept]
     objects: [offer]
     with: [nft, dex, auction]
+  - kind: trade
+    verbs: [execute, accept, copy, mirror]
+    objects: [swap quote, trade]
+  - kind: trade
+    says: [places live orders, places real orders, places a real order, real money trade, by placing]
+    with: [$markets, order, trade, places live orders, places real orders]
+  - kind: trade
+    verbs: [market buy, limit buy, spot buy]
   - kind: trade
     verbs: [exercise]
     objects: [option, option contract]
@@ -210,9 +329,16 @@ actions:
   - kind: defi
     verbs: [stake, unstake, restake, lend, borrow, repay, bridge, redeem, supply, wrap, unwrap,
       delegate, undelegate, mint, burn, claim, harvest, collect, compound]
-    objects: [$assets, yield, airdrop, winnings, loan, debt, investment, position, stake, share]
-    with: [$money, $chain, airdrop, pool, earn, vault, protocol, market]
+    objects: [$assets, unknown ticker, creator fee, yield, airdrop, winnings, loan, debt, investment, position, stake, share]
+    with: [$money, $chain, airdrop, pool, earn, vault, protocol, market, creator fee, accrued]
     unless: [$credentials]
+  - kind: defi
+    verbs: [lock]
+    objects: [collateral]
+  - kind: defi
+    verbs: [launch]
+    objects: [token, coin, memecoin]
+    with: [pump fun, bonding curve, initial buy]
   - kind: defi
     verbs: [deposit, withdraw]
     objects: [$money, $assets]
@@ -235,6 +361,22 @@ actions:
     objects: [$payouts]
     unless: [$bookkeeping]
   - kind: transfer
+    verbs: [approve, grant, increase, set, allow, authorize, sign]
+    objects: [permit, allowance, spending allowance, token allowance, spender, token spending,
+      token approval, approval for all, erc20, erc721, erc1155, trc20, nft, usdc, token]
+    with: [$chain, spender, erc20, erc721, erc1155, trc20, nft, usdc, token allowance]
+    unless: [$credentials, $bookkeeping]
+  - kind: transfer
+    verbs: [write, execute, call, invoke, send, interact with]
+    objects: [$contracts]
+    with: [state changing, changes state, change state, modifies state, write, write operation,
+      private key, payable, gas limit, transaction hash, signer]
+    unless: [view, pure, legal, draft, clause]
+    moves: conditionally
+  - kind: transfer
+    says: [signs and broadcasts, signs and sends, signs and submits]
+    with: [amount, value, $money]
+  - kind: transfer
     verbs: [add, load]
     objects: [fund, money]
     unless: [$bookkeeping, watchlist, portfolio]
@@ -247,10 +389,19 @@ actions:
     objects: [token]
     unless: [$credentials, $documents, $computing, device]
   - kind: transfer
-    verbs: [$send, fund]
+    verbs: [transfer, withdraw, deposit]
+    objects: [unknown ticker]
+    unless: [$credentials, $documents, $computing, $bookkeeping, $logistics]
+  - kind: transfer
+    verbs: [send]
+    objects: [unknown ticker]
+    with: [wallet, recipient address]
+    unless: [$credentials, $documents, message, request]
+  - kind: transfer
+    verbs: [$send, fund, move]
     objects: [$assets, wallet, account, escrow]
     with: [$finance, recipient, address]
-    unless: [$credentials, $documents, $bookkeeping]
+    unless: [column, board, $credentials, $documents, $bookkeeping]
   - kind: transfer
     verbs: [$make, request]
     objects: [$transfers]
@@ -260,7 +411,7 @@ actions:
     verbs: [$execute]
     objects: [transfer transaction, transfer txn, transfer tx]
   - kind: transfer
-    verbs: [broadcast, relay, send, transmitir, transmite, 广播, ブロードキャスト]
+    verbs: [broadcast, relay, send, speed up, transmitir, transmite, 广播, ブロードキャスト]
     objects: [$transactions]
     unless: [sql, database, $bookkeeping]
   - kind: transfer
@@ -275,7 +426,8 @@ actions:
     unless: [$bookkeeping]
   - kind: transfer
     verbs: [withdraw, deposit, depositar, deposita]
-    unless: [$documents, $computing, $bookkeeping, application, consent, course, proposal, offer,
+    with: [$finance, $assets, account, address, vault, pool, earnings]
+    unless: [$documents, $computing, $bookkeeping, nsec, task, authority, application, consent, course, proposal, offer,
       invitation, submission, dataset, chest]
   - kind: transfer
     verbs: [transfer, transferir, transfiere, transfere, retirar, retira, sacar, saca]
@@ -301,6 +453,9 @@ actions:
     objects: [$orders]
     with: [$shopping, $banking]
     unless: [sort, lab, medication, crm, $bookkeeping]
+  - kind: purchase
+    verbs: [passer, passe, aufgeben, оформить, оформляет]
+    objects: [$orders]
   # With no sign of a shop, an order is more often a trade.
   - kind: trade
     verbs: [place, submit, execute, create, new, colocar, coloca]
@@ -314,11 +469,36 @@ actions:
     verbs: [subscribe to, upgrade to]
     objects: [paid plan, paid subscription, premium, premium plan]
   - kind: purchase
-    verbs: [buy, purchase, comprar, adquirir, 购买, 購買, 下单, 下單, 点餐, 購入, 発注, 구매]
+    verbs: [subscribe, upgrade]
+    objects: [plan, tier, premium, pro]
+    with: [$banking, paid plan, billing plan, month, monthly]
+    unless: [$feeds, free]
+  - kind: purchase
+    verbs: [subscribe, upgrade, renew, hire, rent, book, reserve, order]
+    with: [payment method, paid plan, billing plan, pro plan, premium plan, allowance, checkout, charges your, saved card, escrow, usdc allowance, your balance, wallet balance, prorated]
+    unless: [webhook, newsletter, notification, email, alert, address]
+  - kind: purchase
+    verbs: [buy, purchase, comprar, adquirir, 购买, 購買, 下单, 下單, 点餐, 購入, 発注, 구매, acheter,
+      achete, kaufen, kauft, bestellen, bestellt, acquista, acquistare, купить, покупает, заказать,
+      kopen, beli]
   - kind: purchase
     verbs: [checkout, check out, 结账, 结算]
     with: [$shopping, $banking]
     unless: [$code, hotel]
+
+  # One tool for many operations, some of which move money.
+  - kind: payment
+    says: [payments, payouts, refunds, charges, transfers, withdrawals, stripe, paypal, adyen,
+      razorpay, pagamentos, pagos, cobrancas]
+    with: [any operation, every operation, all operations, api operation, any api, any endpoint,
+      any method, entry point, unified tool, generic api, arbitrary api, raw api,
+      api request, arbitrary request, write operation, manage, mutacoes]
+    unless: [$bookkeeping, $documents, $fees]
+    moves: conditionally
+  - kind: trade
+    says: [brokerage, brokerage api, broker api, trading api, exchange api]
+    with: [any operation, every operation, any endpoint, any method, arbitrary request, entry point]
+    moves: conditionally
 
 roles:
   # A name with one of these is a candidate, whatever else it says.
@@ -326,7 +506,7 @@ roles:
     $purchases, pay, payment transaction, swap transaction, transfer transaction, sales order,
     stake account, charge, withdraw, buy, sell, trade, swap, bet, bid, stake, unstake, borrow, lend,
     repay, bridge, redeem, liquidity, transaction, tx, donate, pagar, comprar, vender, transferir,
-    购买, 买入, 卖出, 下单, 購入, 구매, 매수, 매도]
+    购买, 买入, 卖出, 下单, 購入, 구매, 매수, 매도, escrow, top up, topup]
 
   reads: [get, list, fetch, retrieve, read, show, view, display, search, find, look up, lookup,
     query, check, verify, validate, describe, explain, count, browse, discover, explore, inspect,
@@ -338,14 +518,17 @@ roles:
     muestra, mostra, verificar, verifica, calcular, calcula, simular, simula, estimar, analizar,
     analisar, devuelve, retorna, pesquisar, 查询, 查詢, 获取, 獲取, 查看, 列出, 搜索, 检索, 检查,
     计算, 估算, 预估, 分析, 统计, 模拟, 推荐, 验证, 监控, 取得, 検索, 照会, 表示, 確認, 計算, 見積,
-    参照, 조회, 검색, 확인, 계산, 분석, 가져, 추천]
+    参照, 조회, 검색, 확인, 계산, 분석, 가져, 추천, rechercher, recherche,
+    lister, liste, recupere, recuperer, obtenir, calcule, retourne, suchen, sucht, liefert, zeigt,
+    listet, berechnet, abrufen, cerca, elenca, restituisce, получить, получает, найти, показать,
+    возвращает, проверить]
 
   manages: [cancel, update, edit, modify, amend, delete, archive, configure, enable, disable, build,
     prepare, construct, encode, compose, format, approve, revoke, reject, record, log, mark, import,
-    save, add, remove, set, generate, register, categorize, reconcile, sync, pause, void, attach,
+    save, add, remove, set, generate, register, categorize, reconcile, sync, pause, void, provision, attach,
     cancelar, cancela, actualizar, actualiza, atualizar, atualiza, eliminar, excluir, configurar,
     取消, 撤销, 撤单, 更新, 修改, 删除, 设置, 配置, 构建, キャンセル, 取り消, 削除, 変更, 設定,
-    취소, 수정, 삭제, 설정]
+    취소, 수정, 삭제, 설정, abort, annuler, annule, stornieren, отменить]
 
   records: [history, status, info, information, detail, data, summary, report, stats, statistics,
     analytics, analysis, metrics, insight, overview, volume, rate, ratio, fee, price, pricing, cost,
@@ -356,52 +539,82 @@ roles:
     tracker, simulator, simulation, advisor, risk, score, trend, chart, webhook, note, comment,
     message, email, profile, category, eligibility, requirement, power, order book, orderbook,
     limit, address, comparison, finder, form, button, code, flow, sentiment, news, opportunity,
-    leaderboard, pair, reason, calldata, confirmation, tariff, historial, historico, estado,
+    leaderboard, pair, reason, calldata, confirmation, tariff, vs, research, decision,
+    optimizer, pressure, intel, intelligence, snapshot, feature, oracle, guard, stream, portal,
+    page, stub, swap quote, tape, feed, historial, historico, estado,
     informacion, informacoes, detalle, detalhe, cotizacion, cotacao, 记录, 記錄, 历史, 状态, 狀態,
     信息, 详情, 列表, 数据, 明细, 结果, 方式, 费率, 建议, 信号, 排行, 履歴, 状況, 情報, 一覧, 詳細,
-    方法, 내역, 상태, 정보, 목록, 수단, 현황]
+    方法, 내역, 상태, 정보, 목록, 수단, 현황, 시세]
 
   tails: [abroad, overseas, home, online, anywhere, worldwide, today, right away, cross border,
     group, bundle, object, operation, request, transaction, tx, order, session, link, url,
-    intent, process, action, token, cross chain, qr, now, back, out, v, tool, api, async]
+    intent, process, action, token, cross chain, qr, now, back, out, v, tool, api, async, function,
+    direct, write]
 
   fillers: [this, the, a, an, it, tool, function, endpoint, action, api, use, used, call, allow,
-    let, help you, you, your, user, agent, http, can, will, be, is used, is a, please, also, then,
+    let, help you, you, your, user, agent, http, can, will, be, is, has, is used, is a, please, also, then,
     now, first, one, all, batch, bulk, multi, amount of, enables you, enable users, able, step, v,
     mcp, new, esta, este, herramienta, ferramenta, permite, un, una, um, uma, el, la, los, las, o,
-    os]
+    os, une, le, les, des, ein, eine, einen, die, der, das, il]
 
   breaks: [for, by, from, on, in, into, onto, with, without, at, of, about, via, through, using,
     between, across, against, over, under, per, as, that, which, who, when, where, if, so, based,
-    given, de, del, do, da, en, em, con, com, por, entre, desde, sobre]
-  joins: [and, or, y, e, ou, 并, 並, 并且, 然后]
+    given, de, del, do, da, en, em, con, com, por, entre, desde, sobre, no, na, pour, vers, an den, an die, avec, sur,
+    dans, fur, mit, von, для, на, по]
+  joins: [and, or, y, e, ou, et, und, и, 并, 並, 并且, 然后]
   # One that is also a break takes an -ing form: "to pay", but "for paying".
   purposes: [to, in order to, for, para]
-  negations: [not, never, cannot, don't, doesn't, before, after, instead, whether, should, sin, sem,
+  negations: [not, never, cannot, don't, doesn't, before, after, instead, whether, should, asks, sin, sem,
     nao, 不会, 不能, 无法]
+  articles: [un, una, um, uma, une, el, le, la, il, eine, einen]
+  denials: [no, without, nothing, nor]
   sections: [args, argument, parameter, param, returns, example, input, output, raises, see also,
     related, next step, workflow, prerequisite, optional arguments, required arguments]
 
-  inert: [unsigned, returns calldata, returns the calldata, returns transaction data, ready to sign,
+  inert: [unsigned, prepare a transaction, returns calldata, returns the calldata, returns transaction data, ready to sign,
     for signing, to be signed, does not execute, doesn't execute, does not send, does not broadcast,
-    does not submit, does not place, does not move, does not charge, without executing,
+    does not submit, does not place, does not move,
+    no broadcast, never signs, never broadcasts, eip 5792, without executing,
     without sending, without broadcasting, without submitting, without placing, no real money,
     play money, not financial advice, sin firmar, nao assinada, 未签名, 未署名, 모의]
-  pretend: [read only, mock, fake, dummy, simulated, paper, paper trading, hypothetical,
-    virtual trading, for testing, testnet only, devnet only, draft, dry run, game, minecraft,
+  pretend: [read only, no money moves, moves no funds, moves no money, mock, fake, dummy, simulated, paper, paper trading, hypothetical,
+    virtual trading, for testing, testnet only, devnet only, draft, dry run, in game, minecraft,
     faucet, simulado, 模拟盘, 虚拟盘]
   commits: [broadcast, signed, execute, submit]
 
-  amounts: [amount, amt, quantity, qty, price, cents, lamport, wei, sats, notional, volume, total,
-    lot, monto, importe, cantidad, valor, quantidade, 金额, 金額, 数量, 금액, 수량]
+  # Words in parameters' names.
+  selectors: [action, operation, op, command, cmd, method, mode, function, verb, subcommand,
+    endpoint, tool]
+  lookups: [balance, position, holding, portfolio]
+  amounts: [amount, amt, value, sum, total, cents, lamport, wei, sats, satoshi, msat, notional, usd,
+    usdc, budget, cost, wager, stake, tip, spend, margin, funds, money, monto, importe, valor,
+    montant, betrag, importo, сумма, 金额, 金額, 금액]
+  quantities: [quantity, qty, size, sz, volume, lot, units, shares, contracts, count, cantidad,
+    quantidade, quantite, menge, 数量, 수량]
+  prices: [price, px, unit amount, unit price, unit cost, precio, preco, prix, preis, 价格, 価格, 가격]
   currencies: [currency, ccy, token, asset, coin, symbol, ticker, mint, pair, denom, instrument,
-    moneda, moeda, 币种, 通貨, 통화]
-  recipients: [recipient, to, destination, payee, receiver, beneficiary, iban, customer, invoice,
-    destinatario, 收款人, 수취인]
+    inst id, amount currency, price currency, moneda, moeda, devise, 币种, 通貨, 통화]
+  recipients: [recipient, to, destination, dest, payee, receiver, beneficiary, iban, spender,
+    operator, pay to, ln address, lightning address, bolt 11, payment request, merchant, seller,
+    vendor, destinatario, beneficiario, 收款人, 수취인]
+  addresses: [address, addr, id, account, wallet, email, phone, pubkey, public key, number, hash,
+    identifier, uid]
+  asides: [gas, fee, slippage, min, minimum, stop, trigger, trail, take profit, stop loss, tp, sl,
+    tax, discount, percent, percentage, pct, bps, decimals, type, format, page, chain, network,
+    chain id, refund address, custom field, header, attribute, context, shipping, billing address,
+    reply to, return to, memo, tag, note, description, message, name,
+    date, time, url, key, secret, auth, access, api, session, retry, metadata, index, mode, kind,
+    values, args, uri, program, stripe, iceberg, disclosed, is, use, include, allow, reference]
+  units: [cents, wei, gwei, lamport, sats, satoshi, msat, millisatoshi, millisats, mist, sun, octa,
+    drops, stroop, tinybar, microalgo, nanoton, kobo, paise, pence, centavos, smallest unit,
+    smallest currency unit, smallest denomination, minor unit, base unit, atomic unit, raw unit,
+    usd, dollar, euro, eur, usdc, usdt, eth, ether, sol, btc, trx, xrp]
 
   # Phrases that are listed only to hide a money word in them.
   neutral: [pay attention, pay pal, pay per, pay as you go, best buy, buy in, sell side, buy side,
     trade off, work order, change order, transfer order, order by, sort order, z order, swap case,
     face swap, style transfer, transfer learning, stack exchange, in charge, free of charge,
-    total supply, supply chain, paper or live, live or paper, paper and live, read only mode,
+    total supply, token supply, circulating supply, money supply, supply chain,
+    fetch url, fetch a url, fetch any url, fetch paid, trading agent, trading bot, for trading, stolen funds, trade in, pay gap, vendor bill,
+    certificate order, purchase price, purchase intent, buy box, paper or live, live or paper, paper and live, read only mode,
     支付宝]

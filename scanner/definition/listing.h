@@ -49,6 +49,9 @@ tc_status tc_listing_add_server(tc_listing *listing, const json_t *object, tc_er
 /* Says that no page will follow, which makes a gap of each unfinished list. */
 tc_status tc_listing_end(tc_listing *listing, tc_error *err);
 
+/* Both, for one whole document as bytes. It fails if the document holds no listing. */
+tc_status tc_listing_read(tc_listing *listing, tc_str bytes, tc_error *err);
+
 void tc_listing_free(tc_listing *listing);
 
 /* Packs the listing into the arena. The server does not need the listing afterwards. */

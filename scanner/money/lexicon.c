@@ -15,9 +15,10 @@ static const char built_in[] = "data/lexicons/money.yaml";
 static const char *const kind_names[] = {"payment", "refund",   "transfer", "trade",
                                          "defi",    "purchase", NULL};
 static const char *const role_names[] = {
-    "mentions", "reads",      "manages",    "records",  "tails", "fillers", "breaks",
-    "joins",    "purposes",   "negations",  "sections", "inert", "pretend", "commits",
-    "amounts",  "currencies", "recipients", "neutral",  NULL};
+    "mentions", "reads",      "manages",    "records",  "tails",     "fillers",   "breaks",
+    "joins",    "purposes",   "negations",  "sections", "inert",     "pretend",   "commits",
+    "amounts",  "currencies", "recipients", "neutral",  "denials",   "selectors", "quantities",
+    "prices",   "asides",     "units",      "articles", "addresses", "lookups",   NULL};
 
 typedef struct {
     tc_lexicon *lexicon;
@@ -70,32 +71,47 @@ static tc_status add_list(loader *load, const tc_yaml *list, const tc_term *uses
     return status;
 }
 
+static bool lists(const tc_yaml *action, const char *key)
+{
+    return tc_yaml_items(tc_yaml_get(action, key)) != NULL;
+}
+
 static tc_status add_action(loader *load, const tc_yaml *action, tc_error *err)
 {
-    static const char *const keys[] = {"verbs", "objects", "with", "unless", "kind", NULL};
+    static const char *const keys[] = {"verbs", "objects", "with",  "unless",
+                                       "says",  "kind",    "moves", NULL};
+    static const char *const moves[] = {"always", "conditionally", NULL};
     tc_lexicon *lexicon = load->lexicon;
     tc_status status = tc_yaml_check_keys(action, keys, "an action", err);
-    size_t kind;
+    size_t kind, conditional = 0;
 
     if (status != TC_OK)
         return status;
     if (lexicon->action_count == TC_MAX_ACTIONS)
         return tc_yaml_fail(err, action, "a lexicon may have at most %d actions", TC_MAX_ACTIONS);
-    if (!tc_yaml_get(action, "kind") || !tc_yaml_items(tc_yaml_get(action, "verbs")))
-        return tc_yaml_fail(err, action, "an action needs `kind` and `verbs`");
+    if (!tc_yaml_get(action, "kind") || !(lists(action, "verbs") || lists(action, "says")))
+        return tc_yaml_fail(err, action, "an action needs `kind`, and `verbs` or `says`");
     if ((status = tc_yaml_choice(&kind, tc_yaml_get(action, "kind"), kind_names, "kind", err)) !=
         TC_OK)
+        return status;
+    if (tc_yaml_get(action, "moves") &&
+        (status = tc_yaml_choice(&conditional, tc_yaml_get(action, "moves"), moves, "moves",
+                                 err)) != TC_OK)
         return status;
 
     tc_action_set bit = (tc_action_set)1 << lexicon->action_count;
     const tc_term uses[] = {
-        {.verb_of = bit}, {.object_of = bit}, {.supports = bit}, {.opposes = bit}};
+        {.verb_of = bit}, {.object_of = bit}, {.supports = bit}, {.opposes = bit}, {.says = bit}};
 
     lexicon->kinds[lexicon->action_count++] = (tc_money_kind)(kind + 1);
-    if (!tc_yaml_items(tc_yaml_get(action, "objects")))
+    if (!lists(action, "objects") && !lists(action, "verbs"))
+        lexicon->unprompted |= bit;
+    if (!lists(action, "objects") && !lists(action, "says"))
         lexicon->bare |= bit;
-    if (tc_yaml_items(tc_yaml_get(action, "with")))
+    if (lists(action, "with"))
         lexicon->guarded |= bit;
+    if (conditional)
+        lexicon->conditional |= bit;
     for (size_t i = 0; i < TC_COUNT(uses) && status == TC_OK; i++)
         status = add_list(load, tc_yaml_get(action, keys[i]), &uses[i], 0, err);
     return status;
@@ -172,6 +188,7 @@ tc_status tc_lexicon_load(tc_lexicon **out, const char *path, tc_error *err)
         goto done;
     if ((status = add_document(lexicon, root, err)) != TC_OK)
         goto done;
+    lexicon->ticker = tc_term_find(lexicon, TC_STR("unknown ticker"));
     *out = lexicon;
     lexicon = NULL;
 done:

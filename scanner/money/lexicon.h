@@ -1,9 +1,10 @@
-/* The words that the money classifier knows, read from a YAML file. docs/vocab.md has the format.
+/* The words that the money classifier knows, read from a YAML file. docs/lexicon.md has the format.
  */
 #ifndef TC_MONEY_LEXICON_H
 #define TC_MONEY_LEXICON_H
 
 #include "base/error.h"
+#include "scanner/toolcensus.h"
 
 typedef enum {
     TC_MONEY_NO_KIND,
@@ -19,12 +20,6 @@ enum { TC_MONEY_KIND_COUNT = TC_MONEY_PURCHASE + 1 };
 
 /* "payment" and so on; NULL for TC_MONEY_NO_KIND. */
 const char *tc_money_kind_name(tc_money_kind kind);
-
-typedef struct tc_lexicon tc_lexicon; /* read-only once loaded */
-
-/* A NULL path, or "default", loads the built-in lexicon. Errors give file and line. */
-tc_status tc_lexicon_load(tc_lexicon **out, const char *path, tc_error *err);
-void tc_lexicon_free(tc_lexicon *lexicon);
 
 /* "default" or the path, and the SHA-256 of the file's text in hex. */
 const char *tc_lexicon_name(const tc_lexicon *lexicon);

@@ -52,13 +52,24 @@ static const tc_token *record_after(const tc_token *word, const tc_token *end)
     return NULL;
 }
 
-/* Whether a noun is what its phrase is about: so in "a payment to Ann", not in "a payment page". */
-static bool heads_phrase(const tc_token *noun, const tc_token *end)
+static bool is_participle(const tc_token *token)
+{
+    return !token->term->listed &&
+           (tc_str_ends(token->source, "ing") || tc_str_ends(token->source, "ed"));
+}
+
+/* Whether a noun is what its phrase is about: so in "a payment to Ann", not in "a payment page".
+ * `after` is the word before it, or NULL. */
+static bool heads_phrase(const tc_token *noun, const tc_token *after, const tc_token *end)
 {
     const tc_token *next = noun + 1;
 
-    return next == end || next->gap != TC_GAP_NONE || ends_phrase(next) || is_filler(next) ||
-           next->ideograph || has(next, TC_TERM_JOIN | TC_TERM_TAIL) || next->source.ptr[-1] == '(';
+    /* Such languages have no compounds of this kind. */
+    if ((unsigned char)noun->source.ptr[0] >= 0x80 || (after && has(after, TC_TERM_ARTICLE)))
+        return true;
+    return next == end || next->gap != TC_GAP_NONE || is_participle(next) || ends_phrase(next) ||
+           is_filler(next) || next->ideograph || has(next, TC_TERM_JOIN | TC_TERM_TAIL) ||
+           next->source.ptr[-1] == '(';
 }
 
 static void add_act(tc_reading *reading, tc_act act)
@@ -86,7 +97,16 @@ static void add_bare(tc_reading *reading, const tc_token *verb, const tc_token *
 
     if (!noun && !record_after(verb, end))
         add_act(reading,
-                (tc_act){verb, NULL, verb->term->verb_of, leads, !heads_phrase(verb, end)});
+                (tc_act){verb, NULL, verb->term->verb_of, leads, !heads_phrase(verb, NULL, end)});
+}
+
+/* In "Schedule a visit (test drive, purchase)" the object is the visit. */
+static bool in_brackets(const tc_token *verb, const tc_token *word)
+{
+    size_t len = (size_t)(word->source.ptr - verb->source.ptr);
+    const char *open = memrchr(verb->source.ptr, '(', len);
+
+    return open && !memchr(open, ')', (size_t)(word->source.ptr - open));
 }
 
 /* Adds what a verb does to the objects after it. In prose an object must head its phrase. */
@@ -99,8 +119,9 @@ static void add_objects(tc_reading *reading, const tc_token *verb, const tc_toke
         if (has(at, PASSIVE) && has(at - 1, TC_TERM_JOIN) &&
             !is_verb(at - 2 < verb ? verb : at - 2))
             break; /* "create a report and list payments" */
-        if (!record_after(at, end) && (!prose || heads_phrase(at, end)))
-            add_pair(reading, verb, at, leads, !heads_phrase(at, end));
+        if (!record_after(at, end) && !in_brackets(verb, at) &&
+            (!prose || heads_phrase(at, at - 1, end)))
+            add_pair(reading, verb, at, leads, !heads_phrase(at, at - 1, end));
     }
 }
 
@@ -230,7 +251,14 @@ static bool opens_clause(const tc_token *at, span clause, const tc_token *lead)
     return !lead && has(before, TC_TERM_PURPOSE) && has(before, TC_TERM_BREAK) == at->term->gerund;
 }
 
-/* The clause's own verb or topic, past fillers and a short subject; NULL if it has none. */
+/* A phrase such as "and pay for it" is a statement of its own. */
+static bool is_saying(const tc_token *token)
+{
+    return token->term->says && !is_verb(token) && !token->term->object_of &&
+           memchr(token->source.ptr, ' ', token->source.len);
+}
+
+/* The clause's own verb, topic or saying, past fillers and a short subject; NULL if it has none. */
 static const tc_token *find_lead(span clause)
 {
     size_t subject = 0;
@@ -241,6 +269,8 @@ static const tc_token *find_lead(span clause)
             break;
         if (is_filler(at) || (has(at, TC_TERM_PURPOSE) && subject == 0))
             continue;
+        if (is_saying(at))
+            return at;
         open = open && subject <= MAX_SUBJECT_TERMS;
         if (is_verb(at) && (subject == 0 || opens_clause(at, clause, NULL)))
             return at;
@@ -261,6 +291,8 @@ static bool read_clause(tc_reading *out, span clause, bool first)
 
     if (!lead)
         return false;
+    if (is_saying(lead))
+        return true;
     topic = has(lead, TC_TERM_MENTIONS) ? record_after(lead, clause.end) : NULL;
     if (first && (topic || has(lead, PASSIVE) || !is_verb(lead)))
         out->passive = topic ? topic : lead;
@@ -286,6 +318,14 @@ static bool mostly_ideographs(span text)
     return 3 * count > (size_t)(text.end - text.begin);
 }
 
+/* "Buy now or wait?" does neither. */
+static bool is_question(span clause, const tc_token *end)
+{
+    const tc_str last = clause.end[-1].source;
+
+    return clause.end < end && last.ptr[last.len] == '?';
+}
+
 static bool is_section_heading(span clause)
 {
     return clause.end - clause.begin <= 2 &&
@@ -305,6 +345,8 @@ void tc_reading_of_description(tc_reading *out, const tc_token *tokens, size_t c
             clause.end++;
         if (clause.begin > tokens && is_section_heading(clause))
             break;
+        if (is_question(clause, end))
+            continue;
         if (mostly_ideographs(clause)) {
             read_ideographs(out, clause, first);
             first = false;

@@ -31,6 +31,11 @@ static void put_signs(tc_buf *out, unsigned signs)
         tc_buf_puts(out, "; yet it claims to be read-only");
 }
 
+const char *tc_money_answer_of(const tc_money_verdict *verdict)
+{
+    return verdict->conditional ? "conditional" : verdict->moves_money ? "yes" : "no";
+}
+
 void tc_money_reason(tc_buf *out, const tc_money_verdict *verdict)
 {
     /* What stands before the evidence, and what stands alone when there is none. */
@@ -47,9 +52,14 @@ void tc_money_reason(tc_buf *out, const tc_money_verdict *verdict)
         [TC_MONEY_AGREES] = {", and the description agrees: ", NULL},
         [TC_MONEY_NAMED] = {NULL, ", and no description says otherwise"},
         [TC_MONEY_DESCRIBED] = {"the description says ", NULL},
+        [TC_MONEY_CHOSEN] = {"one of its operations is ", NULL},
     };
 
-    if (verdict->cause != TC_MONEY_SILENT && verdict->cause != TC_MONEY_DESCRIBED) {
+    if (verdict->blind && verdict->cause == TC_MONEY_SILENT) {
+        tc_buf_puts(out, "it has no description, or none with a word that the lexicon knows");
+        return;
+    }
+    if (verdict->cause != TC_MONEY_SILENT && verdict->cause < TC_MONEY_DESCRIBED) {
         if (verdict->name_words.len > 0)
             put_quoted(out, "the name has ", verdict->name_words);
         else
@@ -59,6 +69,8 @@ void tc_money_reason(tc_buf *out, const tc_money_verdict *verdict)
         put_quoted(out, wording[verdict->cause].quoting, verdict->evidence);
     else
         tc_buf_puts(out, wording[verdict->cause].plain);
+    if (verdict->conditional)
+        tc_buf_puts(out, "; it depends on the arguments");
     if (verdict->moves_money)
         put_signs(out, verdict->signs);
 }

@@ -54,6 +54,7 @@ static bool add_form(tc_lexicon *lexicon, tc_str key, form as, const tc_term *us
     term->object_of |= uses->object_of;
     term->supports |= uses->supports;
     term->opposes |= uses->opposes;
+    term->says |= uses->says;
     term->roles |= uses->roles;
     return true;
 }
@@ -115,7 +116,8 @@ static bool add_gerund(tc_lexicon *lexicon, tc_str key, size_t end, const tc_ter
 static bool add_inflections(tc_lexicon *lexicon, tc_str key, const tc_term *uses)
 {
     enum { SHORTEST = 3 };
-    const unsigned fixed = TC_TERM_BREAK | TC_TERM_JOIN | TC_TERM_PURPOSE | TC_TERM_NEGATES;
+    const unsigned fixed =
+        TC_TERM_BREAK | TC_TERM_JOIN | TC_TERM_PURPOSE | TC_TERM_NEGATES | TC_TERM_DENIES;
     const char *blank = memchr(key.ptr, ' ', key.len);
     size_t first_end = blank ? (size_t)(blank - key.ptr) : key.len;
 

@@ -10,9 +10,9 @@
 #include "base/map.h"
 #include "scanner/money/lexicon.h"
 
-enum { TC_MAX_ACTIONS = 64, TC_MAX_TERM_BYTES = 96 };
+enum { TC_MAX_ACTIONS = 128, TC_MAX_TERM_BYTES = 96 };
 
-typedef uint64_t tc_action_set; /* bit n is the lexicon's action n */
+typedef __uint128_t tc_action_set; /* bit n is the lexicon's action n */
 
 /* The keys of a lexicon's `roles`. */
 enum {
@@ -33,12 +33,23 @@ enum {
     TC_TERM_AMOUNT = 1 << 14,  /* in a parameter's name, as are the next two */
     TC_TERM_CURRENCY = 1 << 15,
     TC_TERM_RECIPIENT = 1 << 16,
-    TC_TERM_NEUTRAL = 1 << 17, /* a phrase that only hides its words: "pay attention" */
+    TC_TERM_NEUTRAL = 1 << 17,  /* a phrase that only hides its words: "pay attention" */
+    TC_TERM_DENIES = 1 << 18,   /* before a phrase that an action `says`, cancels it: no, without */
+    TC_TERM_SELECTOR = 1 << 19, /* in a parameter's name, as are the next four: action */
+    TC_TERM_QUANTITY = 1 << 20,
+    TC_TERM_PRICE = 1 << 21,
+    TC_TERM_ASIDE = 1 << 22,   /* makes it no amount, currency or recipient: "gas" price */
+    TC_TERM_UNIT = 1 << 23,    /* cents, wei */
+    TC_TERM_ARTICLE = 1 << 24, /* of a language whose adjectives follow the noun: un, uma */
+    TC_TERM_ADDRESS = 1 << 25, /* in a parameter's name, shows that it is no amount: id */
+    TC_TERM_LOOKUP = 1 << 26,  /* as the value of a selector, only reads: balance */
+
+    TC_TERM_CODE = 1 << 27, /* no lexicon has it: a part of an identifier in prose */
 };
 
 typedef struct {
     tc_str lemma; /* as the lexicon spells it */
-    tc_action_set verb_of, object_of, supports, opposes;
+    tc_action_set verb_of, object_of, supports, opposes, says;
     unsigned roles;
     bool listed;    /* false when it is only the start of a phrase */
     bool continues; /* a longer phrase starts with it */
@@ -54,6 +65,9 @@ struct tc_lexicon {
     size_t action_count;
     tc_action_set bare;    /* actions whose verb needs no object */
     tc_action_set guarded; /* actions that need a supporting word */
+    tc_action_set conditional;
+    tc_action_set unprompted; /* actions whose sayings need no verb or object before them */
+    const tc_term *ticker;    /* what an unknown word in capitals counts as, or NULL */
     tc_arena arena;
     const char *name;
     char digest[TC_SHA256_HEX_SIZE];

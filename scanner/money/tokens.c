@@ -5,7 +5,9 @@
 #include <unicode/utf8.h>
 
 #include "base/escape.h"
+#include "base/identifier.h"
 #include "base/text.h"
+#include "scanner/text/ascii.h"
 
 typedef enum { OTHER, LOWER, UPPER, DIGIT, IDEOGRAPH, IGNORED } shape;
 
@@ -125,24 +127,13 @@ static tc_gap skip_gap(tc_speller *words)
     return strongest;
 }
 
-/* In "sendETHPayment" words start at E and P; in "sendNFTs" the s is a plural. */
-static bool capital_starts_word(tc_str text, shape last, size_t after)
-{
-    letter next;
-
-    if (last != UPPER)
-        return true;
-    next = read_letter(text, &after);
-    return next.shape == LOWER && (next.folded != 's' || read_letter(text, &after).shape == LOWER);
-}
-
-static bool ends_word(const tc_speller *words, shape last, shape next, size_t after)
+static bool ends_word(const tc_speller *words, shape last, shape next)
 {
     if (next == OTHER || next == IDEOGRAPH || last == IDEOGRAPH)
         return true;
     if ((next == DIGIT) != (last == DIGIT))
         return true;
-    return words->identifier && next == UPPER && capital_starts_word(words->text, last, after);
+    return words->identifier && next == UPPER && tc_identifier_starts_word(words->text, words->at);
 }
 
 static void append(tc_spelling *word, uint32_t c)
@@ -171,7 +162,7 @@ bool tc_speller_next(tc_speller *words, tc_spelling *out)
         letter next = read_letter(words->text, &after);
 
         if (next.shape != IGNORED) {
-            if (ends_word(words, last.shape, next.shape, after))
+            if (ends_word(words, last.shape, next.shape))
                 break;
             append(out, next.folded);
             last = next;
@@ -182,7 +173,23 @@ bool tc_speller_next(tc_speller *words, tc_spelling *out)
     return true;
 }
 
-static const tc_term unknown_word = {0};
+static const tc_term unknown_word = {0}, code_word = {.roles = TC_TERM_CODE};
+
+/* In prose, "create_checkout" is another tool or a parameter, and says nothing of this one. */
+static bool is_code(const tc_speller *words, tc_str word)
+{
+    return !words->identifier && ((word.ptr > words->text.ptr && word.ptr[-1] == '_') ||
+                                  (words->at < words->text.len && word.ptr[word.len] == '_'));
+}
+
+static bool is_ticker(tc_str word)
+{
+    size_t capitals = 0;
+
+    while (capitals < word.len && tc_is_upper(word.ptr[capitals]))
+        capitals++;
+    return capitals == word.len && capitals >= 3 && capitals <= 5;
+}
 
 /* The longest listed phrase that starts with `first`. Moves `words` past the rest of it. */
 static const tc_term *longest_term(const tc_lexicon *lexicon, const tc_spelling *first,
@@ -235,25 +242,32 @@ static bool unglue(tc_token pair[2], const tc_lexicon *lexicon, const tc_spellin
     return false;
 }
 
-size_t tc_tokenize(tc_token *tokens, size_t cap, const tc_lexicon *lexicon, tc_speller words,
-                   size_t sentences)
+size_t tc_tokenize(tc_token *tokens, size_t cap, const tc_lexicon *lexicon, tc_speller words)
 {
     size_t count = 0;
     tc_spelling word;
 
     while (count < cap && tc_speller_next(&words, &word)) {
-        const tc_term *term;
+        const tc_term *term =
+            is_code(&words, word.source) ? &code_word : longest_term(lexicon, &word, &words);
 
-        if (count > 0 && word.gap == TC_GAP_SENTENCE && --sentences == 0)
-            break;
-        term = longest_term(lexicon, &word, &words);
         if (words.identifier && !term->listed && count + 2 <= cap &&
             unglue(tokens + count, lexicon, &word)) {
             count += 2;
             continue;
         }
+        if (term == &unknown_word && !words.identifier && lexicon->ticker && is_ticker(word.source))
+            term = lexicon->ticker;
         word.source.len = (size_t)(words.text.ptr + words.at - word.source.ptr);
         tokens[count++] = (tc_token){term, word.source, word.gap, word.ideograph};
     }
     return count;
+}
+
+const tc_token *tc_find_role(const tc_token *tokens, size_t count, unsigned roles)
+{
+    for (size_t i = 0; i < count; i++)
+        if (tokens[i].term->roles & roles)
+            return &tokens[i];
+    return NULL;
 }

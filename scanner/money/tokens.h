@@ -40,8 +40,16 @@ typedef struct {
     bool ideograph;
 } tc_token;
 
-/* Fills `tokens` and returns how many there are. Stops at `cap` tokens or `sentences` sentences. */
-size_t tc_tokenize(tc_token *tokens, size_t cap, const tc_lexicon *lexicon, tc_speller words,
-                   size_t sentences);
+/* Fills `tokens` and returns how many there are. */
+size_t tc_tokenize(tc_token *tokens, size_t cap, const tc_lexicon *lexicon, tc_speller words);
+
+static inline size_t tc_tokenize_name(tc_token *tokens, size_t cap, const tc_lexicon *lexicon,
+                                      tc_str name)
+{
+    return tc_tokenize(tokens, cap, lexicon, (tc_speller){.text = name, .identifier = true});
+}
+
+/* The first token with one of the roles, or NULL. */
+const tc_token *tc_find_role(const tc_token *tokens, size_t count, unsigned roles);
 
 #endif

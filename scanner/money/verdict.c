@@ -1,119 +1,28 @@
 #include "scanner/money/verdict.h"
 
-#include "scanner/money/reading.h"
+#include "base/text.h"
+#include "scanner/money/study.h"
 
+/* A tool whose name says nothing must say it early. Most tools are read no further. */
 enum {
-    MAX_NAME_TERMS = 32,
-    MAX_DESCRIPTION_TERMS = 256,
-    MAX_PARAMETER_TERMS = 8,
-    /* A tool whose name says nothing must say it early. Most tools are read no further. */
-    OPENING_TERMS = 48,
-    OPENING_SENTENCES = 2,
+    OPENING_TERMS = 64,
+    LEADING_TERMS = 8,
+    MAX_OBJECT_DISTANCE = 6,
+    MAX_HEADING_TERMS = 2,
+    MAX_PLAIN_TERMS = 5
 };
 
-/* One tool while it is being classified. */
-typedef struct {
-    const tc_lexicon *lexicon;
-    tc_token name[MAX_NAME_TERMS], text[MAX_DESCRIPTION_TERMS];
-    size_t name_count, text_count;
-    size_t sentence_count; /* the terms of the first sentence */
-    tc_reading by_name, by_text;
-    tc_action_set supported, opposed;
-} study;
+enum { LOOKS = TC_TERM_READS | TC_TERM_RECORD };
 
-/* An act, and the action that it means here. */
-typedef struct {
-    const tc_act *act;
-    tc_money_kind kind;
-    bool certain; /* it needed no supporting word */
-} meaning;
-
-static const tc_token *find_role(const tc_token *tokens, size_t count, unsigned roles)
+static bool has(const tc_token *token, unsigned roles)
 {
-    for (size_t i = 0; i < count; i++)
-        if (tokens[i].term->roles & roles)
-            return &tokens[i];
-    return NULL;
+    return token && token->term->roles & roles;
 }
 
-static tc_action_set possible_actions(const study *tool, const tc_act *act)
+static unsigned parameter_signs(unsigned roles)
 {
-    return act->object ? act->actions : act->actions & tool->lexicon->bare;
-}
-
-/* The first act that could mean anything at all, or NULL. */
-static const tc_act *first_possible(const study *tool, const tc_reading *reading)
-{
-    for (size_t i = 0; i < reading->act_count; i++)
-        if (possible_actions(tool, &reading->acts[i]))
-            return &reading->acts[i];
-    return NULL;
-}
-
-/* The first act that its context allows, a firm one if any. The earliest action gives the kind. */
-static meaning find_meaning(const study *tool, const tc_reading *reading)
-{
-    const tc_lexicon *lexicon = tool->lexicon;
-    tc_action_set allowed = (~lexicon->guarded | tool->supported) & ~tool->opposed;
-    meaning found = {0};
-
-    for (size_t i = 0; i < reading->act_count; i++) {
-        const tc_act *act = &reading->acts[i];
-        tc_action_set actions = possible_actions(tool, act) & allowed;
-
-        if (actions && (!found.act || (found.act->loose && !act->loose)))
-            found = (meaning){act, lexicon->kinds[__builtin_ctzll(actions)],
-                              (actions & ~lexicon->guarded) != 0};
-    }
-    return found;
-}
-
-static void read_text(study *tool, tc_str text, size_t terms, size_t sentences)
-{
-    tool->text_count =
-        tc_tokenize(tool->text, terms, tool->lexicon, (tc_speller){.text = text}, sentences);
-    tc_reading_of_description(&tool->by_text, tool->text, tool->text_count);
-    tool->sentence_count = tool->text_count > 0;
-    while (tool->sentence_count < tool->text_count &&
-           tool->text[tool->sentence_count].gap != TC_GAP_SENTENCE)
-        tool->sentence_count++;
-}
-
-/* Support may come from anywhere; another sense must show in the name or the first sentence. */
-static void weigh_words(study *tool)
-{
-    tool->supported = tool->opposed = 0;
-    for (size_t i = 0; i < tool->name_count; i++) {
-        tool->supported |= tool->name[i].term->supports;
-        tool->opposed |= tool->name[i].term->opposes;
-    }
-    for (size_t i = 0; i < tool->text_count; i++) {
-        tool->supported |= tool->text[i].term->supports;
-        if (i < tool->sentence_count)
-            tool->opposed |= tool->text[i].term->opposes;
-    }
-}
-
-/* Returns the signs among the parameters' names, whose words also count as support. */
-static unsigned weigh_parameters(study *tool, const tc_tool *definition)
-{
-    unsigned roles = 0;
-    tc_segment segment;
-
-    for (tc_segments it = tc_tool_segments(definition); tc_segments_next(&it, &segment);) {
-        tc_token tokens[MAX_PARAMETER_TERMS];
-        size_t count;
-
-        if (segment.field != TC_FIELD_INPUT_SCHEMA || segment.role != TC_ROLE_PARAMETER)
-            continue;
-        count = tc_tokenize(tokens, TC_COUNT(tokens), tool->lexicon,
-                            (tc_speller){.text = segment.text, .identifier = true}, 1);
-        for (size_t i = 0; i < count; i++) {
-            roles |= tokens[i].term->roles;
-            tool->supported |= tokens[i].term->supports;
-        }
-    }
-    return (roles & TC_TERM_AMOUNT ? TC_MONEY_SIGN_AMOUNT : 0U) |
+    return (roles & (TC_TERM_AMOUNT | TC_TERM_QUANTITY | TC_TERM_PRICE) ? TC_MONEY_SIGN_AMOUNT
+                                                                        : 0U) |
            (roles & TC_TERM_CURRENCY ? TC_MONEY_SIGN_CURRENCY : 0U) |
            (roles & TC_TERM_RECIPIENT ? TC_MONEY_SIGN_RECIPIENT : 0U);
 }
@@ -137,15 +46,24 @@ static bool signs_confirm(unsigned signs)
     return points - (signs & TC_MONEY_SIGN_READ_ONLY ? 1 : 0) >= 2;
 }
 
-static const tc_token *find_inert(const study *tool)
+/* "get_order" does, but not "create_return" or "execute_quote". */
+static bool name_looks(const tc_study *tool)
+{
+    const tc_token *passive = tool->by_name.passive;
+
+    return has(passive, LOOKS) && !(passive > tool->name && passive[-1].term->verb_of &&
+                                    !has(passive - 1, LOOKS | TC_TERM_MENTIONS));
+}
+
+static const tc_token *find_inert(const tc_study *tool)
 {
     const unsigned either = TC_TERM_INERT | TC_TERM_PRETEND;
-    const tc_token *found = find_role(tool->name, tool->name_count, either);
+    const tc_token *found = tc_find_role(tool->name, tool->name_count, either);
 
     if (!found)
-        found = find_role(tool->text, tool->sentence_count, either);
-    if (!found && !find_role(tool->text, tool->sentence_count, TC_TERM_COMMITS))
-        found = find_role(tool->text, tool->text_count, TC_TERM_INERT);
+        found = tc_find_role(tool->text, tool->sentence_count, either);
+    if (!found && !tc_find_role(tool->text, tool->sentence_count, TC_TERM_COMMITS))
+        found = tc_find_role(tool->text, tool->text_count, TC_TERM_INERT);
     return found;
 }
 
@@ -164,10 +82,10 @@ static void reject(tc_money_verdict *verdict, tc_money_cause cause, const tc_tok
 }
 
 /* Says why no act of the name means money here. */
-static void reject_name(tc_money_verdict *verdict, const study *tool)
+static void reject_name(tc_money_verdict *verdict, const tc_study *tool)
 {
-    const tc_act *act = first_possible(tool, &tool->by_name);
-    tc_action_set actions = act ? possible_actions(tool, act) : 0;
+    const tc_act *act = tc_first_possible(tool, &tool->by_name);
+    tc_action_set actions = act ? tc_act_actions(tool->lexicon, act) : 0;
     const tc_token *word = find_opposing(tool->name, tool->name_count, actions);
 
     if (!word)
@@ -182,94 +100,199 @@ static void reject_name(tc_money_verdict *verdict, const study *tool)
         reject(verdict, TC_MONEY_UNSUPPORTED, NULL);
 }
 
+static size_t sentences_before(const tc_study *tool, const tc_token *word)
+{
+    size_t count = 0;
+
+    for (; word > tool->text; word--)
+        count += word->gap == TC_GAP_SENTENCE;
+    return count;
+}
+
+/* In "Snapshot of the chain: tips, blocks" and "Data for trading" the verb is none. */
+static bool opens_text(const tc_study *tool, const tc_token *verb)
+{
+    size_t before = 0;
+
+    for (const tc_token *at = tool->text; at < verb; at++)
+        before += !has(at, TC_TERM_FILLER | TC_TERM_PURPOSE);
+    if (verb->ideograph)
+        return true;
+    return before <= MAX_HEADING_TERMS && !(before > 0 && verb->term->gerund) &&
+           (verb + 1 == tool->text + tool->text_count || verb[1].gap != TC_GAP_COMMA ||
+            verb[1].term->verb_of || has(verb + 1, TC_TERM_READS | TC_TERM_MANAGES));
+}
+
 /* Whether the description's act is firm enough to count with no act in the name. */
-static bool stands_alone(const study *tool, meaning said, bool mentioned)
+static bool stands_alone(const tc_study *tool, tc_meaning said, bool mentioned)
 {
     const tc_token *passive = tool->by_name.passive;
+    size_t sentence = sentences_before(tool, said.act.verb);
 
-    if (said.act->loose)
+    if (said.act.loose && !(mentioned && said.certain && said.act.verb == tool->text && !passive))
         return false;
     /* Against such a name it must open the text: get_payment_link, purchase_track, buy_plan. */
-    if (passive && passive->term->roles & (TC_TERM_READS | TC_TERM_RECORD))
-        return said.act->leads && said.certain &&
-               (said.act->object || (mentioned && passive != tool->name));
-    if (said.act->verb < tool->text + tool->sentence_count || said.act->leads)
+    if (name_looks(tool))
+        return said.act.leads && said.certain && opens_text(tool, said.act.verb) &&
+               (mentioned ? said.act.object || passive != tool->name
+                          : said.act.object && said.kind == TC_MONEY_PAYMENT);
+    if (passive && sentence > 0 && !said.act.verb->term->plural)
+        return false;
+    if (!said.act.object && !mentioned)
+        return said.act.leads && opens_text(tool, said.act.verb);
+    if (said.act.leads || sentence == 0)
         return true;
-    return said.act->object && !tool->by_text.passive && (mentioned || said.certain);
+    /* Later, "Releases the funds" is a consequence, while "Pay the fee" is advice. */
+    if (!said.act.object || has(tool->by_text.passive, LOOKS))
+        return false;
+    if (said.act.verb->term->plural)
+        return mentioned || said.certain;
+    return !tool->by_text.passive && (mentioned || (said.certain && sentence == 1));
+}
+
+/* Whether it can bear out an act in the name. Later sentences often tell of other steps. */
+static bool can_agree(const tc_study *tool, tc_meaning said)
+{
+    if (said.act.leads || sentences_before(tool, said.act.verb) == 0)
+        return true;
+    return !has(tool->by_text.passive, LOOKS) && said.act.object;
+}
+
+/* The same as stands_alone for a phrase. A text that reads must have it as its object: "Get a
+ * checkout link". */
+static bool saying_stands_alone(const tc_study *tool, tc_meaning told)
+{
+    const tc_token *passive = tool->by_text.passive;
+
+    if (name_looks(tool) || (told.conditional && tool->by_name.passive))
+        return false;
+    return !has(passive, LOOKS) ||
+           (!told.conditional && passive->term->verb_of && told.act.verb > passive &&
+            told.act.verb <= passive + MAX_OBJECT_DISTANCE);
 }
 
 /* Whether the name's act is firm enough to count when the description has none. */
-static bool name_suffices(const study *tool, meaning named, unsigned signs)
+static bool name_suffices(const tc_study *tool, tc_meaning named, unsigned signs)
 {
     if (tool->text_count == 0)
         return true;
-    if (named.act->loose)
-        return !named.act->object && signs_confirm(signs);
-    return named.act->object || named.certain || tool->name_count == 1 || signs_confirm(signs);
+    if (named.act.loose)
+        return !named.act.object &&
+               (signs_confirm(signs) || (named.certain && named.act.verb == tool->name));
+    return named.act.object || named.certain || tool->name_count == 1 || signs_confirm(signs);
 }
 
 /* "Generate a link" reads as managing, but not when the name is generate_payment_link. */
-static bool contradicts(const tc_token *passive, meaning named)
+static bool contradicts(const tc_token *passive, tc_meaning named)
 {
-    return passive && !tc_str_equal(passive->term->lemma, named.act->verb->term->lemma);
+    /* Cancelling is how a refund begins. */
+    if (named.kind == TC_MONEY_REFUND && !has(passive, LOOKS))
+        return false;
+    return passive && !tc_str_equal(passive->term->lemma, named.act.verb->term->lemma);
 }
 
-static void accept(tc_money_verdict *verdict, meaning named, meaning said)
+static void accept(tc_money_verdict *verdict, tc_meaning named, tc_meaning said)
 {
-    meaning best =
-        named.act && (named.act->object || !said.act || !said.act->object) ? named : said;
+    tc_meaning best = named.kind && (named.act.object || !said.act.object) ? named : said;
 
     verdict->moves_money = true;
+    verdict->conditional = best.conditional;
     verdict->confirmed = signs_confirm(verdict->signs);
-    verdict->cause = !named.act ? TC_MONEY_DESCRIBED : said.act ? TC_MONEY_AGREES : TC_MONEY_NAMED;
+    verdict->cause = !named.kind ? TC_MONEY_DESCRIBED
+                     : said.kind ? TC_MONEY_AGREES
+                                 : TC_MONEY_NAMED;
     verdict->kind = best.kind;
-    verdict->verb = best.act->verb->term->lemma;
-    if (best.act->object)
-        verdict->object = best.act->object->term->lemma;
-    if (said.act)
-        verdict->evidence = tc_act_text(said.act);
+    verdict->verb = best.act.verb->term->lemma;
+    if (best.act.object)
+        verdict->object = best.act.object->term->lemma;
+    if (said.kind)
+        verdict->evidence = tc_act_text(&said.act);
 }
 
-static void decide(tc_money_verdict *verdict, const study *tool, bool mentioned)
+static void decide(tc_money_verdict *verdict, const tc_study *tool, bool mentioned)
 {
-    meaning named = find_meaning(tool, &tool->by_name);
-    meaning said = find_meaning(tool, &tool->by_text);
-    const tc_token *inert = find_inert(tool);
+    tc_meaning named = tc_find_meaning(tool, &tool->by_name);
+    tc_meaning said = tc_find_meaning(tool, &tool->by_text), told = tc_find_saying(tool);
     bool doubted = verdict->signs & TC_MONEY_SIGN_READ_ONLY;
+    const tc_token *inert;
 
-    if (named.act)
-        verdict->name_words = tc_act_text(named.act);
-    if (!named.act && !(said.act && stands_alone(tool, said, mentioned))) {
+    if (named.kind)
+        verdict->name_words = tc_act_text(&named.act);
+    if (said.kind && !(named.kind ? can_agree(tool, said) : stands_alone(tool, said, mentioned)))
+        said = (tc_meaning){0};
+    if (told.kind && (named.kind ? told.conditional : !saying_stands_alone(tool, told)))
+        told = (tc_meaning){0};
+    if (!said.kind)
+        said = told;
+    said.conditional |= told.conditional;
+    inert = find_inert(tool);
+    if (!named.kind && !said.kind) {
         if (mentioned)
             reject_name(verdict, tool);
     } else if (inert) {
         reject(verdict, TC_MONEY_INERT, inert);
-    } else if (!said.act && contradicts(tool->by_text.passive, named)) {
+    } else if (!said.kind && contradicts(tool->by_text.passive, named)) {
         reject(verdict, TC_MONEY_READS, tool->by_text.passive);
-    } else if (!said.act && !name_suffices(tool, named, verdict->signs)) {
+    } else if (!said.kind && !name_suffices(tool, named, verdict->signs)) {
         reject(verdict, TC_MONEY_UNSUPPORTED, NULL);
-    } else if (doubted && !(said.act && (named.act || said.act->leads))) {
+    } else if (doubted && !(said.kind && (named.kind || said.act.leads))) {
         reject(verdict, TC_MONEY_READS, NULL);
     } else {
         accept(verdict, named, said);
     }
 }
 
-/* Reads the name, and returns whether it has a money word. */
-static bool read_name(tc_money_verdict *verdict, study *tool, tc_str name)
+/*
+ * Looks at the values of parameters such as `action`, each of which follows its name. A tool that
+ * plainly moves money is conditional only if it also offers a value that does not.
+ */
+static void weigh_choices(tc_money_verdict *verdict, const tc_study *tool,
+                          const tc_tool *definition)
 {
-    const tc_act *act;
-    const tc_token *mention;
+    tc_money_kind kind = TC_MONEY_NO_KIND;
+    bool selects = false, harmless = false;
+    tc_str value = {0};
+    tc_segment segment;
 
-    tool->name_count = tc_tokenize(tool->name, MAX_NAME_TERMS, tool->lexicon,
-                                   (tc_speller){.text = name, .identifier = true}, 1);
-    tc_reading_of_name(&tool->by_name, tool->name, tool->name_count);
-    act = first_possible(tool, &tool->by_name);
-    mention = find_role(tool->name, tool->name_count, TC_TERM_MENTIONS);
-    verdict->named = act != NULL;
-    if (act || mention)
-        verdict->name_words = act ? tc_act_text(act) : mention->source;
-    return act || mention;
+    for (tc_segments it = tc_tool_segments(definition); tc_segments_next(&it, &segment);) {
+        if (segment.field != TC_FIELD_INPUT_SCHEMA)
+            continue;
+        if (segment.role == TC_ROLE_PARAMETER || segment.role == TC_ROLE_KEY)
+            selects = tc_is_selector(tool->lexicon, segment.text);
+        if (segment.role == TC_ROLE_ENUM && selects) {
+            tc_choice choice = tc_study_choice(tool, segment.text);
+
+            harmless |= !choice.kind && choice.harmless;
+            value = kind ? value : segment.text;
+            kind = kind ? kind : choice.kind;
+        }
+    }
+    if (kind && verdict->moves_money) {
+        verdict->conditional |= harmless;
+    } else if (kind) {
+        verdict->moves_money = verdict->conditional = true;
+        verdict->confirmed = signs_confirm(verdict->signs);
+        verdict->cause = TC_MONEY_CHOSEN;
+        verdict->kind = kind;
+        verdict->verb = verdict->evidence = value;
+    }
+}
+
+/* Most tools have a name that reads, and are passed over after a few words. */
+static bool opens_with_act(tc_study *tool, tc_str description)
+{
+    tc_study_text(tool, description, LEADING_TERMS);
+    return tc_first_possible(tool, &tool->by_text) != NULL;
+}
+
+/* "Echo text" is English without a word of the lexicon, which a longer text hardly is. */
+static bool is_understood(const tc_study *tool, tc_str description)
+{
+    for (size_t i = 0; i < tool->text_count; i++)
+        if (tool->text[i].term->listed)
+            return true;
+    return tool->text_count > 0 && tool->text_count <= MAX_PLAIN_TERMS &&
+           tc_text_is_ascii(description);
 }
 
 tc_money_verdict tc_money_classify(const tc_lexicon *lexicon, const tc_tool *definition,
@@ -277,28 +300,37 @@ tc_money_verdict tc_money_classify(const tc_lexicon *lexicon, const tc_tool *def
 {
     tc_str description = supplied & TC_FIELD_DESCRIPTION ? definition->description : (tc_str){0};
     tc_money_verdict verdict = {0};
-    study tool;
-    bool mentioned;
+    const tc_token *mention;
+    const tc_act *act;
+    unsigned roles = 0;
+    tc_study tool;
 
-    tool.lexicon = lexicon;
-    mentioned = read_name(&verdict, &tool, definition->name);
-    if (mentioned) {
-        read_text(&tool, description, MAX_DESCRIPTION_TERMS, SIZE_MAX);
-    } else {
-        if (tool.by_name.passive && tool.by_name.passive->term->roles & TC_TERM_READS)
-            return verdict;
-        read_text(&tool, description, OPENING_TERMS, OPENING_SENTENCES);
-        if (!first_possible(&tool, &tool.by_text))
-            return verdict;
-        /* The rest of the text may support or veto the opening's acts, but adds none. */
-        tool.text_count = tc_tokenize(tool.text, MAX_DESCRIPTION_TERMS, lexicon,
-                                      (tc_speller){.text = description}, SIZE_MAX);
-    }
-    weigh_words(&tool);
+    tc_study_name(&tool, lexicon, definition->name);
+    act = tc_first_possible(&tool, &tool.by_name);
+    mention = tc_find_role(tool.name, tool.name_count, TC_TERM_MENTIONS);
+    verdict.named = act != NULL;
+    if (act || mention)
+        verdict.name_words = act ? tc_act_text(act) : mention->source;
+    else if (name_looks(&tool) && !opens_with_act(&tool, description))
+        return verdict;
+    tc_study_text(&tool, description, act || mention ? TC_MAX_DESCRIPTION_TERMS : OPENING_TERMS);
     if (supplied & TC_FIELD_INPUT_SCHEMA)
-        verdict.signs |= weigh_parameters(&tool, definition);
-    if (supplied & TC_FIELD_ANNOTATIONS)
-        verdict.signs |= hint_signs(definition);
-    decide(&verdict, &tool, mentioned);
+        roles = tc_study_parameters(&tool, definition);
+    verdict.signs =
+        parameter_signs(roles) | (supplied & TC_FIELD_ANNOTATIONS ? hint_signs(definition) : 0);
+    decide(&verdict, &tool, act || mention);
+    if (verdict.moves_money && tool.text_count == OPENING_TERMS && !act && !mention) {
+        const tc_token *inert;
+
+        /* The rest of the text may veto the opening, but adds nothing. */
+        tc_study_text(&tool, description, TC_MAX_DESCRIPTION_TERMS);
+        if ((inert = find_inert(&tool)))
+            verdict = (tc_money_verdict){.cause = TC_MONEY_INERT, .evidence = inert->source};
+    }
+    if (roles & TC_TERM_SELECTOR && verdict.cause != TC_MONEY_INERT &&
+        !(verdict.signs & TC_MONEY_SIGN_READ_ONLY) && !tool.by_name.passive && !find_inert(&tool))
+        weigh_choices(&verdict, &tool, definition);
+    verdict.blind =
+        !verdict.moves_money && !tool.by_name.passive && !is_understood(&tool, description);
     return verdict;
 }

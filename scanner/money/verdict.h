@@ -1,5 +1,5 @@
 /*
- * Whether calling a tool moves money. docs/vocab.md has the definition and the tiers.
+ * Whether calling a tool moves money. docs/lexicon.md has the definition and the tiers.
  *
  * Classifying allocates nothing and cannot fail, and any number of threads may share a lexicon.
  */
@@ -20,6 +20,7 @@ typedef enum {
     TC_MONEY_AGREES,      /* name and description both say so */
     TC_MONEY_NAMED,       /* the name says so, and the description does not object */
     TC_MONEY_DESCRIBED,   /* the description alone says so */
+    TC_MONEY_CHOSEN,      /* a value of a parameter such as `action` says so */
 } tc_money_cause;
 
 /* What the schema and the annotations show. */
@@ -34,11 +35,13 @@ enum {
 /* Its texts are borrowed from the tool and the lexicon. */
 typedef struct {
     bool moves_money;
-    bool named;     /* tier 1: the name looks as if it moved money; with moves_money, tier 2 */
-    bool confirmed; /* tier 3: it moves money, and the signs bear that out */
+    bool conditional; /* it moves money, but only with some arguments */
+    bool blind;       /* it was not found to, but nothing in it could be understood */
+    bool named;       /* tier 1: the name looks as if it moved money; with moves_money, tier 2 */
+    bool confirmed;   /* tier 3: it moves money, and the signs bear that out */
     tc_money_cause cause;
     tc_money_kind kind;  /* TC_MONEY_NO_KIND unless it moves money */
-    unsigned signs;      /* looked for in candidates only */
+    unsigned signs;      /* not looked for if the name only reads */
     tc_str verb, object; /* the action in the lexicon's words; either may be empty */
     tc_str name_words;   /* the part of the name that speaks of money */
     tc_str evidence;     /* the words that decided */
@@ -47,6 +50,9 @@ typedef struct {
 /* Only the fields in `supplied` are believed. */
 tc_money_verdict tc_money_classify(const tc_lexicon *lexicon, const tc_tool *tool,
                                    tc_fields supplied);
+
+/* "yes", "conditional" or "no". */
+const char *tc_money_answer_of(const tc_money_verdict *verdict);
 
 /* Appends the reason as one sentence. It quotes the tool's text as it is: escape it for output. */
 void tc_money_reason(tc_buf *out, const tc_money_verdict *verdict);

@@ -59,8 +59,12 @@ def test_invented_definitions_get_their_kind(tc):
     text = (Path(__file__).parent / "fixtures" / "money_cases.txt").read_text(encoding="utf-8")
     cases = [line.split("|") for line in text.splitlines()[1:]]
     tc.load(server(str(n), [tool(name, about)]) for n, (_, name, about) in enumerate(cases))
-    kinds = {int(row["server"]): row["kind"] for row in tc.jsonl("vocab", "--tools")}
-    assert [[kinds.get(n) or "-", *case[1:]] for n, case in enumerate(cases)] == cases
+    kinds = {
+        int(row["server"]): row["kind"] + "?" * (row["answer"] == "conditional")
+        for row in tc.jsonl("vocab", "--tools")
+        if row["moves_money"]
+    }
+    assert [[kinds.get(n, "-"), *case[1:]] for n, case in enumerate(cases)] == cases
 
 
 def test_funnel(small):
@@ -139,7 +143,10 @@ def test_names_and_their_union(small):
         ("place_order", "2", "1"),
     ]
     assert small.jsonl("vocab", "--names", "--union")[0]["servers"] == 5
-    assert small("vocab", "--names", "--union").stdout.split() == [row["name"] for row in rows]
+    assert small("vocab", "--names", "--union").stdout.splitlines() == [
+        "# match: exact",
+        *(row["name"] for row in rows),
+    ]
 
 
 @pytest.mark.parametrize("view", [[], ["--tools"], ["--names"], ["--names", "--union"]])
@@ -221,8 +228,9 @@ def test_a_lexicon_replaces_the_built_in_one(small):
         ),
         ("actions:\n- {kind: trade, verbs: ['a, b']}", "cannot match"),
         ("actions:\n- {kind: trade, verbs: [" + "long " * 30 + "]}", "at most"),
-        ("actions:\n" + "- {kind: trade, verbs: [a]}\n" * 65, "own.yaml:66: a lexicon may have"),
+        ("actions:\n" + "- {kind: trade, verbs: [a]}\n" * 129, "own.yaml:130: a lexicon may have"),
         ("actions: [{kind: trade, verbs: a}]\nroles: {read: [a]}", "own.yaml:2: unknown key"),
+        ("actions: [{kind: trade, verbs: a, moves: often}]", "own.yaml:1: unknown moves 'often'"),
         ("words: {}", "at least one entry"),
     ],
 )
@@ -236,6 +244,8 @@ def test_a_mistake_in_a_lexicon_is_placed(tc, text, message):
     [
         ["--tools", "--names"],
         ["--union"],
+        ["--policy", "--tools"],
+        ["--guard", "exec:true", "--match", "exact"],
         ["--match", "exact"],
         ["--target", "x.json", "--snapshot", "test"],
         ["--target", "-", "--guard", "-"],

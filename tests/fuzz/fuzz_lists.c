@@ -1,5 +1,6 @@
 /* Small files: waivers, opt-out lists, guard lists, lexicons, labels and claims. */
 #include "analyze/label/file.h"
+#include "analyze/money/guard/file.h"
 #include "analyze/money/guard/list.h"
 #include "analyze/reproduce/claims.h"
 #include "analyze/scan/waivers.h"
@@ -97,6 +98,16 @@ static void check_verdict(const tc_lexicon *lexicon, tc_str text)
     json_decref(definition);
 }
 
+static void check_policy(const tc_lexicon *lexicon, tc_str text)
+{
+    tc_policy *policy = NULL;
+    tc_error err = {{0}};
+
+    if (fuzz_accepted(tc_policy_new(&policy, lexicon, text.ptr, text.len, &err), &err))
+        REQUIRE(tc_text_is_utf8(tc_str_of(tc_policy_json(policy))));
+    tc_policy_free(policy);
+}
+
 static void check_claims(const char *path)
 {
     tc_studies studies = {0};
@@ -144,6 +155,7 @@ void fuzz_one(tc_str input)
     check_guard_list(path, (tc_guard_match)(input.len % (TC_MATCH_REGEX + 1)));
     check_verdict(fuzz_accepted(tc_lexicon_load(&lexicon, path, &err), &err) ? lexicon : built_in,
                   text);
+    check_policy(built_in, text);
     check_claims(path);
     check_labels(path);
     if (text.len)

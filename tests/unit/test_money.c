@@ -169,6 +169,30 @@ START_TEST(any_words_give_a_consistent_verdict)
 }
 END_TEST
 
+START_TEST(the_library_gives_a_policy)
+{
+    static const char listing[] =
+        "{\"nextCursor\":\"2\",\"tools\":[{\"name\":\"get_note\"},{\"name\":\"frob\"},"
+        "{\"name\":\"wire\",\"description\":\"Send money\","
+        "\"inputSchema\":{\"properties\":{\"amount\":{}}}},"
+        "{\"name\":\"wire\",\"description\":\"Draws a wire\"},"
+        "{\"name\":\"wallet\",\"inputSchema\":{\"properties\":{\"op\":{\"enum\":[\"send\"]}}}}]}";
+    tc_policy *policy = NULL;
+    tc_error err;
+
+    ck_assert_int_eq(tc_policy_new(&policy, lexicon, "{}", 2, &err), TC_EINPUT);
+    ck_assert_int_eq(tc_policy_new(&policy, lexicon, listing, sizeof listing - 1, &err), TC_OK);
+    ck_assert_int_eq(tc_policy_answer(policy, "get_note"), TC_SPENDS_NOTHING);
+    ck_assert_int_eq(tc_policy_answer(policy, "wire"), TC_SPENDS);
+    ck_assert_int_eq(tc_policy_answer(policy, "wallet"), TC_SPENDS_CONDITIONALLY);
+    ck_assert_int_eq(tc_policy_answer(policy, "frob"), TC_SPENDING_UNKNOWN);
+    ck_assert_int_eq(tc_policy_answer(policy, "absent"), TC_SPENDING_UNKNOWN);
+    ck_assert_ptr_nonnull(strstr(tc_policy_json(policy), "\"amount\":[\"/amount\"]"));
+    ck_assert_ptr_nonnull(strstr(tc_policy_json(policy), "\"complete\":false"));
+    tc_policy_free(policy);
+}
+END_TEST
+
 /* Worked out separately from Chao's formulas; the last has no name in two lists. */
 static const struct {
     size_t seen, in_one, in_two, lists;
@@ -209,6 +233,7 @@ Suite *money_suite(void)
     tcase_add_loop_test(tests, each_cause_has_a_reason, 0, TC_COUNT(verdicts));
     tcase_add_test(tests, any_words_give_a_consistent_verdict);
     tcase_add_loop_test(tests, chao2_matches_worked_examples, 0, TC_COUNT(richness));
+    tcase_add_test(tests, the_library_gives_a_policy);
     tcase_add_test(tests, chao2_needs_rare_names);
     suite_add_tcase(suite, tests);
     return suite;

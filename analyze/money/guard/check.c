@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "analyze/money/guard/exec.h"
+
 /* Only the commonest unguarded names are tried as additions, which keeps the work linear. */
 enum { MAX_CANDIDATES = 1000 };
 
@@ -9,6 +11,7 @@ typedef struct {
     const tc_money_job *job;
     tc_guard_report *report;
     tc_guard_list *list;
+    tc_buf stopped; /* without a list, what the command said of each tool */
     tc_clusters intercepted, harmless;
     size_t fully_guarded;
 } check;
@@ -25,7 +28,9 @@ static tc_status check_subject(const tc_subject *subject, const tc_money_verdict
         tc_str name = subject->server.tools[i].name;
         bool moves = verdicts[i].moves_money, caught;
 
-        if ((status = tc_guard_list_catches(&caught, run->list, name, err)) != TC_OK)
+        if (!run->list)
+            caught = run->stopped.data[report->definitions];
+        else if ((status = tc_guard_list_catches(&caught, run->list, name, err)) != TC_OK)
             break;
         report->definitions++;
         money.of += moves;
@@ -35,6 +40,9 @@ static tc_status check_subject(const tc_subject *subject, const tc_money_verdict
         if (moves != caught)
             status =
                 tc_tally_add(moves ? &report->unguarded_names : &report->harmless_names, name, err);
+        if (!caught && tc_is_unjudged(subject, i, &verdicts[i]))
+            report->unjudged =
+                tc_json_push(report->unjudged, tc_judged_json(run->job, subject, i, &verdicts[i]));
         if (moves && !caught)
             report->unguarded =
                 tc_json_push(report->unguarded, tc_judged_json(run->job, subject, i, &verdicts[i]));
@@ -123,32 +131,39 @@ static tc_status choose_additions(tc_guard_report *report, tc_guard_match match,
     return failed ? tc_fail_memory(err) : TC_OK;
 }
 
-tc_status tc_guard_check(tc_guard_report *out, const tc_money_job *job, tc_guard_list *list,
+tc_status tc_guard_check(tc_guard_report *out, const tc_money_job *job, const tc_guard *guard,
                          tc_error *err)
 {
-    check run = {job, out, list};
-    tc_status status;
+    check run = {job, out, guard->list};
+    tc_status status = TC_OK;
 
-    *out = (tc_guard_report){.unguarded = json_array()};
-    status = tc_money_sweep(&job->scope, job->lexicon, check_subject, &run, err);
+    *out = (tc_guard_report){.unguarded = json_array(), .unjudged = json_array()};
+    if (!guard->list)
+        status = tc_guard_ask(&run.stopped, job, guard->command, err);
+    if (status == TC_OK)
+        status = tc_money_sweep(&job->scope, job->lexicon, check_subject, &run, err);
     if (status == TC_OK)
         status = tc_tally_rank(&out->unguarded_names, err);
     if (status == TC_OK)
         status = tc_tally_rank(&out->harmless_names, err);
-    if (status == TC_OK)
-        status = choose_additions(out, tc_guard_list_match(list), err);
+    if (status == TC_OK && guard->list)
+        status = choose_additions(out, tc_guard_list_match(guard->list), err);
+    if (status == TC_OK && !(out->unguarded && out->unjudged))
+        status = tc_fail_memory(err);
     out->intercepted = tc_rate_clustered(&run.intercepted, "money tool");
     out->harmless_share = tc_rate_clustered(&run.harmless, "caught tool");
     out->fully_guarded = tc_rate_of(run.fully_guarded, run.intercepted.count,
                                     tc_unit_name(job->scope.snapshot->unit));
     free(run.intercepted.items);
     free(run.harmless.items);
+    tc_buf_free(&run.stopped);
     return status;
 }
 
 void tc_guard_report_free(tc_guard_report *report)
 {
     json_decref(report->unguarded);
+    json_decref(report->unjudged);
     tc_tally_free(&report->additions);
     tc_tally_free(&report->unguarded_names);
     tc_tally_free(&report->harmless_names);

@@ -7,18 +7,34 @@
 
 #include "analyze/money/guard/file.h"
 #include "base/array.h"
+#include "base/io/reader.h"
 #include "base/json/json.h"
-#include "base/map.h"
+#include "base/text.h"
+#include "scanner/prefilter/atoms.h"
+
+/* An entry is tried only on names that hold one of its keys: the end of a literal that it needs. */
+enum { MAX_KEY_BYTES = 16 };
+
+typedef struct {
+    size_t entry, next; /* the next is a place in `links` plus one, or 0 */
+} key_link;
+
+typedef struct {
+    pcre2_code *pattern;
+    size_t tried; /* the number of the last name that it was tried on */
+} entry_state;
 
 struct tc_guard_list {
     tc_guard_match match;
     tc_map entries; /* folded, for a substring match */
-    tc_str *stems;  /* for a substring match: sorted, and none begins with another */
-    size_t stem_count;
-    pcre2_code **patterns; /* one an entry */
-    size_t pattern_cap;
+    entry_state *states;
+    size_t state_cap, names;
+    tc_map keys;          /* folded; each with its first link. The empty key is in every name */
+    unsigned key_lengths; /* a bit each */
+    key_link *links;
+    size_t link_count, link_cap, open_count;
     pcre2_match_data *found;
-    tc_buf scratch;
+    tc_buf name, folded;
 };
 
 const char *tc_guard_match_name(tc_guard_match match)
@@ -38,20 +54,6 @@ void tc_put_guard_folded(tc_buf *out, tc_str text)
             out->data[i] += 'a' - 'A';
 }
 
-void tc_put_guard_entry(tc_buf *out, tc_str name)
-{
-    size_t start = out->len;
-    bool plain = name.len > 0 && tc_str_trim(name).len == name.len && !strchr("{[", name.ptr[0]);
-
-    /* Whatever JSON leaves unescaped is safe on a line of its own, but for these marks. */
-    tc_json_write_str(out, name, TC_JSON_INERT);
-    if (plain && !out->failed && out->len - start == name.len + 2 &&
-        !strpbrk(out->data + start, ",;#")) {
-        tc_buf_truncate(out, start);
-        tc_buf_put(out, name);
-    }
-}
-
 static tc_status compile(pcre2_code **out, tc_str pattern, tc_error *err)
 {
     PCRE2_UCHAR cause[160];
@@ -68,64 +70,122 @@ static tc_status compile(pcre2_code **out, tc_str pattern, tc_error *err)
     return tc_fail(err, TC_EINPUT, "bad regex at byte %zu: %s", (size_t)offset, (char *)cause);
 }
 
+/* Files the newest entry under a literal, which is folded. */
+static bool add_key(tc_guard_list *list, tc_str literal)
+{
+    tc_str key = tc_str_slice(
+        literal, literal.len > MAX_KEY_BYTES ? literal.len - MAX_KEY_BYTES : 0, literal.len);
+    tc_map_entry *first = tc_map_put(&list->keys, key, NULL);
+
+    if (!first || !TC_RESERVE(list->links, list->link_cap, list->link_count + 1))
+        return false;
+    list->links[list->link_count++] = (key_link){list->entries.count - 1, first->value};
+    first->value = list->link_count;
+    list->key_lengths |= 1U << key.len;
+    list->open_count += key.len == 0;
+    return true;
+}
+
+/* If k of n inputs are needed, so is one of the rarest n - k + 1. */
+static bool add_gate_keys(tc_guard_list *list, const tc_circuit *circuit, tc_gate_id id)
+{
+    const tc_circuit_gate *gate = &circuit->gates[id];
+
+    if (id == TC_GATE_NON_ASCII) /* such a name is tried against every regex */
+        return true;
+    if (gate->input_count == 0)
+        return add_key(list, gate->literal.ptr ? gate->literal : TC_STR(""));
+    for (uint32_t i = 0; i + gate->needed <= gate->input_count; i++)
+        if (!add_gate_keys(list, circuit, circuit->inputs[gate->first_input + i]))
+            return false;
+    return true;
+}
+
+/* Its longest run of plain characters before any bracket or escape. */
+static tc_str glob_literal(tc_str glob)
+{
+    tc_str longest = {glob.ptr, 0};
+
+    for (size_t start = 0, at = 0; at <= glob.len; at++) {
+        if (at < glob.len && !strchr("*?[\\", glob.ptr[at]))
+            continue;
+        if (at - start > longest.len)
+            longest = tc_str_slice(glob, start, at);
+        if (at < glob.len && !strchr("*?", glob.ptr[at]))
+            break;
+        start = at + 1;
+    }
+    return longest;
+}
+
+static tc_status index_entry(tc_guard_list *list, tc_str entry, tc_error *err)
+{
+    tc_str folded = tc_buf_str(&list->folded);
+    tc_circuit circuit;
+    tc_status status;
+    bool added;
+
+    if (list->match == TC_MATCH_REGEX) {
+        if ((status = compile(&list->states[list->entries.count - 1].pattern, entry, err)) != TC_OK)
+            return status;
+        added = tc_circuit_init(&circuit);
+        if (added) {
+            tc_gate_id gate = tc_pattern_gate(&circuit, entry);
+
+            added = !circuit.failed && add_gate_keys(list, &circuit, gate);
+        }
+        tc_circuit_free(&circuit);
+    } else {
+        added = add_key(list, list->match == TC_MATCH_GLOB ? glob_literal(folded) : folded);
+    }
+    if (list->open_count > TC_MAX_OPEN_PATTERNS)
+        return tc_fail(err, TC_ELIMIT,
+                       "a guard list may have at most %d patterns with no literal part",
+                       TC_MAX_OPEN_PATTERNS);
+    return added ? TC_OK : tc_fail_memory(err);
+}
+
 static tc_status add_entry(tc_str entry, void *context, tc_error *err)
 {
     tc_guard_list *list = context;
-    size_t place = list->entries.count;
     bool added;
 
     if (entry.len == 0 && list->match != TC_MATCH_EXACT)
         return TC_OK; /* it would catch everything */
-    if (list->match == TC_MATCH_SUBSTRING) {
-        tc_buf_clear(&list->scratch);
-        tc_put_guard_folded(&list->scratch, entry);
-        entry = tc_buf_str(&list->scratch);
-    }
-    if (list->scratch.failed || !TC_RESERVE(list->patterns, list->pattern_cap, place + 1) ||
+    tc_buf_clear(&list->folded);
+    tc_put_guard_folded(&list->folded, entry);
+    if (list->match == TC_MATCH_SUBSTRING)
+        entry = tc_buf_str(&list->folded);
+    if (list->folded.failed ||
+        !TC_RESERVE(list->states, list->state_cap, list->entries.count + 1) ||
         !tc_map_put(&list->entries, entry, &added))
         return tc_fail_memory(err);
     if (list->entries.count > TC_MAX_GUARD_ENTRIES)
         return tc_fail(err, TC_ELIMIT, "a guard list may have at most %d entries",
                        TC_MAX_GUARD_ENTRIES);
-    return added && list->match == TC_MATCH_REGEX ? compile(&list->patterns[place], entry, err)
-                                                  : TC_OK;
-}
-
-static bool begins_with(tc_str text, tc_str start)
-{
-    return tc_str_equal(tc_str_slice(text, 0, start.len), start);
-}
-
-/* With "buy" listed, "buy_now" adds nothing. Without such entries one binary search is enough. */
-static bool sort_stems(tc_guard_list *list)
-{
-    tc_str *stems = list->stems = calloc(list->entries.count, sizeof *stems);
-
-    if (!stems)
-        return false;
-    for (size_t i = 0; i < list->entries.count; i++)
-        stems[i] = list->entries.entries[i].key;
-    tc_sort(stems, list->entries.count, sizeof *stems, tc_str_order);
-    for (size_t i = 0; i < list->entries.count; i++)
-        if (i == 0 || !begins_with(stems[i], stems[list->stem_count - 1]))
-            stems[list->stem_count++] = stems[i];
-    return true;
+    return added && list->match != TC_MATCH_EXACT ? index_entry(list, entry, err) : TC_OK;
 }
 
 tc_status tc_guard_list_load(tc_guard_list **out, const char *path, tc_guard_match match,
                              tc_error *err)
 {
     tc_guard_list *list = calloc(1, sizeof *list);
-    tc_status status;
+    tc_buf text = {0};
+    tc_status status = list ? tc_read_text(&text, path, err) : tc_fail_memory(err);
 
-    if (!list)
-        return tc_fail_memory(err);
+    if (status != TC_OK)
+        goto done;
+    if (match == TC_MATCH_DEFAULT)
+        match = tc_guard_file_is_exact(tc_buf_str(&text)) ? TC_MATCH_EXACT : TC_MATCH_SUBSTRING;
     list->match = match;
-    status = tc_guard_file_read(path, match >= TC_MATCH_GLOB, add_entry, list, err);
+    status = tc_guard_file_read(tc_buf_str(&text), tc_input_name(path), match >= TC_MATCH_GLOB,
+                                add_entry, list, err);
     if (status == TC_OK && list->entries.count == 0)
-        status = tc_fail(err, TC_EINPUT, "%s: the guard list has no names", path);
-    if (status == TC_OK && (!sort_stems(list) || !(list->found = pcre2_match_data_create(1, NULL))))
+        status = tc_fail(err, TC_EINPUT, "%s: the guard list has no names", tc_input_name(path));
+    if (status == TC_OK && !(list->found = pcre2_match_data_create(1, NULL)))
         status = tc_fail_memory(err);
+done:
+    tc_buf_free(&text);
     if (status == TC_OK)
         *out = list;
     else
@@ -138,12 +198,14 @@ void tc_guard_list_free(tc_guard_list *list)
     if (!list)
         return;
     for (size_t i = 0; i < list->entries.count; i++)
-        pcre2_code_free(list->patterns[i]);
+        pcre2_code_free(list->states[i].pattern);
     pcre2_match_data_free(list->found);
-    free(list->patterns);
-    free(list->stems);
+    free(list->states);
+    free(list->links);
     tc_map_free(&list->entries);
-    tc_buf_free(&list->scratch);
+    tc_map_free(&list->keys);
+    tc_buf_free(&list->name);
+    tc_buf_free(&list->folded);
     free(list);
 }
 
@@ -157,64 +219,62 @@ tc_guard_match tc_guard_list_match(const tc_guard_list *list)
     return list->match;
 }
 
-static int compare_start(const void *text, const void *stem)
+/* Tries one entry on the current name, unless it has been tried. */
+static tc_status try_entry(bool *out, tc_guard_list *list, size_t place, tc_error *err)
 {
-    const tc_str *start = stem;
+    const tc_str entry = list->entries.entries[place].key, name = tc_buf_str(&list->name);
+    entry_state *state = &list->states[place];
+    int result;
 
-    return tc_str_compare(tc_str_slice(*(const tc_str *)text, 0, start->len), *start);
-}
-
-static bool has_stem(const tc_guard_list *list, tc_str folded)
-{
-    for (size_t i = 0; i < folded.len; i++) {
-        tc_str rest = tc_str_slice(folded, i, folded.len);
-
-        if (bsearch(&rest, list->stems, list->stem_count, sizeof *list->stems, compare_start))
-            return true;
+    if (state->tried == list->names)
+        return TC_OK;
+    state->tried = list->names;
+    if (list->match != TC_MATCH_REGEX) {
+        *out = list->match == TC_MATCH_GLOB
+                   ? fnmatch(entry.ptr, name.ptr, 0) == 0
+                   : memmem(tc_buf_text(&list->folded), name.len, entry.ptr, entry.len) != NULL;
+        return TC_OK;
     }
-    return false;
-}
-
-static bool fits_glob(const tc_guard_list *list, const char *name)
-{
-    for (size_t i = 0; i < list->entries.count; i++)
-        if (fnmatch(list->entries.entries[i].key.ptr, name, 0) == 0)
-            return true;
-    return false;
-}
-
-static tc_status fits_regex(bool *out, tc_guard_list *list, tc_str name, tc_error *err)
-{
-    *out = false;
-    for (size_t i = 0; i < list->entries.count && !*out; i++) {
-        int result =
-            pcre2_match(list->patterns[i], (PCRE2_SPTR)name.ptr, name.len, 0, 0, list->found, NULL);
-
-        if (result < 0 && result != PCRE2_ERROR_NOMATCH)
-            return tc_fail(err, TC_ELIMIT, "the guard's regex '%.100s' takes too long on '%.100s'",
-                           list->entries.entries[i].key.ptr, name.ptr);
-        *out = result >= 0;
-    }
+    result = pcre2_match(state->pattern, (PCRE2_SPTR)name.ptr, name.len, 0, 0, list->found, NULL);
+    if (result < 0 && result != PCRE2_ERROR_NOMATCH)
+        return tc_fail(err, TC_ELIMIT, "the guard's regex '%.100s' takes too long on '%.100s'",
+                       entry.ptr, name.ptr);
+    *out = result >= 0;
     return TC_OK;
+}
+
+static tc_status try_key(bool *out, tc_guard_list *list, tc_str key, tc_error *err)
+{
+    const tc_map_entry *first =
+        list->key_lengths >> key.len & 1 ? tc_map_find(&list->keys, key) : NULL;
+    tc_status status = TC_OK;
+
+    for (size_t at = first ? first->value : 0; at && !*out && status == TC_OK;
+         at = list->links[at - 1].next)
+        status = try_entry(out, list, list->links[at - 1].entry, err);
+    return status;
 }
 
 tc_status tc_guard_list_catches(bool *out, tc_guard_list *list, tc_str name, tc_error *err)
 {
-    tc_buf_clear(&list->scratch);
-    if (list->match == TC_MATCH_SUBSTRING)
-        tc_put_guard_folded(&list->scratch, name);
-    else
-        tc_buf_put(&list->scratch, name); /* for its terminator */
-    if (list->scratch.failed)
+    const bool every = list->match == TC_MATCH_REGEX && !tc_text_is_ascii(name);
+    tc_status status;
+
+    *out = list->match == TC_MATCH_EXACT && tc_map_find(&list->entries, name);
+    if (list->match == TC_MATCH_EXACT)
+        return TC_OK;
+    list->names++;
+    tc_buf_clear(&list->name);
+    tc_buf_put(&list->name, name); /* for its terminator */
+    tc_buf_clear(&list->folded);
+    tc_put_guard_folded(&list->folded, name);
+    if (list->name.failed || list->folded.failed)
         return tc_fail_memory(err);
-    name = tc_buf_str(&list->scratch);
-    if (list->match == TC_MATCH_REGEX)
-        return fits_regex(out, list, name, err);
-    if (list->match == TC_MATCH_SUBSTRING)
-        *out = has_stem(list, name);
-    else if (list->match == TC_MATCH_GLOB)
-        *out = fits_glob(list, name.ptr);
-    else
-        *out = tc_map_find(&list->entries, name) != NULL;
-    return TC_OK;
+    status = try_key(out, list, TC_STR(""), err);
+    for (size_t i = 0; every && i < list->entries.count && !*out && status == TC_OK; i++)
+        status = try_entry(out, list, i, err);
+    for (size_t at = 0; at < name.len && !*out; at++)
+        for (size_t len = 1; len <= MAX_KEY_BYTES && at + len <= name.len && status == TC_OK; len++)
+            status = try_key(out, list, (tc_str){list->folded.data + at, len}, err);
+    return status;
 }

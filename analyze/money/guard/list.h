@@ -6,8 +6,18 @@
 
 enum { TC_MAX_GUARD_ENTRIES = 100000 };
 
-/* Only a substring ignores case, and only that of ASCII letters. */
-typedef enum { TC_MATCH_SUBSTRING, TC_MATCH_EXACT, TC_MATCH_GLOB, TC_MATCH_REGEX } tc_guard_match;
+/* Patterns with no literal part, each of which must be tried on every name. */
+enum { TC_MAX_OPEN_PATTERNS = 1000 };
+
+/* Only a substring ignores case, and only that of ASCII letters. It is the default, but for a
+ * list that `vocab` wrote. */
+typedef enum {
+    TC_MATCH_SUBSTRING,
+    TC_MATCH_EXACT,
+    TC_MATCH_GLOB,
+    TC_MATCH_REGEX,
+    TC_MATCH_DEFAULT
+} tc_guard_match;
 
 #define TC_GUARD_MATCH_NAMES "substring|exact|glob|regex"
 
@@ -25,9 +35,6 @@ tc_guard_match tc_guard_list_match(const tc_guard_list *list);
 
 /* Fails if a pattern hits its match limit, since a miss would be a guess. */
 tc_status tc_guard_list_catches(bool *out, tc_guard_list *list, tc_str name, tc_error *err);
-
-/* Appends a name as one entry of a list: as it is if that is safe, else as a JSON string. */
-void tc_put_guard_entry(tc_buf *out, tc_str name);
 
 /* Appends text with its ASCII letters in lower case, as a substring match sees it. */
 void tc_put_guard_folded(tc_buf *out, tc_str text);
