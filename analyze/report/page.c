@@ -1,7 +1,7 @@
 /* The frame of the page: its policy, header, sections and footer. */
 #include <openssl/evp.h>
 
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/sections.h"
 #include "base/io/assets.h"
 #include "base/version.h"
 

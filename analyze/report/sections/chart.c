@@ -1,8 +1,8 @@
-#include "analyze/report/chart.h"
+#include "analyze/report/sections/chart.h"
 
 #include <math.h>
 
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/sections.h"
 #include "base/clock.h"
 
 /* Pixels from the top of a chart with two axes. */

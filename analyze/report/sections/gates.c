@@ -1,7 +1,7 @@
 /* The sections on the gate rate: by snapshot, over time, and before and after calibration. */
 #include "analyze/detect/show_caveats.h"
-#include "analyze/report/chart.h"
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/chart.h"
+#include "analyze/report/sections/sections.h"
 #include "base/clock.h"
 
 static void begin_row(tc_buf *out, const tc_snapshot *snapshot)

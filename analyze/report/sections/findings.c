@@ -1,5 +1,5 @@
 /* The table of findings. It is whole without data/report/report.js, which filters and sorts it. */
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/sections.h"
 
 static void put_row(tc_buf *out, const tc_selected *item)
 {

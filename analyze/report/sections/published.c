@@ -1,8 +1,8 @@
 /* The section that sets published figures beside ours. */
 #include <math.h>
 
-#include "analyze/report/chart.h"
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/chart.h"
+#include "analyze/report/sections/sections.h"
 #include "analyze/reproduce/show.h"
 
 static size_t evidence_of(const tc_replica *replica)

@@ -1,4 +1,4 @@
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/sections.h"
 
 void tc_html_figure(tc_buf *out, const tc_rate *rate)
 {

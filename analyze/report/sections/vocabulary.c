@@ -1,8 +1,8 @@
 /* The section on the names of tools that move money. */
 #include <stdlib.h>
 
-#include "analyze/report/chart.h"
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/chart.h"
+#include "analyze/report/sections/sections.h"
 
 enum { COMMONEST_NAMES = 8 };
 

@@ -1,6 +1,6 @@
 /* The sections on what the sources gave: outcomes, and fields. */
-#include "analyze/report/chart.h"
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/chart.h"
+#include "analyze/report/sections/sections.h"
 #include "scanner/definition/fields.h"
 
 static void put_outcome_bar(tc_buf *out, const tc_rates *rates)

@@ -1,5 +1,5 @@
 /* The section that breaks findings down by code: one row a code, one column a snapshot. */
-#include "analyze/report/sections.h"
+#include "analyze/report/sections/sections.h"
 
 static size_t heat_of(const tc_rate *rate)
 {
