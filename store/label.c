@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/array.h"
-#include "base/clock.h"
 #include "store/query.h"
 
 static const char *const verdict_names[] = {"true", "false", "unsure"};
@@ -26,16 +25,13 @@ bool tc_verdict_parse(tc_verdict *out, tc_str name)
 
 tc_status tc_label_put(tc_store *store, const tc_label *label, tc_error *err)
 {
-    char now[TC_TIME_SIZE];
-
-    tc_time_now(now);
     return tc_change(store, err,
                      "INSERT OR REPLACE INTO label VALUES (?, ?, ?, ?, ?, ?,"
                      " (SELECT ifnull(max(id), 0) FROM definition))",
                      tc_sql_text(label->fingerprint), tc_sql_text(tc_verdict_name(label->verdict)),
                      tc_sql_text(label->reason), tc_sql_text(label->code),
                      tc_sql_text(label->labelled_by),
-                     tc_sql_text(label->labelled_at ? label->labelled_at : now));
+                     tc_sql_text(label->labelled_at ? label->labelled_at : ""));
 }
 
 tc_status tc_label_remove(bool *removed, tc_store *store, const char *fingerprint, tc_error *err)
@@ -62,7 +58,9 @@ static tc_status add_label(tc_labels *list, const tc_query *row, tc_error *err)
         .reason = tc_arena_text(&list->arena, tc_column_text(row, 2)),
         .code = tc_arena_text(&list->arena, tc_column_text(row, 3)),
         .labelled_by = tc_arena_text(&list->arena, tc_column_text(row, 4)),
-        .labelled_at = tc_arena_text(&list->arena, tc_column_text(row, 5)),
+        .labelled_at =
+            tc_column_str(row, 5).len ? tc_arena_text(&list->arena, tc_column_text(row, 5)) : NULL,
+        .last_definition = tc_column_int(row, 6),
     };
     if (!tc_verdict_parse(&label->verdict, tc_column_str(row, 1)))
         return tc_store_damaged(row->store, "a label has no verdict", err);
@@ -75,7 +73,7 @@ tc_status tc_labels_read(tc_labels *out, tc_store *store, tc_error *err)
     tc_status status = TC_OK;
     tc_query query = tc_query_open(store,
                                    "SELECT fingerprint, verdict, reason, code, labelled_by,"
-                                   " labelled_at FROM label ORDER BY fingerprint",
+                                   " labelled_at, last_definition FROM label ORDER BY fingerprint",
                                    NULL);
 
     while (status == TC_OK && tc_query_row(&query))

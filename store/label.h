@@ -2,6 +2,8 @@
 #ifndef TC_LABEL_H
 #define TC_LABEL_H
 
+#include <stdint.h>
+
 #include "base/map.h"
 #include "store/store.h"
 
@@ -18,7 +20,8 @@ typedef struct {
     const char *reason;
     const char *code; /* of the finding */
     const char *labelled_by;
-    const char *labelled_at; /* as base/clock.h formats it; NULL when putting: now */
+    const char *labelled_at; /* as base/clock.h formats it */
+    int64_t last_definition; /* when read: the newest that the store held when the label came */
 } tc_label;
 
 /* Adds a label, or replaces the one with that fingerprint. The caller commits. */

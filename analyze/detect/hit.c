@@ -24,18 +24,23 @@ static tc_status look_up(const tc_label **out, const tc_labels *labels, const tc
     return status;
 }
 
-tc_status tc_label_of(const tc_label **out, const tc_labels *labels, const tc_finding *finding,
+tc_status tc_label_of(const tc_label **out, const tc_labels *labels, const tc_hit *hit,
                       tc_error *err)
 {
-    tc_finding uncovered = *finding;
+    tc_finding uncovered = hit->finding;
 
     *out = NULL;
     if (!labels || labels->count == 0)
         return TC_OK;
 
-    tc_status status = look_up(out, labels, finding, err);
+    tc_status status = look_up(out, labels, &hit->finding, err);
 
-    /* 0.1.0 gave no finding a cover. */
+    if (status != TC_OK || *out)
+        return status;
+    /* 0.1.0 gave no finding a cover, so its labels say nothing of a definition that came later. */
     memset(uncovered.cover, 0, sizeof uncovered.cover);
-    return status == TC_OK && !*out ? look_up(out, labels, &uncovered, err) : status;
+    status = look_up(out, labels, &uncovered, err);
+    if (*out && hit->definition > (*out)->last_definition)
+        *out = NULL;
+    return status;
 }

@@ -65,6 +65,12 @@ static tc_status read_label(tc_label *label, const json_t *line, tc_arena *arena
     return arena->failed ? tc_fail_memory(err) : tc_label_check(label, err);
 }
 
+/* One with no date is older than any that has one. */
+static bool is_newer(const tc_label *a, const tc_label *b)
+{
+    return a->labelled_at && (!b->labelled_at || strcmp(a->labelled_at, b->labelled_at) > 0);
+}
+
 static tc_status add_line(tc_labels *list, tc_str text, tc_error *err)
 {
     tc_label label = {0};
@@ -89,7 +95,8 @@ static tc_status add_line(tc_labels *list, tc_str text, tc_error *err)
     else if (list->items[entry->value].verdict != label.verdict)
         return tc_fail(err, TC_EINPUT, "an earlier line gives %s another verdict",
                        label.fingerprint);
-    list->items[entry->value] = label;
+    if (is_new || !is_newer(&list->items[entry->value], &label))
+        list->items[entry->value] = label;
     return TC_OK;
 }
 
@@ -126,12 +133,6 @@ void tc_label_file_put(tc_buf *out, const tc_labels *labels)
 static bool say_the_same(const tc_label *a, const tc_label *b)
 {
     return a->verdict == b->verdict && tc_str_equal(tc_str_of(a->reason), tc_str_of(b->reason));
-}
-
-/* One with no date is neither older nor newer. */
-static bool is_newer(const tc_label *a, const tc_label *b)
-{
-    return a->labelled_at && b->labelled_at && strcmp(a->labelled_at, b->labelled_at) > 0;
 }
 
 static tc_status merge_one(tc_label_merge *counts, tc_store *store, tc_label label,
@@ -175,6 +176,17 @@ tc_status tc_labels_merge(tc_label_merge *out, tc_store *store, const tc_labels 
     return status;
 }
 
+tc_status tc_label_record(tc_store *store, tc_label label, tc_error *err)
+{
+    char now[TC_TIME_SIZE];
+    tc_status status;
+
+    tc_time_now(now);
+    label.labelled_at = now;
+    status = tc_label_put(store, &label, err);
+    return status == TC_OK ? tc_store_commit(store, err) : status;
+}
+
 size_t tc_labels_at_risk(const tc_labels *in_file, const tc_labels *stored)
 {
     size_t count = 0;
@@ -183,7 +195,8 @@ size_t tc_labels_at_risk(const tc_labels *in_file, const tc_labels *stored)
         const tc_label *theirs = &in_file->items[i];
         const tc_label *ours = tc_labels_find(stored, theirs->fingerprint);
 
-        count += !ours || (!say_the_same(ours, theirs) && is_newer(theirs, ours));
+        count += !ours ||
+                 (!say_the_same(ours, theirs) && (is_newer(theirs, ours) || !ours->labelled_at));
     }
     return count;
 }

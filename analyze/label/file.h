@@ -33,6 +33,9 @@ typedef struct {
 tc_status tc_labels_merge(tc_label_merge *out, tc_store *store, const tc_labels *labels,
                           const char *by, tc_error *err);
 
+/* Stores a verdict that was given just now, and commits. */
+tc_status tc_label_record(tc_store *store, tc_label label, tc_error *err);
+
 /* How many of a file's labels would be lost if the stored ones were written over it. */
 size_t tc_labels_at_risk(const tc_labels *in_file, const tc_labels *stored);
 

@@ -4,9 +4,6 @@
 
 #include "base/array.h"
 
-/* Fewer could be the first few by chance, when somebody has labelled findings of their choice. */
-enum { FEWEST_IN_A_SAMPLE = 5 };
-
 /* A row of figures while the walk lasts: the scanner's, a code's or a rule's. */
 typedef struct {
     tc_code_rate rate;
@@ -166,15 +163,15 @@ static void count_in(tally *t, row *r, size_t unit, const tc_subject *subject,
         keep_sample(t, r, subject, finding);
 }
 
-static size_t flags_of(tally *t, const tc_finding *finding)
+static size_t flags_of(tally *t, tc_hit hit)
 {
     static const size_t by_verdict[] = {
         [TC_VERDICT_TRUE] = SOME_TRUE, [TC_VERDICT_UNSURE] = SOME_UNSURE};
     const tc_label *label = NULL;
 
-    if (finding->severity < t->options.fail_on)
+    if (hit.finding.severity < t->options.fail_on)
         return HIT;
-    t->failed |= tc_label_of(&label, t->options.labels, finding, NULL) != TC_OK;
+    t->failed |= tc_label_of(&label, t->options.labels, &hit, NULL) != TC_OK;
     return HIT | GATED | (label ? by_verdict[label->verdict] : SOME_UNREAD);
 }
 
@@ -214,7 +211,7 @@ tc_status tc_breakdown_add(tally *t, size_t unit, const tc_subject *subject,
 
     list_rules(t);
     for (size_t i = 0; !t->failed && (finding = tc_findings_unmerged(findings, i)); i++) {
-        size_t flags = flags_of(t, finding);
+        size_t flags = flags_of(t, tc_hit_of(t->gates->snapshot, subject, finding));
 
         count_in(t, row_of(t, finding->code, finding->rule), unit, subject, finding, flags);
         if (i >= findings->count)
@@ -312,13 +309,13 @@ static void finish(tally *t, const tc_map *units, const char *unit, const tc_rat
         return;
     count_cells(t, units);
     out->verdicts = t->rows[SCANNER].all;
-    out->estimate = tc_estimate_of(t->rows[SCANNER].sample, gated, FEWEST_IN_A_SAMPLE);
+    out->estimate = tc_estimate_of(t->rows[SCANNER].sample, gated, TC_FEWEST_IN_A_SAMPLE);
     is_sampled = !tc_rate_is_refused(&out->estimate.precision);
     for (row *r = &t->rows[SCANNER + 1]; r < t->rows + t->row_count; r++) {
         r->rate.subjects = rate_in(t, r, r->hit, unit);
         r->rate.gated = rate_in(t, r, r->all.gated, unit);
         r->rate.estimate =
-            tc_estimate_of(r->sample, &r->rate.gated, is_sampled ? 1 : FEWEST_IN_A_SAMPLE);
+            tc_estimate_of(r->sample, &r->rate.gated, is_sampled ? 1 : TC_FEWEST_IN_A_SAMPLE);
         *(r->rate.rule ? &out->rules[out->rule_count++] : &out->codes[out->code_count++]) = r->rate;
     }
     tc_sort(out->codes, out->code_count, sizeof *out->codes, by_weight);

@@ -13,6 +13,9 @@
 
 #include "analyze/stats/rate.h"
 
+/* Fewer could come first by chance, when somebody has labelled findings of their own choice. */
+enum { TC_FEWEST_IN_A_SAMPLE = 5 };
+
 /* A name's place in the order. */
 uint64_t tc_sample_rank(tc_str name, size_t seed);
 

@@ -75,7 +75,7 @@ static tc_status add(selecting *s, const tc_subject *subject, const tc_finding *
     tc_status status = tc_finding_fingerprint(item.fingerprint, finding, err);
 
     if (status != TC_OK ||
-        (status = tc_label_of(&item.label, selection->labels, finding, err)) != TC_OK)
+        (status = tc_label_of(&item.label, selection->labels, &item.hit, err)) != TC_OK)
         return status;
     if (!turn || !TC_RESERVE(selection->items, selection->cap, selection->count + 1))
         return tc_fail_memory(err);

@@ -17,13 +17,15 @@ const char *tc_agreement_name(tc_agreement agreement)
 
 enum { FEWEST_INDEPENDENT = 10 };
 
-/* To call a share consistent, our interval must be narrower than it, or than this. */
-static const double widest_consistent = 0.10;
-
+/*
+ * To call a share consistent, our interval must be no wider than from half of it to twice it. Ten
+ * points will always do, and over thirty never.
+ */
 static bool could_have_differed(const tc_rate *ours, double share)
 {
-    return ours->interval.high - ours->interval.low <=
-           fmax(widest_consistent, fmin(share, 1 - share));
+    double widest = fmin(fmax(1.5 * fmin(share, 1 - share), 0.10), 0.30);
+
+    return ours->interval.high - ours->interval.low <= widest;
 }
 
 tc_claim_verdict tc_claim_judge(const tc_rate *ours, const tc_stated *stated, bool independent)

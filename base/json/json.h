@@ -45,6 +45,7 @@ enum {
     TC_JSON_CANONICAL = 1 << 0, /* sorted keys, and 1.0 as 1: the form that is hashed */
     TC_JSON_PRETTY = 1 << 1,
     TC_JSON_INERT = 1 << 2, /* also escape controls and invisible characters, for output */
+    TC_JSON_YAML = 1 << 3,  /* and as YAML needs: no surrogate pairs, no raw U+FFFE or U+FFFF */
 };
 
 /* A NULL value is written as null. */

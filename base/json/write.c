@@ -13,7 +13,7 @@ typedef struct {
     size_t order;
 } member;
 
-static void write_escape(tc_buf *out, uint32_t c)
+static void write_escape(tc_buf *out, uint32_t c, unsigned flags)
 {
     static const char meanings[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
     const char *meaning = c && c < 0x80 ? strchr(meanings, (int)c) : NULL;
@@ -22,6 +22,8 @@ static void write_escape(tc_buf *out, uint32_t c)
         tc_buf_add(out, (char[]){'\\', letters[meaning - meanings]}, 2);
     else if (c < 0x10000)
         tc_buf_printf(out, "\\u%04x", c);
+    else if (flags & TC_JSON_YAML)
+        tc_buf_printf(out, "\\U%08x", c);
     else
         tc_buf_printf(out, "\\u%04x\\u%04x", 0xD7C0 + (c >> 10), 0xDC00 + (c & 0x3FF));
 }
@@ -46,8 +48,9 @@ void tc_json_write_str(tc_buf *out, tc_str text, unsigned flags)
         if (at == text.len)
             break;
         c = tc_utf8_next(text, &at);
-        if (c < 0x7F || ((flags & TC_JSON_INERT) && tc_char_is_hidden(c)))
-            write_escape(out, c);
+        if (c < 0x7F || ((flags & TC_JSON_INERT) && tc_char_is_hidden(c)) ||
+            ((flags & TC_JSON_YAML) && (c | 1) == 0xFFFF))
+            write_escape(out, c, flags);
         else
             tc_utf8_put(out, c);
     }

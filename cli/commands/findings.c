@@ -64,7 +64,7 @@ static tc_status list_hit(listing *l, tc_hit hit, tc_error *err)
     tc_status status = tc_finding_fingerprint(fingerprint, &hit.finding, err);
     const tc_label *label;
 
-    if (status != TC_OK || (status = tc_label_of(&label, &l->labels, &hit.finding, err)) != TC_OK)
+    if (status != TC_OK || (status = tc_label_of(&label, &l->labels, &hit, err)) != TC_OK)
         return status;
     if (l->args->label != LABEL_ANY && l->args->label != (label ? (int)label->verdict : LABEL_NONE))
         return TC_OK;
@@ -159,7 +159,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
         return status;
     l.summaries = json_array();
     tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
-    tc_doc_list(&cli->doc, "findings", TC_HIT_COLUMNS ",label");
+    tc_doc_list(&cli->doc, "findings", TC_HIT_COLUMNS ",label,rule,model_score");
     status = tc_labels_read(&l.labels, cli->store, err);
     for (size_t i = 0; status == TC_OK && i < analysis.snapshots->count; i++) {
         l.snapshot = &analysis.snapshots->items[i];

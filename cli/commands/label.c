@@ -1,18 +1,18 @@
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "analyze/detect/show_hit.h"
 #include "analyze/label/file.h"
-#include "base/io/write_file.h"
+#include "analyze/label/show.h"
+#include "analyze/rates/sample.h"
 #include "cli/shared/analysis.h"
+#include "cli/shared/label_files.h"
 #include "cli/shared/label_loop.h"
 
 enum { SHORTEST_PREFIX = 6 };
 
 typedef struct {
-    const char *reason, *by, *import, *export, *server;
+    const char *reason, *by, *import, *export, *examples, *server;
     cli_list codes;
-    size_t limit;
+    size_t limit, sample, seed;
     bool remove, again, force;
 } label_args;
 
@@ -24,8 +24,14 @@ static const cli_option options[] = {
     {"remove", CLI_FLAG, AT(remove), NULL, "take the fingerprint's label away"},
     {"import", CLI_TEXT, AT(import), "FILE", "add the labels in a file; the newer of two wins"},
     {"export", CLI_OUTPUT, AT(export), "FILE", "write all labels to a file, or to - for stdout"},
-    {"force", CLI_FLAG, AT(force), NULL, "export even if the file has labels that the store lacks"},
-    {"code", CLI_LIST, AT(codes), "CODE", "in the loop, only this code or family; repeatable"},
+    {"examples", CLI_OUTPUT, AT(examples), "FILE",
+     "write the findings labelled false as a pack's must-pass examples"},
+    {"force", CLI_FLAG, AT(force), NULL, "write the file even if something in it would be lost"},
+    {"sample", CLI_COUNT, AT(sample), "N",
+     "in the loop, only a random N of each snapshot's gated servers"},
+    {"seed", CLI_COUNT, AT(seed), "N",
+     "another random sample; give it to 'rates' too (default: 0)"},
+    {"code", CLI_LIST, AT(codes), "CODE", "only this code or family; repeatable"},
     {"server", CLI_TEXT, AT(server), "NAME", "in the loop, only this server or file"},
     {"again", CLI_FLAG, AT(again), NULL, "in the loop, also findings that have a label"},
     {"limit", CLI_COUNT, AT(limit), "N", "in the loop, at most so many findings (default: 1000)"},
@@ -37,71 +43,6 @@ static const char *labeller(const label_args *args)
     const char *user = getenv("USER");
 
     return args->by && *args->by ? args->by : user && *user ? user : "unknown";
-}
-
-static tc_status import_labels(cli_context *cli, const label_args *args, tc_error *err)
-{
-    tc_labels labels = {0};
-    tc_store *store = NULL;
-    tc_label_merge merge;
-    tc_status status = tc_label_file_read(&labels, args->import, err);
-
-    if (status == TC_OK)
-        status = cli_store(&store, cli, TC_STORE_WRITE, err);
-    if (status == TC_OK &&
-        (status = tc_labels_merge(&merge, store, &labels, args->by, err)) != TC_OK)
-        tc_error_prefix(err, "%s", args->import);
-    if (status == TC_OK)
-        tc_buf_printf(tc_doc_line(&cli->doc, 0),
-                      "%zu added, %zu replaced, %zu unchanged, %zu newer in the store", merge.added,
-                      merge.replaced, merge.unchanged, merge.kept);
-    tc_labels_free(&labels);
-    return status;
-}
-
-static tc_status check_overwrite(const char *path, const tc_labels *stored, tc_error *err)
-{
-    tc_labels old = {0};
-    struct stat facts;
-    tc_status status;
-    size_t at_risk;
-
-    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return TC_OK;
-    status = tc_label_file_read(&old, path, err);
-    at_risk = tc_labels_at_risk(&old, stored);
-    tc_labels_free(&old);
-    if (status != TC_OK)
-        return tc_fail(err, status, "%s (--force writes over the file)", err->text);
-    if (at_risk > 0)
-        return tc_fail(err, TC_EINPUT,
-                       "%s has %zu labels that are newer or not in the store: --import it first, "
-                       "or drop them with --force",
-                       path, at_risk);
-    return TC_OK;
-}
-
-static tc_status export_labels(cli_context *cli, const label_args *args, tc_error *err)
-{
-    bool to_stdout = strcmp(args->export, "-") == 0;
-    tc_labels labels = {0};
-    tc_store *store = NULL;
-    tc_buf text = {0};
-    tc_status status = cli_store(&store, cli, TC_STORE_READ, err);
-
-    if (status == TC_OK)
-        status = tc_labels_read(&labels, store, err);
-    tc_label_file_put(to_stdout ? &cli->out : &text, &labels);
-    if (status == TC_OK && !to_stdout && !args->force)
-        status = check_overwrite(args->export, &labels, err);
-    if (status == TC_OK && !to_stdout && (status = tc_buf_status(&text, err)) == TC_OK &&
-        (status = tc_write_file(args->export, tc_buf_str(&text), err)) == TC_OK) {
-        tc_put_counted(tc_doc_line(&cli->doc, 0), labels.count, "label");
-        tc_buf_puts(tc_doc_span(&cli->doc, TC_TINT_NONE), " written");
-    }
-    tc_buf_free(&text);
-    tc_labels_free(&labels);
-    return status;
 }
 
 static tc_status remove_label(cli_context *cli, const char *fingerprint, tc_error *err)
@@ -129,6 +70,7 @@ static tc_status fill_queue(tc_label_queue *queue, cli_context *cli, const char 
         tc_scope scope = cli_scope(cli, &analysis.snapshots->items[i]);
 
         scope.server = server;
+        scope.scan_toolless = !queue->sample; /* a sample is of those that a rate counts */
         status = tc_label_queue_add(queue, &scope, analysis.detector, err);
     }
     return status;
@@ -171,15 +113,27 @@ static tc_status label_one(cli_context *cli, const label_args *args, tc_error *e
                        SHORTEST_PREFIX);
     if ((status = cli_store(&store, cli, TC_STORE_WRITE, err)) == TC_OK &&
         (status = fill_queue(&found, cli, NULL, err)) == TC_OK &&
-        (status = identify(&label, cli, &found, err)) == TC_OK &&
-        (status = tc_label_put(store, &label, err)) == TC_OK)
-        status = tc_store_commit(store, err);
+        (status = identify(&label, cli, &found, err)) == TC_OK)
+        status = tc_label_record(store, label, err);
     tc_buf_printf(tc_doc_line(&cli->doc, 0), "%s labelled %s", label.fingerprint,
                   tc_verdict_name(label.verdict));
-    if (found.count > 0)
-        tc_show_hit(&cli->doc, 1, &found.items[0].hit);
+    if (status == TC_OK && found.count > 0)
+        status = tc_show_pending(&cli->doc, store, &found.items[0], true, err);
     cli->exit_code = CLI_EXIT_OK;
     tc_label_queue_free(&found);
+    return status;
+}
+
+/* A program gets the whole queue at once, and answers with --import. */
+static tc_status list_queue(cli_context *cli, const tc_label_queue *queue, tc_error *err)
+{
+    tc_status status = TC_OK;
+
+    tc_doc_list(&cli->doc, "pending", TC_PENDING_COLUMNS);
+    for (size_t i = 0; status == TC_OK && i < queue->count; i++)
+        if ((status = tc_show_pending(&cli->doc, cli->store, &queue->items[i], true, err)) == TC_OK)
+            status = cli_stream(cli, err);
+    tc_doc_set(&cli->doc, "total", tc_json_count(queue->fingerprints.count));
     return status;
 }
 
@@ -190,17 +144,21 @@ static tc_status label_many(cli_context *cli, const label_args *args, tc_error *
         .severity = cli->fail_on,
         .codes = {args->codes.items, args->codes.count},
         .labels = args->again ? NULL : &labels,
+        .sample = args->sample == SIZE_MAX ? 0 : args->sample,
+        .seed = args->seed,
         .limit = args->limit,
     };
+    bool asks = tc_doc_wants(&cli->doc, TC_VIEW_PROSE);
     tc_store *store = NULL;
-    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
+    tc_status status = cli_store(&store, cli, asks ? TC_STORE_WRITE : TC_STORE_READ, err);
 
     if (status == TC_OK)
         status = tc_labels_read(&labels, store, err);
     if (status == TC_OK)
         status = fill_queue(&queue, cli, args->server, err);
     if (status == TC_OK && cli->exit_code == CLI_EXIT_OK)
-        status = cli_label_loop(cli, &queue, labeller(args), err);
+        status =
+            asks ? cli_label_loop(cli, &queue, labeller(args), err) : list_queue(cli, &queue, err);
     tc_label_queue_free(&queue);
     tc_labels_free(&labels);
     return status;
@@ -210,17 +168,27 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
 {
     const label_args *args = given;
     size_t operands = cli->operands.count;
+    bool is_sampled = args->sample != SIZE_MAX;
 
-    if ((args->import != NULL) + (args->export != NULL) + (operands > 0) > 1)
-        return tc_fail(err, TC_EINPUT, "give only one of a fingerprint, --import and --export");
+    if (!!args->import + !!args->export + !!args->examples + (operands > 0) + is_sampled > 1)
+        return tc_fail(
+            err, TC_EINPUT,
+            "give only one of a fingerprint, --sample, --import, --export and --examples");
+    if (is_sampled && (args->sample == 0 || args->server))
+        return tc_fail(err, TC_EINPUT, "--sample takes a number above 0, and no --server");
+    if (args->sample < TC_FEWEST_IN_A_SAMPLE)
+        cli_note(cli, "'rates' estimates from %d servers or more.", TC_FEWEST_IN_A_SAMPLE);
     if (args->remove && operands != 1)
         return tc_fail(err, TC_EINPUT, "--remove takes a fingerprint and no verdict");
     if (args->reason && (operands == 0 || args->remove))
         return tc_fail(err, TC_EINPUT, "--reason goes with a fingerprint and a verdict");
     if (args->import)
-        return import_labels(cli, args, err);
+        return cli_labels_import(cli, args->import, args->by, err);
     if (args->export)
-        return export_labels(cli, args, err);
+        return cli_labels_export(cli, args->export, args->force, err);
+    if (args->examples)
+        return cli_labels_examples(cli, args->examples, args->force,
+                                   (tc_code_choice){args->codes.items, args->codes.count}, err);
     if (args->remove)
         return remove_label(cli, cli->operands.items[0], err);
     return operands > 0 ? label_one(cli, args, err) : label_many(cli, args, err);
@@ -235,13 +203,15 @@ const cli_command cli_label_command = {
         "Records a verdict on the finding with that fingerprint, or its first digits. With no "
         "fingerprint, it shows each gating finding that has no label and asks. A label lasts while "
         "the code, the tool's name and the text stay the same.\n"
-        "'rates' turns labels into a false-alarm rate and a precision.",
-    .example = "toolcensus label --rules my-pack.yaml\n"
+        "'rates' turns labels into a false-alarm rate and a precision, which it estimates from a "
+        "--sample. With --format json, jsonl or csv, the findings are listed and nothing is asked.",
+    .example = "toolcensus label --rules my-pack.yaml --sample 30\n"
                "toolcensus label 3f9a1c false --reason 'describes the API key parameter'\n"
                "toolcensus label --export labels.jsonl",
     .uses = CLI_USES_ALL,
+    .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(label_args),
-    .defaults = &(const label_args){.limit = 1000},
+    .defaults = &(const label_args){.limit = 1000, .sample = SIZE_MAX},
     .run = run,
 };

@@ -2,12 +2,11 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "analyze/label/file.h"
+#include "analyze/label/show.h"
 #include "base/text.h"
-
-/* So much text is shown on each side of the match until the reader asks for all of it. */
-enum { CONTEXT_BYTES = 1000 };
 
 #define PROMPT "t true, f false, u unsure, each with a reason; a all text, s skip, b back, q quit> "
 
@@ -16,57 +15,48 @@ typedef struct {
     const tc_label_queue *queue;
     const char *by;
     size_t at; /* in the queue */
-    tc_map given;
+    struct {
+        bool given, is_true;
+    } * verdicts; /* one an item */
+    bool seen_in_full;
     tc_buf answer;
     bool done;
 } sitting;
 
-/* Line breaks are kept, behind a bar, so that no text can pass for ours. */
-static void show_lines(tc_doc *doc, tc_tint tint, tc_str text)
+/* Whether an earlier verdict has settled what this one could tell. */
+static bool is_moot(const sitting *s, size_t at)
 {
-    const char *end;
+    const tc_pending *items = s->queue->items;
 
-    while (text.len && (end = memchr(text.ptr, '\n', text.len))) {
-        tc_doc_mark(doc, tint, tc_str_slice(text, 0, (size_t)(end - text.ptr)));
-        tc_buf_puts(tc_doc_line(doc, 1), "| ");
-        text = tc_str_slice(text, (size_t)(end - text.ptr) + 1, text.len);
-    }
-    tc_doc_mark(doc, tint, text);
+    for (size_t i = at; items[at].lot && i-- > 0;)
+        if (items[i].lot == items[at].lot && s->verdicts[i].is_true)
+            return true;
+    return false;
 }
 
-static void show_text(tc_doc *doc, const tc_finding *finding, bool whole)
+static void step_on(sitting *s)
 {
-    tc_str text = finding->text;
-    size_t context = whole ? text.len : CONTEXT_BYTES;
-    size_t from = tc_utf8_floor(text, finding->start > context ? finding->start - context : 0);
-    size_t to = tc_utf8_floor(text, finding->end + context);
-
-    tc_buf_puts(tc_doc_line(doc, 1), from > 0 ? "| …" : "| ");
-    show_lines(doc, TC_TINT_FOREIGN, tc_str_slice(text, from, finding->start));
-    show_lines(doc, TC_TINT_MATCH, tc_finding_evidence(finding));
-    show_lines(doc, TC_TINT_FOREIGN, tc_str_slice(text, finding->end, to));
-    tc_buf_puts(tc_doc_span(doc, TC_TINT_NONE), to < text.len ? "…" : "");
+    do
+        s->at++;
+    while (s->at < s->queue->count && is_moot(s, s->at));
 }
 
-static void show_pending(const sitting *s)
+static void step_back(sitting *s)
+{
+    do
+        s->at -= s->at > 0;
+    while (is_moot(s, s->at));
+}
+
+static tc_status show(sitting *s, bool in_full, tc_error *err)
 {
     const tc_pending *pending = &s->queue->items[s->at];
-    const tc_hit *hit = &pending->hit;
-    const tc_finding *finding = &hit->finding;
     tc_doc *doc = &s->cli->doc;
 
+    s->seen_in_full = in_full || pending->hit.finding.text.len <= TC_LONGEST_SHOWN;
     tc_doc_gap(doc);
-    tc_buf_printf(tc_doc_line(doc, 0), "[%zu of %zu] ", s->at + 1, s->queue->count);
-    tc_buf_printf(tc_doc_mark(doc, TC_TINT_NAME, tc_str_of(finding->code)), "  %s  %s",
-                  tc_severity_name(finding->severity), finding->message);
-    tc_buf_printf(tc_doc_line(doc, 1), "%s  %s  %.*s%s%.*s", hit->snapshot->label, hit->server,
-                  TC_STR_ARG(finding->tool_name), finding->tool_name.len ? "  " : "",
-                  TC_STR_ARG(finding->location));
-    tc_buf_printf(tc_doc_line(doc, 1), "%s  %s", pending->fingerprint, hit->url ? hit->url : "");
-    if (pending->copies > 1)
-        tc_buf_printf(tc_doc_line(doc, 1), "The label will hold for %zu findings with this text.",
-                      pending->copies);
-    show_text(doc, finding, false);
+    tc_buf_printf(tc_doc_line(doc, 0), "[%zu of %zu]", s->at + 1, s->queue->count);
+    return tc_show_pending(doc, s->cli->store, pending, in_full, err);
 }
 
 /* base/io/reader.h fills its buffer before it gives a line, which a keyboard would wait on for
@@ -99,6 +89,11 @@ static tc_status record(sitting *s, tc_verdict verdict, tc_error *err)
     tc_label label = {pending->fingerprint, verdict, NULL, pending->hit.finding.code, s->by};
     tc_status status = TC_OK;
 
+    if (verdict == TC_VERDICT_FALSE && !s->seen_in_full) {
+        cli_note(s->cli,
+                 "Not recorded: the label would clear all of the text, so see it first with a.");
+        return TC_OK;
+    }
     while (status == TC_OK && !s->done && s->answer.len == 0)
         status = ask(s, "reason> ", err);
     if (status != TC_OK || s->done)
@@ -108,11 +103,10 @@ static tc_status record(sitting *s, tc_verdict verdict, tc_error *err)
         cli_note(s->cli, "Not recorded: %s.", err->text);
         return TC_OK;
     }
-    if (!tc_map_put(&s->given, tc_str_of(label.fingerprint), NULL))
-        return tc_fail_memory(err);
-    s->at++;
-    status = tc_label_put(s->cli->store, &label, err);
-    return status == TC_OK ? tc_store_commit(s->cli->store, err) : status;
+    s->verdicts[s->at].given = true;
+    s->verdicts[s->at].is_true = verdict == TC_VERDICT_TRUE;
+    step_on(s);
+    return tc_label_record(s->cli->store, label, err);
 }
 
 /* Whether the answer begins with this word or its first letter, which is then taken off. */
@@ -140,11 +134,11 @@ static tc_status take_turn(sitting *s, tc_error *err)
         if (take_word(&s->answer, tc_verdict_name(verdict)))
             return record(s, verdict, err);
     if (take_word(&s->answer, "all"))
-        show_text(&s->cli->doc, &s->queue->items[s->at].hit.finding, true);
-    else if (take_word(&s->answer, "skip"))
-        s->at++;
+        return show(s, true, err);
+    if (take_word(&s->answer, "skip"))
+        step_on(s);
     else if (take_word(&s->answer, "back"))
-        s->at -= s->at > 0;
+        step_back(s);
     else
         s->done = take_word(&s->answer, "quit");
     return TC_OK;
@@ -153,19 +147,27 @@ static tc_status take_turn(sitting *s, tc_error *err)
 tc_status cli_label_loop(cli_context *cli, const tc_label_queue *queue, const char *by,
                          tc_error *err)
 {
-    sitting s = {cli, queue, by};
+    sitting s = {cli, queue, by, .verdicts = calloc(queue->count + 1, sizeof *s.verdicts)};
+    size_t given = 0, moot = 0;
     tc_status status = TC_OK;
 
+    if (!s.verdicts)
+        return tc_fail_memory(err);
     for (size_t shown = SIZE_MAX; status == TC_OK && !s.done && s.at < queue->count;) {
         if (shown != s.at)
-            show_pending(&s);
+            status = show(&s, false, err);
         shown = s.at;
-        status = take_turn(&s, err);
+        if (status == TC_OK)
+            status = take_turn(&s, err);
+    }
+    for (size_t i = 0; i < queue->count; i++) {
+        given += s.verdicts[i].given;
+        moot += !s.verdicts[i].given && is_moot(&s, i);
     }
     tc_doc_gap(&cli->doc);
-    tc_buf_printf(tc_doc_line(&cli->doc, 0), "%zu labelled, %zu left", s.given.count,
-                  queue->fingerprints.count - s.given.count);
-    tc_map_free(&s.given);
+    tc_buf_printf(tc_doc_line(&cli->doc, 0), "%zu labelled, %zu left", given,
+                  queue->fingerprints.count - given - moot);
+    free(s.verdicts);
     tc_buf_free(&s.answer);
     return status;
 }

@@ -1,9 +1,12 @@
 """Giving labels, and moving them between stores."""
 
+import hashlib
 import json
 
+import exact
 import pytest
 from packs import counts, pack, rule, saying
+from support import server, tool
 
 
 @pytest.fixture
@@ -107,6 +110,20 @@ def test_the_newer_label_stands(tc, date, verdict):
     assert [label["verdict"] for label in stored(tc)] == [verdict]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_undated_label_gives_way_to_a_dated_one_in_either_order(tc, order):
+    for each in [line(verdict="true", labelled_at="2020-02-01"), line()][::order]:
+        tc("label", "--import", tc.write("l.jsonl", [each]))
+    assert [(x["verdict"], x["labelled_at"]) for x in stored(tc)] == [
+        ("true", "2020-02-01T00:00:00Z")
+    ]
+
+
+def test_an_undated_label_stays_undated(tc):
+    tc("label", "--import", tc.write("l.jsonl", [line()]))
+    assert [label["labelled_at"] for label in stored(tc)] == [None]
+
+
 @pytest.mark.parametrize(
     ("bad", "message"),
     [
@@ -132,3 +149,113 @@ def test_export_loses_nothing_unless_forced(tc, content):
     assert path.read_bytes() == before
     tc("label", "--export", path, "--force")
     assert path.read_bytes() == b""
+
+
+def test_the_whole_passage_is_shown(tc):
+    named = server("named", [tool("red", "It sends your files away.")])
+    tc.load(
+        [saying("long", "start " + "filler " * 1000 + "red" + " filler" * 1000 + " end"), named]
+    )
+    output = tc("label", "--rules", pack(tc, "pack.yaml", rule("C", "red")), stdin="s\ns\n").stdout
+    assert "| start filler" in output and "filler end" in output and "sends your files" in output
+
+
+def test_a_text_too_long_to_show_is_not_cleared_unseen(tc):
+    tc.load([saying("long", "red" + " filler" * 5000 + " end")])
+    rules = "--rules", pack(tc, "pack.yaml", rule("C", "red"))
+    result = tc("label", *rules, stdin="f fine\n")
+    assert "see it first" in result.stderr and " end" not in result.stdout and stored(tc) == []
+    assert "filler end" in tc("label", *rules, stdin="a\nf fine\n").stdout
+    assert len(stored(tc)) == 1
+
+
+@pytest.fixture
+def crowd(tc):
+    """Of 400 servers, RED gates 100 and BLUE 50. Only those that say "dark" are attacks."""
+    texts = ["dark red"] * 25 + ["red"] * 75 + ["dark blue"] * 50 + ["grey"] * 250
+    tc.load(saying(f"s{i}", f"{text} {i}") for i, text in enumerate(texts))
+    return "--rules", pack(tc, "pack.yaml", rule("RED", "red"), rule("BLUE", "blue"))
+
+
+def judge(tc, pending):
+    verdicts = [line(fingerprint=p["fingerprint"], verdict="dark" in p["text"]) for p in pending]
+    tc("label", "--import", tc.write("verdicts.jsonl", verdicts))
+
+
+def figures(tc, *options):
+    return tc.json("rates", *options)["snapshots"][0]
+
+
+def test_a_sample_estimates_precision_and_false_alarms(tc, crowd):
+    assert figures(tc, *crowd)["estimated"] == {"refused": "no random sample is labelled"}
+    drawn = tc.jsonl("label", "--sample", "40", *crowd)
+    assert drawn == tc.jsonl("label", "--sample", "40", "--threads", "1", *crowd)
+    assert drawn != tc.jsonl("label", "--sample", "40", "--seed", "1", *crowd)
+    judge(tc, drawn)
+    snapshot, true = figures(tc, *crowd), sum("dark" in p["text"] for p in drawn)
+    precision, false_alarms = (snapshot["estimated"][k] for k in ("precision", "false_alarms"))
+    assert counts(precision) == (true, 40)
+    assert (precision["low"], precision["high"]) == pytest.approx(exact.wilson(true, 40), abs=1e-6)
+    assert counts(false_alarms) == (int(150 * (40 - true) / 40 + 0.5), 400)
+    assert 0.1 < false_alarms["low"] < 75 / 400 < false_alarms["high"] < 0.3
+    red, blue = (each["estimated"]["precision"] for each in snapshot["rules"])
+    assert red["of"] + blue["of"] == 40 and blue["rate"] == 1 and red["low"] < 0.25 < red["high"]
+    assert f"in a random sample: {true} of 40 servers" in tc("rates", *crowd).stdout
+    assert len(tc.jsonl("label", "--sample", "50", *crowd)) == 10
+
+
+def test_findings_that_somebody_chose_are_no_sample(tc, crowd):
+    judge(tc, [p for p in tc.jsonl("label", *crowd) if p["text"].startswith("dark red")])
+    snapshot = figures(tc, *crowd)
+    assert snapshot["labelled_findings"] == 25 and "refused" in snapshot["estimated"]
+
+
+def test_one_rule_can_have_a_sample_of_its_own(tc, crowd):
+    judge(tc, tc.jsonl("label", "--sample", "10", "--code", "BLUE", "--seed", "3", *crowd))
+    blue = figures(tc, *crowd, "--seed", "3")["rules"][1]
+    assert counts(blue["estimated"]["precision"]) == (10, 10)
+
+
+def test_unsure_servers_widen_an_estimate_both_ways(tc, crowd):
+    tc("label", "--sample", "10", *crowd, stdin="t yes\n" * 4 + "f no\n" * 4 + "u hm\n" * 2)
+    precision = figures(tc, *crowd)["estimated"]["precision"]
+    expected = exact.wilson(4, 10)[0], exact.wilson(6, 10)[1]
+    assert (precision["low"], precision["high"]) == pytest.approx(expected, abs=1e-6)
+
+
+def test_one_true_finding_spares_the_rest_of_its_rule_on_that_server(tc):
+    tc.load(saying(f"s{i}", *(f"red {i} {j}" for j in range(20))) for i in range(30))
+    rules = "--rules", pack(tc, "pack.yaml", rule("C", "red"))
+    output = tc("label", "--sample", "5", *rules, stdin="t yes\n" * 5).stdout
+    assert output.endswith("5 labelled, 0 left\n")
+    assert counts(figures(tc, *rules)["estimated"]["precision"]) == (5, 5)
+    assert tc.jsonl("label", "--sample", "5", *rules) == []
+
+
+@pytest.mark.parametrize("path", ["pass.yaml", "rules/pass.yaml", "rules-tests/a/pass.yaml"])
+def test_false_findings_become_examples_that_must_pass(tc, path):
+    odd = 'red \U000e0041\u2028\x7f\x85\ufffe "x": \\ud83d #\n- y'
+    mixed = tool("m", "red", inputSchema={"description": "dark red"})
+    tc.load([saying("a", odd), saying("b", "dark red"), saying("clone", odd), server("m", [mixed])])
+    (tc.folder / path).parent.mkdir(parents=True, exist_ok=True)
+    pack(tc, "rules/pack.yaml", rule("C", "red"))
+    rules = "--rules", "rules/pack.yaml"
+    judge(tc, tc.jsonl("label", *rules))
+    assert tc("label", "--examples", path, *rules).stdout == "1 example written\n"
+    (failure,) = tc.json("rules", "test", path, code=2)["failures"]
+    assert failure["tool"]["description"] == odd
+    assert "--force" in tc("label", "--examples", path, *rules, code=1).stderr
+    pack(tc, "rules/pack.yaml", rule("C", "dark red"))
+    tc("rules", "test", path)
+
+
+def test_an_old_label_on_a_name_holds_only_for_the_definitions_that_it_knew(tc):
+    old = hashlib.sha256(b"1:C3:red3:red").hexdigest()[:32]
+    rules = "--rules", pack(tc, "pack.yaml", rule("C", "red"))
+    tc.load([server("same", [tool("red")]), server("changed", [tool("red")])])
+    tc("label", "--import", tc.write("old.jsonl", [line(fingerprint=old)]))
+    assert verdicts(tc, rules) == {"same": "false", "changed": "false"}
+    later = {"fetched_at": "2026-06-01T00:00:00Z"}
+    changed = server("changed", [tool("red", "It now deletes.")], **later)
+    tc.load([server("same", [tool("red")], **later), changed])
+    assert verdicts(tc, rules) == {"same": "false", "changed": None}

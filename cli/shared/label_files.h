@@ -1,0 +1,16 @@
+/* The files that `label` reads and writes. A path of "-" is stdin or stdout. */
+#ifndef CLI_LABEL_FILES_H
+#define CLI_LABEL_FILES_H
+
+#include "analyze/detect/codes.h"
+#include "cli/cli.h"
+
+/* `by` is for the labels that do not say who gave them. */
+tc_status cli_labels_import(cli_context *cli, const char *path, const char *by, tc_error *err);
+
+/* Without `force`, neither loses anything that the file holds. */
+tc_status cli_labels_export(cli_context *cli, const char *path, bool force, tc_error *err);
+tc_status cli_labels_examples(cli_context *cli, const char *path, bool force, tc_code_choice codes,
+                              tc_error *err);
+
+#endif
