@@ -39,7 +39,7 @@ ASSETS := $(sort schema.sql $(shell find data -type f ! -path 'data/sample/*' ! 
 COMMANDS := $(patsubst cli/commands/%.c,%,$(sort $(wildcard cli/commands/*.c)))
 FORMATS := text $(filter-out text,$(notdir $(basename $(sort $(wildcard output/formats/*.c)))))
 SUITES := $(patsubst tests/unit/test_%.c,%,$(sort $(wildcard tests/unit/test_*.c)))
-GRAMMARS := typescript tsx python go
+GRAMMARS := typescript tsx python go toml
 
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/gen/assets.o
 APP_OBJECTS := $(call objects,$(APP_SOURCES)) $(GRAMMARS:%=$(BUILD)/grammars/%.o)
@@ -107,7 +107,7 @@ $(call objects,output/format.c): $(BUILD)/gen/formats.def
 $(call objects,tests/unit/main.c): $(BUILD)/gen/suites.def
 
 # The tree-sitter grammars are their makers' generated code, so our warnings do not apply.
-vendor/grammars/fetched:
+vendor/grammars/fetched: $(if $(filter-out $(notdir $(wildcard vendor/grammars/*)),$(GRAMMARS)),FORCE)
 	scripts/fetch-grammars $(@D)
 $(BUILD)/grammars/%.o: vendor/grammars/fetched
 	@mkdir -p $(@D)

@@ -2,17 +2,22 @@
 
 #include <stdlib.h>
 
+#include "analyze/scan/across.h"
+#include "analyze/scan/facts.h"
 #include "analyze/scan/placer.h"
 #include "analyze/stats/rate.h"
 #include "base/array.h"
 #include "output/style.h"
+#include "scanner/config/embedded.h"
 #include "scanner/definition/fields.h"
 
 typedef struct {
     tc_scan_result *result;
     const tc_origin *origin;
     const tc_snapshot *snapshot;
-    const tc_rules *pack; /* NULL for an external scanner */
+    tc_crossings crossings;
+    size_t next_crossing;
+    tc_embedded_list embedded; /* the credentials in the subject in hand */
     tc_placer placer;
     const json_t **nodes; /* of the tools of the subject in hand, in the origin's document */
     size_t node_cap;
@@ -20,10 +25,21 @@ typedef struct {
     tc_buf text;
 
     /* Over the whole target. */
-    size_t read, partly_known, set_aside;
+    size_t read, set_aside;
     size_t recorded_failures[TC_OUTCOME_COUNT];
 } collector;
 
+const char *tc_source_name(const tc_subject *subject)
+{
+    const size_t len = subject->repository ? strlen(subject->repository) : 0;
+
+    return len > 0 && tc_str_starts(tc_str_of(subject->name), subject->repository) &&
+                   subject->name[len] == '/'
+               ? subject->name + len + 1
+               : subject->name;
+}
+
+/* Output masks credentials too, but would not know one that a match or an excerpt has cut. */
 static tc_str mask(collector *c, tc_str text)
 {
     char *copy = tc_arena_alloc(&c->masked, text.len + 1);
@@ -32,6 +48,8 @@ static tc_str mask(collector *c, tc_str text)
         return TC_STR("");
     memcpy(copy, text.ptr, text.len);
     tc_redact_prose(copy, text.len, c->origin->secrets);
+    if (c->embedded.count > 0)
+        tc_redact_prose(copy, text.len, &c->embedded.secrets);
     return (tc_str){copy, text.len};
 }
 
@@ -42,9 +60,17 @@ static tc_status add_gap(collector *c, tc_gap_kind kind, tc_error *err)
 
     if (status == TC_OK)
         status =
-            tc_scan_add_gap(c->result, kind, c->origin->target, mask(c, tc_buf_str(&c->text)), err);
+            tc_scan_add_gap(c->result, kind, c->origin->target, err, "%s", tc_buf_text(&c->text));
     tc_buf_clear(&c->text);
     return status;
+}
+
+static size_t line_of_entry(const tc_config *config, const char *name)
+{
+    for (size_t i = 0; i < config->count; i++)
+        if (tc_str_is(config->entries[i].name, name))
+            return tc_json_places_find(&config->document, config->entries[i].node).line;
+    return 0;
 }
 
 static tc_status add_subject(collector *c, const tc_subject *subject, tc_error *err)
@@ -53,14 +79,16 @@ static tc_status add_subject(collector *c, const tc_subject *subject, tc_error *
     tc_scan_subject added = {
         .target = origin->target,
         .source = c->snapshot->source,
-        .name = mask(c, tc_str_of(subject->name)),
+        .name = tc_str_of(subject->name),
         .file = origin->path,
         .of_source = origin->kind == TC_ORIGIN_SOURCE,
-        .url = subject->url ? mask(c, tc_str_of(subject->url)).ptr : NULL,
+        .url = subject->url,
         .outcome = subject->outcome,
-        .reason = subject->reason ? mask(c, tc_str_of(subject->reason)).ptr : NULL,
+        .reason = subject->reason,
     };
 
+    if (origin->kind == TC_ORIGIN_NETWORK && origin->config)
+        added.line = line_of_entry(origin->config, subject->name);
     if (origin->kind == TC_ORIGIN_SOURCE) {
         tc_buf_printf(&c->text, "%s%s", origin->path, subject->path ? subject->path : "");
         added.file = tc_arena_text(&c->masked, tc_buf_text(&c->text));
@@ -77,9 +105,11 @@ static size_t count_of(const json_t *number)
 /* In source code each tool has a line; in a corpus file, the whole subject has one. */
 static size_t recorded_line(const collector *c, const json_t *provenance, size_t tool)
 {
-    if (c->origin->kind == TC_ORIGIN_SOURCE)
+    if (c->origin->kind == TC_ORIGIN_NETWORK)
+        return c->result->subjects[c->result->subject_count - 1].line;
+    if (c->origin->kind == TC_ORIGIN_SOURCE && tool != TC_NO_TOOL)
         return count_of(json_array_get(json_object_get(provenance, "lines"), tool));
-    return c->origin->kind == TC_ORIGIN_FILE ? count_of(json_object_get(provenance, "line")) : 0;
+    return count_of(json_object_get(provenance, "line"));
 }
 
 static tc_status add_tools(collector *c, const tc_server *server, const json_t *provenance,
@@ -91,12 +121,11 @@ static tc_status add_tools(collector *c, const tc_server *server, const json_t *
         return tc_fail_memory(err);
     for (size_t i = 0; i < server->tool_count && status == TC_OK; i++) {
         const tc_tool *tool = &server->tools[i];
-        tc_scan_tool added = {.name = mask(c, tool->name), .unknown = tool->unknown};
+        tc_scan_tool added = {.name = tool->name, .unknown = tool->unknown};
 
         c->nodes[i] = tc_placer_next_tool(&c->placer, tool->name);
         added.line = c->nodes[i] ? tc_json_places_find(c->origin->document, c->nodes[i]).line
                                  : recorded_line(c, provenance, i);
-        c->partly_known += tool->unknown != 0;
         status = tc_scan_add_tool(c->result, &added, err);
     }
     return status;
@@ -105,19 +134,19 @@ static tc_status add_tools(collector *c, const tc_server *server, const json_t *
 static tc_status add_finding(collector *c, const tc_subject *subject, const tc_finding *finding,
                              const json_t *provenance, tc_error *err)
 {
-    tc_scan_finding added = {.finding = *finding};
+    tc_scan_finding added = {.finding = *finding,
+                             .is_new = tc_lock_lacks(c->result->diff, finding->text)};
     tc_status status = tc_finding_fingerprint(added.fingerprint, finding, err);
     tc_json_place place =
         finding->tool < subject->server.tool_count
             ? tc_placer_place(&c->placer, c->nodes[finding->tool], finding->location)
-            : tc_placer_instructions(&c->placer);
+            : tc_placer_own_text(&c->placer, finding->location);
 
     if (status != TC_OK)
         return status;
     added.line = place.line ? place.line : recorded_line(c, provenance, finding->tool);
     added.column = place.column;
     added.finding.text = mask(c, finding->text);
-    added.finding.location = mask(c, finding->location);
     return tc_scan_add_finding(c->result, &added, err);
 }
 
@@ -127,84 +156,99 @@ static tc_status note_failure(collector *c, const tc_subject *subject, tc_error 
         c->recorded_failures[subject->outcome]++;
         return TC_OK;
     }
-    if (c->origin->kind == TC_ORIGIN_SOURCE)
-        tc_buf_printf(&c->text, "%s: ", subject->path ? subject->path : subject->name);
+    if (c->origin->kind == TC_ORIGIN_SOURCE || c->origin->config)
+        tc_buf_printf(&c->text, "%s: ", tc_source_name(subject));
     tc_buf_printf(&c->text, "its tools could not be read (%s%s%s)",
                   tc_outcome_name(subject->outcome), subject->reason ? ": " : "",
                   subject->reason ? subject->reason : "");
-    if (c->origin->kind == TC_ORIGIN_NETWORK)
-        return add_gap(c, TC_GAP_UNREADABLE, err);
-    /* A site whose name is computed is mostly a loop over definitions that were read elsewhere. */
-    return add_gap(c, subject->outcome == TC_OUTCOME_NOT_LISTED ? TC_GAP_NOTE : TC_GAP_UNSCANNED,
+    return add_gap(c,
+                   c->origin->kind == TC_ORIGIN_NETWORK && subject->outcome != TC_OUTCOME_SKIPPED
+                       ? TC_GAP_UNREADABLE
+                       : TC_GAP_UNSCANNED,
                    err);
 }
 
-static tc_status note_partial(collector *c, const tc_subject *subject, const tc_findings *findings,
-                              const json_t *provenance, tc_error *err)
+static tc_status note_unscanned(collector *c, const char *server, const tc_findings *findings,
+                                tc_error *err)
 {
-    const json_t *coverage = json_object_get(provenance, "coverage");
-    size_t unresolved = count_of(json_object_get(coverage, "sites_unresolved"));
-    bool broken = json_is_true(json_object_get(coverage, "syntax_errors"));
     tc_status status = TC_OK;
 
     for (size_t i = 0; i < findings->unscanned_count && status == TC_OK; i++) {
         const tc_unscanned *miss = &findings->unscanned[i];
 
-        tc_buf_printf(&c->text, "%s: ", subject->name);
+        tc_buf_printf(&c->text, "%s: ", server);
         if (!tc_unscanned_is_gap(miss))
             tc_buf_printf(&c->text, "%s could not be decided on ", miss->code);
-        tc_buf_printf(&c->text, "%.*s %.*s (%s)", TC_STR_ARG(miss->tool_name),
-                      TC_STR_ARG(miss->location), miss->reason);
+        if (tc_unscanned_is_gap(miss) && miss->tool == TC_NO_TOOL)
+            tc_buf_puts(&c->text, miss->reason);
+        else
+            tc_buf_printf(&c->text, "%.*s%s%.*s (%s)", TC_STR_ARG(miss->tool_name),
+                          miss->tool_name.len > 0 ? " " : "", TC_STR_ARG(miss->location),
+                          miss->reason);
         status = add_gap(c, TC_GAP_UNSCANNED, err);
     }
-    if (status != TC_OK || c->origin->kind != TC_ORIGIN_SOURCE || (!unresolved && !broken))
-        return status;
-    tc_buf_printf(&c->text, "%s: ", subject->path);
-    if (broken) {
-        tc_buf_puts(&c->text, "it has syntax errors, which may hide definitions");
-    } else {
-        tc_put_counted(&c->text, unresolved, "definition");
-        tc_buf_puts(&c->text, " that only running the code would reveal");
+    return status;
+}
+
+/* The next finding of those that came of reading this server beside others, or NULL. */
+static const tc_finding *next_crossing(collector *c, const tc_subject *subject)
+{
+    const tc_crossings *list = &c->crossings;
+
+    if (c->next_crossing == list->count ||
+        strcmp(list->items[c->next_crossing].server, subject->name) != 0)
+        return NULL;
+    return &list->items[c->next_crossing++].finding;
+}
+
+static tc_status add_embedded(collector *c, const tc_subject *subject, const tc_embedded *found,
+                              const json_t *provenance, tc_error *err)
+{
+    const tc_findings *rules = &c->result->embedded_rules;
+    const bool in_tool = found->tool && found->tool->kind == 0;
+    tc_buf location = {0};
+    tc_status status;
+
+    if (found->tool)
+        tc_tool_location(&location, found->tool, found->segment);
+    status = tc_buf_status(&location, err);
+    for (size_t i = 0; i < rules->count && status == TC_OK; i++) {
+        tc_finding finding = rules->items[i];
+
+        if (finding.tool != found->in_use)
+            continue;
+        finding.tool = in_tool ? (size_t)(found->tool - subject->server.tools) : TC_NO_TOOL;
+        finding.tool_name = in_tool ? found->tool->name : TC_STR("");
+        finding.location = found->tool ? tc_buf_str(&location) : TC_STR("instructions");
+        finding.text = found->text;
+        finding.start = found->start;
+        finding.end = found->end;
+        c->result->used_config_pack = true;
+        status = add_finding(c, subject, &finding, provenance, err);
     }
-    return add_gap(c, broken ? TC_GAP_UNSCANNED : TC_GAP_NOTE, err);
+    tc_buf_free(&location);
+    return status;
 }
 
 static tc_status add_scanned(collector *c, const tc_subject *subject, const tc_findings *findings,
                              tc_error *err)
 {
     json_t *provenance = NULL;
-    tc_status status = TC_OK;
+    tc_status status = tc_embedded_find(&c->embedded, &subject->server, err);
 
-    if (subject->provenance)
+    if (status == TC_OK && subject->provenance)
         status = tc_json_parse(&provenance, tc_str_of(subject->provenance), 0, NULL, err);
     if (status == TC_OK)
         status = add_tools(c, &subject->server, provenance, err);
     for (size_t i = 0; i < findings->count && status == TC_OK; i++)
         status = add_finding(c, subject, &findings->items[i], provenance, err);
+    for (size_t i = 0; i < c->embedded.count && status == TC_OK; i++)
+        status = add_embedded(c, subject, &c->embedded.items[i], provenance, err);
+    for (const tc_finding *found; status == TC_OK && (found = next_crossing(c, subject));)
+        status = add_finding(c, subject, found, provenance, err);
     if (status == TC_OK)
-        status = note_partial(c, subject, findings, provenance, err);
+        status = note_unscanned(c, tc_source_name(subject), findings, err);
     json_decref(provenance);
-    return status;
-}
-
-/* The walk passes over a server with no tools, but its instructions still reach the model. */
-static tc_status add_instructions(collector *c, const tc_subject *subject, tc_error *err)
-{
-    tc_scanner *scanner = NULL;
-    tc_findings findings = {0};
-    tc_status status;
-
-    if (!c->pack) {
-        tc_buf_printf(&c->text, "%s: the instructions of a server with no tools", subject->name);
-        return add_gap(c, TC_GAP_UNSCANNED, err);
-    }
-    status = tc_scanner_new(&scanner, c->pack, err);
-    if (status == TC_OK)
-        status = tc_scan_server(scanner, &subject->server, c->snapshot->supplied, &findings, err);
-    if (status == TC_OK)
-        status = add_scanned(c, subject, &findings, err);
-    tc_findings_free(&findings);
-    tc_scanner_free(scanner);
     return status;
 }
 
@@ -214,16 +258,16 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     collector *c = context;
     tc_status status;
 
+    c->read += tc_outcome_is_read(subject->outcome) || findings;
+    if (!tc_scan_takes(c->result, tc_str_of(tc_source_name(subject))))
+        return TC_OK;
     tc_arena_reset(&c->masked);
     if ((status = add_subject(c, subject, err)) != TC_OK)
         return status;
-    c->read += subject->outcome <= TC_OUTCOME_NO_TOOLS;
-    if (subject->outcome > TC_OUTCOME_NO_TOOLS)
+    if (!tc_outcome_is_read(subject->outcome))
         status = note_failure(c, subject, err);
     if (status == TC_OK && findings)
         status = add_scanned(c, subject, findings, err);
-    else if (status == TC_OK && subject->server.instructions.len > 0)
-        status = add_instructions(c, subject, err);
     return status == TC_OK && (c->masked.failed || c->placer.failed) ? tc_fail_memory(err) : status;
 }
 
@@ -267,12 +311,10 @@ static tc_status note_count(collector *c, size_t count, const char *noun, const 
 
 static tc_status note_totals(collector *c, const tc_detector *detector, tc_error *err)
 {
-    tc_status status = note_count(c, c->partly_known, "definition",
-                                  "with a field that only running the code would reveal", "", err);
+    tc_status status =
+        note_count(c, c->set_aside, "file",
+                   "of tests, fixtures or vendored code (pass --include-tests)", "", err);
 
-    if (status == TC_OK)
-        status = note_count(c, c->set_aside, "file",
-                            "of tests, fixtures or vendored code (pass --include-tests)", "", err);
     for (int outcome = 0; outcome < TC_OUTCOME_COUNT && status == TC_OK; outcome++)
         status = note_count(c, c->recorded_failures[outcome], "server", "that the file records as ",
                             tc_outcome_name((tc_outcome)outcome), err);
@@ -280,7 +322,8 @@ static tc_status note_totals(collector *c, const tc_detector *detector, tc_error
         tc_buf_puts(&c->text, "the external scanner did not confirm how much it had scanned");
         status = add_gap(c, TC_GAP_NOTE, err);
     }
-    if (status == TC_OK && c->read == 0 && c->origin->kind != TC_ORIGIN_NETWORK) {
+    if (status == TC_OK && c->read == 0 && c->origin->kind != TC_ORIGIN_NETWORK &&
+        !c->origin->may_be_empty) {
         tc_buf_puts(&c->text, "no tool definitions were found in it");
         status = add_gap(c, TC_GAP_UNSCANNED, err);
     }
@@ -288,28 +331,40 @@ static tc_status note_totals(collector *c, const tc_detector *detector, tc_error
 }
 
 tc_status tc_scan_collect(tc_scan_result *result, const tc_origin *origin, tc_scope scope,
-                          tc_detector *detector, tc_error *err)
+                          tc_error *err)
 {
-    collector c = {.result = result,
-                   .origin = origin,
-                   .pack = detector->pack,
-                   .placer = {.document = origin->document}};
+    tc_detector *detector = result->detector;
+    collector c = {.result = result, .origin = origin, .placer = {.document = origin->document}};
     tc_status status = TC_OK;
 
+    /* Only its kind is told of such a fact, so the pack is asked once for all of them. */
+    if (result->embedded_rules.count == 0)
+        status = tc_facts_judge(
+            &result->embedded_rules,
+            tc_facts_push(tc_facts_push(json_array(), "served_credential", TC_STR("")),
+                          "served_key", TC_STR("")),
+            result->config_detector, scope, err);
     /* A mark on a line of a file is its writer's word, and must not hide the line. */
     scope.include_tests = scope.include_tests || origin->kind != TC_ORIGIN_SOURCE;
-    scope.include_attacks = true;
+    scope.include_attacks = scope.scan_toolless = true;
     for (size_t i = 0; i < origin->snapshot_count && status == TC_OK; i++) {
         size_t tools_before = result->tool_count, set_aside = 0;
 
         scope.snapshot = c.snapshot = &origin->snapshots[i];
-        status = tc_detect(&scope, &(tc_detection){{detector}, visit, &c, &set_aside}, err);
+        if (origin->kind == TC_ORIGIN_NETWORK && c.snapshot->subjects > 1)
+            status = tc_crossings_find(&c.crossings, result->config_detector, &scope, err);
+        if (status == TC_OK)
+            status = tc_detect(&scope, &(tc_detection){{detector}, visit, &c, &set_aside}, err);
         c.set_aside += set_aside;
         if (status == TC_OK && result->tool_count > tools_before)
             status = note_left_out(&c, detector, origin->snapshot_count > 1, err);
     }
     if (status == TC_OK)
+        status = note_unscanned(&c, "its servers", &c.crossings.judged, err);
+    if (status == TC_OK)
         status = note_totals(&c, detector, err);
+    tc_embedded_free(&c.embedded);
+    tc_crossings_free(&c.crossings);
     tc_placer_free(&c.placer);
     free(c.nodes);
     tc_arena_free(&c.masked);

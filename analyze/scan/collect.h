@@ -2,7 +2,6 @@
 #ifndef TC_COLLECT_H
 #define TC_COLLECT_H
 
-#include "analyze/detect/detector.h"
 #include "analyze/scan/result.h"
 #include "scanner/config/config.h"
 
@@ -20,14 +19,19 @@ typedef struct {
     const tc_secrets *secrets;      /* to keep out of the evidence */
     const tc_snapshot *snapshots;
     size_t snapshot_count;
+    const tc_config *config; /* NULL, or the configuration that it is or whose servers it is */
+    bool may_be_empty;       /* it is one part of a folder, and another has definitions */
 } tc_origin;
+
+/* A source file's or agent's name without that of its folder, which differs between checkouts. */
+const char *tc_source_name(const tc_subject *subject);
 
 /* Scans the snapshots of one target. `scope` gives all but the snapshot. */
 tc_status tc_scan_collect(tc_scan_result *result, const tc_origin *origin, tc_scope scope,
-                          tc_detector *detector, tc_error *err);
+                          tc_error *err);
 
-/* Reviews a client configuration. */
-tc_status tc_scan_collect_config(tc_scan_result *result, const tc_origin *origin,
-                                 const tc_config *config, tc_error *err);
+/* Reviews a client configuration, and scans whatever in it a model may be shown. */
+tc_status tc_scan_collect_config(tc_scan_result *result, const tc_origin *origin, tc_scope scope,
+                                 tc_error *err);
 
 #endif

@@ -29,7 +29,9 @@ static void gather(tc_placer *placer, const json_t *value, bool listed)
     if (envelope || !listed || !json_is_object(value))
         return;
     if (TC_RESERVE(placer->tools, placer->cap, placer->count + 1))
-        placer->tools[placer->count++].node = value;
+        placer->tools[placer->count++].node = json_is_object(json_object_get(value, "function"))
+                                                  ? json_object_get(value, "function")
+                                                  : value;
     else
         placer->failed = true;
 }
@@ -105,12 +107,11 @@ tc_json_place tc_placer_place(const tc_placer *placer, const json_t *tool, tc_st
     return place;
 }
 
-tc_json_place tc_placer_instructions(const tc_placer *placer)
+tc_json_place tc_placer_own_text(const tc_placer *placer, tc_str location)
 {
     const json_t *root = placer->document->root, *result = json_object_get(root, "result");
 
-    return tc_json_places_find(placer->document,
-                               json_object_get(result ? result : root, "instructions"));
+    return tc_json_places_find(placer->document, step_into(result ? result : root, &location));
 }
 
 void tc_placer_free(tc_placer *placer)

@@ -20,8 +20,8 @@ const json_t *tc_placer_next_tool(tc_placer *placer, tc_str name);
 /* Where the value at a finding's location starts; that of the definition if it is not found. */
 tc_json_place tc_placer_place(const tc_placer *placer, const json_t *tool, tc_str location);
 
-/* The same for the server's instructions. */
-tc_json_place tc_placer_instructions(const tc_placer *placer);
+/* The same for a server's own text: its instructions, or the list that a prompt is in. */
+tc_json_place tc_placer_own_text(const tc_placer *placer, tc_str location);
 
 void tc_placer_free(tc_placer *placer);
 

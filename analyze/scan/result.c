@@ -13,6 +13,15 @@ static tc_status arena_status(const tc_scan_result *result, tc_error *err)
     return result->arena.failed ? tc_fail_memory(err) : TC_OK;
 }
 
+bool tc_scan_takes(tc_scan_result *result, tc_str server)
+{
+    tc_map_entry *chosen = tc_map_find(result->only, server);
+
+    if (chosen)
+        chosen->value++;
+    return chosen || result->only->count == 0;
+}
+
 tc_status tc_scan_add_subject(tc_scan_result *result, const tc_scan_subject *subject, tc_error *err)
 {
     tc_arena *arena = &result->arena;
@@ -25,6 +34,7 @@ tc_status tc_scan_add_subject(tc_scan_result *result, const tc_scan_subject *sub
         .name = tc_arena_str(arena, subject->name),
         .file = tc_arena_text(arena, subject->file),
         .url = tc_arena_text(arena, subject->url),
+        .line = subject->line,
         .configured = subject->configured,
         .of_source = subject->of_source,
         .outcome = subject->outcome,
@@ -45,8 +55,9 @@ tc_status tc_scan_add_tool(tc_scan_result *result, const tc_scan_tool *tool, tc_
     return arena_status(result, err);
 }
 
-static void copy_finding(tc_finding *finding, tc_arena *arena)
+static void copy_finding(tc_scan_finding *item, tc_arena *arena)
 {
+    tc_finding *finding = &item->finding;
     const tc_str text = finding->text;
     size_t from =
         finding->start > CONTEXT_BYTES ? tc_utf8_floor(text, finding->start - CONTEXT_BYTES) : 0;
@@ -54,9 +65,11 @@ static void copy_finding(tc_finding *finding, tc_arena *arena)
 
     to = to < text.len ? tc_utf8_floor(text, to) : text.len;
     finding->text = tc_arena_str(arena, tc_str_slice(text, from, to));
+    item->cut = from;
     finding->start -= from;
     finding->end -= from;
     finding->code = tc_arena_text(arena, finding->code);
+    finding->rule = tc_arena_text(arena, finding->rule);
     finding->rule = tc_arena_text(arena, finding->rule);
     finding->message = tc_arena_text(arena, finding->message);
     finding->location = tc_arena_str(arena, finding->location);
@@ -74,7 +87,7 @@ tc_status tc_scan_add_finding(tc_scan_result *result, const tc_scan_finding *ite
     subject->findings.count++;
     *copy = *item;
     finding = &copy->finding;
-    copy_finding(finding, &result->arena);
+    copy_finding(copy, &result->arena);
     finding->tool_name = TC_STR("");
     if (finding->tool < subject->tools.count) {
         tc_scan_tool *tool = &result->tools[subject->tools.first + finding->tool];
@@ -90,13 +103,22 @@ tc_status tc_scan_add_finding(tc_scan_result *result, const tc_scan_finding *ite
     return arena_status(result, err);
 }
 
-tc_status tc_scan_add_gap(tc_scan_result *result, tc_gap_kind kind, const char *target, tc_str text,
-                          tc_error *err)
+tc_status tc_scan_add_gap(tc_scan_result *result, tc_gap_kind kind, const char *target,
+                          tc_error *err, const char *format, ...)
 {
-    if (!TC_RESERVE(result->gaps, result->gap_cap, result->gap_count + 1))
-        return tc_fail_memory(err);
-    result->gaps[result->gap_count++] = (tc_scan_gap){kind, tc_arena_text(&result->arena, target),
-                                                      tc_arena_str(&result->arena, text).ptr};
+    tc_buf text = {0};
+    va_list args;
+
+    va_start(args, format);
+    tc_buf_vprintf(&text, format, args);
+    va_end(args);
+    if (!text.failed && TC_RESERVE(result->gaps, result->gap_cap, result->gap_count + 1))
+        result->gaps[result->gap_count++] =
+            (tc_scan_gap){kind, tc_arena_text(&result->arena, target),
+                          tc_arena_text(&result->arena, tc_buf_text(&text))};
+    else
+        result->arena.failed = true;
+    tc_buf_free(&text);
     return arena_status(result, err);
 }
 
@@ -128,8 +150,20 @@ tc_scan_summary tc_scan_summarise(const tc_scan_result *result)
         open.unscanned_count += result->gaps[i].kind != TC_GAP_NOTE;
         summary.unreadable = summary.unreadable || result->gaps[i].kind == TC_GAP_UNREADABLE;
     }
-    summary.verdict = tc_gate_of(&open, result->fail_on);
+    summary.verdict = result->diff->count > 0 && result->diff->binding
+                          ? TC_GATE_GATED
+                          : tc_gate_of(&open, result->fail_on);
     return summary;
+}
+
+const char *tc_scan_caveat(const tc_scan_result *result)
+{
+    if (result->not_asked > 0)
+        return "For a configured server this verdict is of the configuration alone: none of its "
+               "tools was read. If you trust its commands, pass --run-commands to scan them. That "
+               "too is no proof of safety.";
+    return "This is no proof of safety. Not checked: what the code does, what its tools return, "
+           "and what a server will list tomorrow.";
 }
 
 void tc_scan_result_free(tc_scan_result *result)
@@ -138,5 +172,6 @@ void tc_scan_result_free(tc_scan_result *result)
     free(result->tools);
     free(result->findings);
     free(result->gaps);
+    tc_findings_free(&result->embedded_rules);
     tc_arena_free(&result->arena);
 }

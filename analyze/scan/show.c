@@ -1,6 +1,7 @@
 #include "analyze/scan/show.h"
 
 #include "analyze/detect/show_hit.h"
+#include "analyze/lock/show.h"
 #include "scanner/definition/fields.h"
 
 static json_t *count_or_null(size_t count)
@@ -29,6 +30,8 @@ static json_t *finding_json(const tc_scan_result *result, const tc_scan_subject 
                            ? json_null()
                            : tc_json_count(result->tools[subject->tools.first + tool].score));
     row = tc_json_with(row, "gates", json_boolean(tc_scan_gates(result, item)));
+    if (result->diff->lock)
+        row = tc_json_with(row, "new", json_boolean(item->is_new));
     return tc_json_with(row, "waived",
                         item->waiver ? tc_json_string(item->waiver->reason) : json_null());
 }
@@ -57,14 +60,24 @@ static json_t *subject_json(const tc_scan_result *result, const tc_scan_subject 
 
 static json_t *counts_json(const tc_scan_result *result, const tc_scan_summary *summary)
 {
+    const size_t changes = result->diff->binding ? result->diff->count : 0;
+
     return json_pack("{s:o, s:o, s:o, s:o}", "tools", tc_json_count(result->tool_count), "findings",
-                     tc_json_count(result->finding_count), "gating", tc_json_count(summary->gating),
-                     "waived", tc_json_count(summary->waived));
+                     tc_json_count(result->finding_count + changes), "gating",
+                     tc_json_count(summary->gating + changes), "waived",
+                     tc_json_count(summary->waived));
 }
 
-void tc_show_scan_start(tc_doc *doc, const tc_stamp *stamp)
+void tc_show_scan_start(tc_doc *doc, const tc_scan_view *view)
 {
-    tc_doc_stamp(doc, tc_stamp_json(stamp));
+    const tc_detector *config = view->result->config_detector;
+    json_t *stamp = tc_stamp_json(view->stamp);
+
+    if (view->result->used_config_pack) {
+        stamp = tc_json_with(stamp, "config_pack", tc_json_text(config->name));
+        stamp = tc_json_with(stamp, "config_pack_digest", tc_json_text(config->digest));
+    }
+    tc_doc_stamp(doc, stamp);
     tc_doc_list(doc, "findings",
                 "source,server,tool,code,severity,location,evidence,fingerprint,message,context,"
                 "target,file,line,column,score,gates,waived,rule,model_score");
@@ -76,6 +89,54 @@ void tc_show_scan_findings(tc_doc *doc, const tc_scan_result *result,
     for (size_t i = 0; i < subject->findings.count && !tc_doc_wants(doc, TC_VIEW_PROSE); i++)
         tc_doc_row(doc,
                    finding_json(result, subject, &result->findings[subject->findings.first + i]));
+}
+
+/* A difference from the lock is a row among the findings, so that no format loses it. */
+static void show_changes(tc_doc *doc, const tc_scan_result *result)
+{
+    const tc_lock_diff *diff = result->diff;
+    tc_buf text = {0};
+
+    for (size_t i = 0; i < diff->count && diff->binding; i++) {
+        const tc_lock_change *change = &diff->items[i];
+        const tc_scan_subject subject = {.target = diff->lock->path,
+                                         .source = "lock",
+                                         .name = tc_str_of(change->server),
+                                         .file = diff->lock->path};
+        tc_scan_finding item = {.line = change->line, .is_new = true};
+
+        tc_buf_clear(&text);
+        tc_put_lock_change(&text, change);
+        item.finding =
+            (tc_finding){.code = TC_CODE_LOCK,
+                         .rule = TC_CODE_LOCK,
+                         .message = "Differs from the lock",
+                         .severity = result->fail_on > TC_HIGH ? result->fail_on : TC_HIGH,
+                         .tool = TC_NO_TOOL,
+                         .tool_name = change->name,
+                         .location = tc_str_of(change->part),
+                         .text = tc_buf_str(&text),
+                         .end = text.len};
+        text.failed |= tc_finding_fingerprint(item.fingerprint, &item.finding, NULL) != TC_OK;
+        tc_doc_row(doc, finding_json(result, &subject, &item));
+    }
+    doc->out->failed |= text.failed;
+    tc_buf_free(&text);
+}
+
+/* Why each rule exists, which an alert shows as its help. */
+static void show_reasons(tc_doc *doc, const tc_scan_result *result)
+{
+    const tc_detector *const detectors[] = {result->detector, result->config_detector};
+    json_t *reasons = json_pack("{s:s}", TC_CODE_LOCK,
+                                "What a server serves, or how it is started, is not what was "
+                                "approved. Read the change, then run 'toolcensus lock'.");
+
+    for (size_t i = 0; i < TC_COUNT(detectors); i++)
+        for (size_t j = 0; j < detectors[i]->rule_count; j++)
+            reasons = tc_json_with(reasons, detectors[i]->rules[j].id,
+                                   tc_json_text(detectors[i]->rules[j].reason));
+    tc_doc_set(doc, "reasons", reasons);
 }
 
 /* Rows have no room for what was not checked, and an error belongs on standard error. */
@@ -96,13 +157,22 @@ static void show_gaps(tc_doc *doc, const tc_scan_result *result)
     }
 }
 
-void tc_show_scan_end(tc_doc *doc, const tc_scan_result *result, const tc_stamp *stamp)
+void tc_show_scan_end(tc_doc *doc, const tc_scan_view *view)
 {
+    const tc_scan_result *result = view->result;
     const tc_scan_summary summary = tc_scan_summarise(result);
 
+    show_changes(doc, result);
     if (tc_doc_wants(doc, TC_VIEW_PROSE))
-        tc_show_scan_prose(doc, result);
-    tc_show_stamp(doc, stamp);
+        tc_show_scan_prose(doc, view);
+    if (tc_doc_wants(doc, TC_VIEW_ALERTS))
+        show_reasons(doc, result);
+    if (result->diff->lock) {
+        tc_list_lock_changes(doc, result->diff);
+        tc_doc_set(doc, "lock",
+                   json_pack("{s:o, s:b}", "file", tc_json_text(result->diff->lock->path),
+                             "written", view->approved));
+    }
     tc_doc_list(doc, "servers", NULL);
     for (size_t i = 0; i < result->subject_count && tc_doc_wants(doc, TC_VIEW_DATA); i++) {
         /* Findings on a configuration as a whole belong to no server. */
@@ -121,5 +191,5 @@ void tc_show_scan_end(tc_doc *doc, const tc_scan_result *result, const tc_stamp 
     }
     tc_doc_merge(doc,
                  json_pack("{s:o, s:s, s:s}", "counts", counts_json(result, &summary), "verdict",
-                           tc_gate_name(summary.verdict), "caveat", TC_SCAN_CAVEAT));
+                           tc_gate_name(summary.verdict), "caveat", tc_scan_caveat(result)));
 }

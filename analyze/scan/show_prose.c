@@ -1,64 +1,10 @@
-/*
- * Findings as a compiler prints them, so that editors and CI logs can jump to the place:
- *
- *   tools.json:7:22: high: add_note: tells the model to ignore its instructions [INJ.IMPERATIVE]
- *       description: Adds a note. »Ignore previous« instructions and…
- */
-#include "analyze/detect/show_hit.h"
+/* A scan for people: what gates, the other findings, scores, what was not checked, the verdict. */
+#include "analyze/lock/show.h"
 #include "analyze/scan/show.h"
 #include "scanner/definition/fields.h"
 
-enum { CONTEXT = 50, DEPTH = 2 };
-
 /* Beyond this many tools, only those with a score are listed. */
 enum { LISTED_TOOLS = 200 };
-
-static void show_headline(tc_doc *doc, const tc_scan_subject *subject, const tc_scan_finding *item,
-                          bool several)
-{
-    const tc_finding *finding = &item->finding;
-    tc_buf *words = tc_doc_line(doc, 0);
-
-    tc_buf_puts(tc_doc_span(doc, TC_TINT_BOLD), subject->file ? subject->file : subject->target);
-    if (item->line)
-        tc_buf_printf(words, ":%zu", item->line);
-    if (item->column)
-        tc_buf_printf(words, ":%zu", item->column);
-    tc_buf_puts(words, ": ");
-    tc_buf_printf(
-        tc_doc_span(doc, item->waiver ? TC_TINT_DIM : tc_severity_tint(finding->severity)),
-        "%s%s: ", item->waiver ? "waived " : "", tc_severity_name(finding->severity));
-    if (subject->name.len > 0 && (subject->configured || (several && !subject->of_source)))
-        tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, subject->name), ": ");
-    if (finding->tool != TC_NO_TOOL)
-        tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, finding->tool_name), ": ");
-    tc_buf_printf(tc_doc_span(doc, TC_TINT_NONE), "%s [%s]",
-                  finding->message ? finding->message : "", finding->code);
-}
-
-static void show_finding(tc_doc *doc, const tc_scan_result *result, const tc_scan_subject *subject,
-                         const tc_scan_finding *item, bool several)
-{
-    const tc_finding *finding = &item->finding;
-    const bool fact = subject->configured && finding->severity == TC_INFO;
-
-    show_headline(doc, subject, item, several);
-    if (finding->text.len > 0 || !fact) {
-        tc_doc_line(doc, DEPTH);
-        if (!fact && finding->location.len > 0)
-            tc_buf_puts(tc_doc_mark(doc, TC_TINT_PLACE, finding->location), ": ");
-        /* A command is never cut short: its end matters as much as its start. */
-        if (subject->configured)
-            tc_doc_mark(doc, TC_TINT_FOREIGN, finding->text);
-        else
-            tc_doc_excerpt(doc, finding->text, finding->start, finding->end, CONTEXT);
-    }
-    if (!item->waiver && !tc_scan_gates(result, item))
-        return;
-    tc_doc_line(doc, DEPTH);
-    tc_buf_printf(tc_doc_span(doc, TC_TINT_DIM), "%s: %s", item->waiver ? "waived" : "fingerprint",
-                  item->waiver ? item->waiver->reason.ptr : item->fingerprint);
-}
 
 static bool is_listed(const tc_scan_result *result, const tc_scan_tool *tool)
 {
@@ -85,22 +31,34 @@ static const tc_scan_subject *show_scores(tc_doc *doc, const tc_scan_result *res
                                           const tc_scan_subject *first)
 {
     const tc_scan_subject *end = first + 1;
-    size_t tools = first->tools.count, listed = 0;
+    size_t tools = first->tools.count, listed = 0, scored = 0;
     tc_buf *words;
 
     for (; first->of_source && end < result->subjects + result->subject_count &&
            strcmp(end->target, first->target) == 0;
          end++)
         tools += end->tools.count;
-    for (size_t i = 0; i < tools; i++)
-        listed += is_listed(result, &result->tools[first->tools.first + i]);
+    for (size_t i = first->tools.first; i < first->tools.first + tools; i++) {
+        listed += is_listed(result, &result->tools[i]);
+        scored += result->tools[i].score > 0 || result->tools[i].unknown;
+    }
     if (listed == 0)
         return end;
     words = tc_doc_heading(doc, 2);
     tc_doc_mark(doc, TC_TINT_FOREIGN, first->of_source ? tc_str_of(first->target) : first->name);
     tc_buf_puts(words, " (");
     tc_put_counted(words, tools, "tool");
-    tc_buf_puts(words, listed < tools ? "; any not listed score 0)" : ")");
+    tc_buf_puts(words, listed < tools ? "; any not listed score 0)"
+                       : scored       ? ")"
+                                      : ", each with score 0)");
+    if (!scored) {
+        tc_doc_item(doc, 0);
+        for (size_t i = 0; i < tools; i++)
+            tc_buf_puts(
+                tc_doc_mark(doc, TC_TINT_FOREIGN, result->tools[first->tools.first + i].name),
+                i + 1 < tools ? ", " : "");
+        return end;
+    }
     tc_doc_table(doc, first->of_source ? ">score|`tool|`defined at" : ">score|`tool");
     for (const tc_scan_subject *subject = first; subject < end; subject++)
         for (size_t i = 0; i < subject->tools.count; i++)
@@ -141,44 +99,93 @@ static void put_counts(tc_buf *line, const tc_scan_result *result, const tc_scan
     tc_buf_puts(line, result->finding_count > 0 ? ")." : ".");
 }
 
-static void show_verdict(tc_doc *doc, const tc_scan_result *result, const tc_scan_summary *summary)
+static void put_gated(tc_buf *words, const tc_scan_result *result, const tc_scan_summary *summary)
 {
-    const char *threshold = tc_severity_name(result->fail_on);
+    const tc_lock_diff *diff = result->diff;
 
-    tc_doc_gap(doc);
-    put_counts(tc_doc_say(doc, TC_TINT_NONE), result, summary);
-    if (summary->verdict == TC_GATE_GATED) {
-        tc_buf *words = tc_doc_say(doc, TC_TINT_RED);
-
-        tc_buf_puts(words, "Gated: ");
+    tc_buf_puts(words, "Gated: ");
+    if (summary->gating > 0) {
         tc_put_counted(words, summary->gating, "finding");
-        tc_buf_printf(words, " at or above %s.", threshold);
+        tc_buf_printf(words, " at or above %s", tc_severity_name(result->fail_on));
+    }
+    if (diff->binding && diff->count > 0) {
+        tc_buf_puts(words, summary->gating > 0 ? ", and " : "");
+        tc_put_counted(words, diff->count, "difference");
+        tc_buf_puts(words, " from the lock. To approve, run 'toolcensus lock' on the same targets");
+    }
+    tc_buf_putc(words, '.');
+}
+
+static void show_approval(tc_doc *doc, const tc_scan_view *view)
+{
+    const tc_lock_diff *diff = view->result->diff;
+    tc_buf *words = tc_doc_say(doc, view->approved ? TC_TINT_GREEN : TC_TINT_RED);
+
+    if (!view->approved) {
+        tc_buf_printf(words, "Not approved: %s was not written. Mend or waive what is named above.",
+                      diff->lock->path);
+        return;
+    }
+    tc_buf_puts(words, "Approved ");
+    tc_put_counted(words, diff->count, "change");
+    tc_buf_printf(words, ": %s holds ", diff->lock->path);
+    tc_put_counted(words, json_object_size(diff->next), "server");
+    tc_buf_putc(words, '.');
+}
+
+static void show_verdict(tc_doc *doc, const tc_scan_view *view, const tc_scan_summary *summary)
+{
+    const tc_scan_result *result = view->result;
+    const bool pinned = result->diff->lock && result->diff->binding;
+
+    if (summary->verdict == TC_GATE_GATED) {
+        put_gated(tc_doc_say(doc, TC_TINT_RED), result, summary);
     } else if (summary->verdict == TC_GATE_INCOMPLETE) {
         tc_buf_puts(tc_doc_say(doc, TC_TINT_YELLOW),
                     "Incomplete: what could not be read or scanned is not cleared.");
     } else {
-        tc_buf_printf(tc_doc_say(doc, TC_TINT_GREEN), "Passed: nothing%s at or above %s.",
-                      summary->waived ? " else" : "", threshold);
-        tc_buf_puts(tc_doc_say(doc, TC_TINT_NONE), TC_SCAN_CAVEAT);
+        tc_buf_printf(tc_doc_say(doc, TC_TINT_GREEN), "Passed%s: nothing%s at or above %s%s.",
+                      result->not_asked && !summary->servers ? " (the configuration alone)" : "",
+                      summary->waived ? " else" : "", tc_severity_name(result->fail_on),
+                      pinned ? ", and no difference from the lock" : "");
     }
+    if (summary->verdict == TC_GATE_PASSED || result->not_asked > 0)
+        tc_buf_puts(tc_doc_say(doc, TC_TINT_NONE), tc_scan_caveat(result));
+    if (result->diff->lock && !pinned)
+        show_approval(doc, view);
 }
 
-void tc_show_scan_prose(tc_doc *doc, const tc_scan_result *result)
+void tc_show_scan_prose(tc_doc *doc, const tc_scan_view *view)
 {
+    const tc_scan_result *result = view->result;
     const tc_scan_summary summary = tc_scan_summarise(result);
+    size_t notes;
+    tc_buf *words;
 
-    for (size_t i = 0; i < result->subject_count; i++) {
-        const tc_scan_subject *subject = &result->subjects[i];
-
-        for (size_t j = 0; j < subject->findings.count; j++)
-            show_finding(doc, result, subject, &result->findings[subject->findings.first + j],
-                         summary.servers > 1);
-    }
+    if (summary.gating > 0)
+        tc_show_scan_passages(doc, view, true, summary.servers > 1);
+    tc_doc_gap(doc);
+    tc_show_lock_changes(doc, result->diff);
+    tc_doc_gap(doc);
+    notes = tc_show_scan_passages(doc, view, false, summary.servers > 1);
     for (size_t at = 0; at < result->subject_count;)
         at = (size_t)(show_scores(doc, result, &result->subjects[at]) - result->subjects);
     if (result->gap_count > 0)
         tc_buf_puts(tc_doc_heading(doc, 2), "Not checked");
     for (size_t i = 0; i < result->gap_count; i++)
         tc_put_scan_gap(tc_doc_item(doc, 0), &result->gaps[i]);
-    show_verdict(doc, result, &summary);
+    tc_doc_gap(doc);
+    put_counts(words = tc_doc_say(doc, TC_TINT_NONE), result, &summary);
+    if (notes > 0) {
+        tc_buf_puts(words, " Pass --notes to list ");
+        tc_put_counted(words, notes, "note");
+        tc_buf_putc(words, '.');
+    }
+    show_verdict(doc, view, &summary);
+    tc_show_stamp(doc, view->stamp);
+    if (result->used_config_pack) {
+        tc_doc_line(doc, 0);
+        tc_buf_printf(tc_doc_span(doc, TC_TINT_DIM), "config %s (%s)",
+                      result->config_detector->digest, result->config_detector->name);
+    }
 }

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "scanner/match/finding.h"
 
-enum { SECONDS_A_DAY = 86400 };
+enum { SECONDS_A_DAY = 86400, KEY_MEMBERS = 5 };
 
 static tc_str *slot_for(tc_waiver *waiver, tc_str name)
 {
@@ -81,6 +81,44 @@ static tc_status read_waiver(tc_waiver *waiver, const json_t *object, int64_t no
     return TC_OK;
 }
 
+static tc_str member_of(const tc_waiver_key *key, unsigned index)
+{
+    const tc_str members[KEY_MEMBERS] = {key->fingerprint, key->code, key->server, key->tool,
+                                         key->location};
+
+    return members[index];
+}
+
+/* Lends those members of a key that are bits of `shape`, as one text. */
+static tc_str spell(tc_waivers *waivers, const tc_waiver_key *key, unsigned shape)
+{
+    tc_buf_clear(&waivers->scratch);
+    tc_buf_putc(&waivers->scratch, (char)shape);
+    for (unsigned i = 0; i < KEY_MEMBERS; i++) {
+        const tc_str member = shape & 1U << i ? member_of(key, i) : TC_STR("");
+
+        tc_buf_add(&waivers->scratch, &member.len, sizeof member.len);
+        tc_buf_put(&waivers->scratch, member);
+    }
+    return tc_buf_str(&waivers->scratch);
+}
+
+static tc_status index_waiver(tc_waivers *waivers, size_t at, tc_error *err)
+{
+    const tc_waiver_key *key = &waivers->items[at].key;
+    tc_map_entry *entry;
+    unsigned shape = 0;
+    bool added;
+
+    for (unsigned i = 0; i < KEY_MEMBERS; i++)
+        shape |= member_of(key, i).ptr ? 1U << i : 0;
+    waivers->shapes |= (uint32_t)1 << shape;
+    if (!(entry = tc_map_put(&waivers->index, spell(waivers, key, shape), &added)))
+        return tc_fail_memory(err);
+    entry->value = added ? at : entry->value;
+    return tc_buf_status(&waivers->scratch, err);
+}
+
 tc_status tc_waivers_parse(tc_waivers *out, tc_str text, int64_t now, tc_error *err)
 {
     tc_status status = tc_json_places_parse(&out->document, text, TC_JSON_RELAXED, err);
@@ -104,35 +142,36 @@ tc_status tc_waivers_parse(tc_waivers *out, tc_str text, int64_t now, tc_error *
         if ((status = read_waiver(waiver, item, now, err)) != TC_OK)
             return waiver->line ? tc_fail_at(err, status, "line %zu", waiver->line)
                                 : tc_fail_at(err, status, "waiver %zu", i + 1);
+        if (!waiver->expired && (status = index_waiver(out, i, err)) != TC_OK)
+            return status;
     }
     return TC_OK;
 }
 
-static bool allows(tc_str wanted, tc_str actual)
-{
-    return !wanted.ptr || tc_str_equal(wanted, actual);
-}
-
 const tc_waiver *tc_waivers_apply(tc_waivers *waivers, const tc_waiver_key *finding)
 {
-    for (size_t i = 0; i < waivers->count; i++) {
-        tc_waiver *waiver = &waivers->items[i];
-        const tc_waiver_key *key = &waiver->key;
+    size_t first = waivers->count;
 
-        if (!allows(key->fingerprint, finding->fingerprint) || !allows(key->code, finding->code) ||
-            !allows(key->server, finding->server) || !allows(key->tool, finding->tool) ||
-            !allows(key->location, finding->location))
-            continue;
-        waiver->uses++;
-        if (!waiver->expired)
-            return waiver;
+    for (unsigned shape = 0; shape < 1U << KEY_MEMBERS; shape++) {
+        const tc_map_entry *entry =
+            waivers->shapes >> shape & 1
+                ? tc_map_find(&waivers->index, spell(waivers, finding, shape))
+                : NULL;
+
+        if (entry && entry->value < first)
+            first = entry->value;
     }
-    return NULL;
+    if (first == waivers->count || waivers->scratch.failed)
+        return NULL;
+    waivers->items[first].uses++;
+    return &waivers->items[first];
 }
 
 void tc_waivers_free(tc_waivers *waivers)
 {
     free(waivers->items);
+    tc_map_free(&waivers->index);
+    tc_buf_free(&waivers->scratch);
     tc_json_places_free(&waivers->document);
     *waivers = (tc_waivers){0};
 }

@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/json/places.h"
+#include "base/map.h"
 
 enum { TC_MAX_WAIVERS = 10000 };
 
@@ -21,7 +22,7 @@ typedef struct {
     tc_str reason, expires;
     bool expired;
     size_t line;
-    size_t uses; /* findings that it matched, also when it has expired */
+    size_t uses; /* findings that it has waived */
 } tc_waiver;
 
 /* Start it as {0}. */
@@ -29,6 +30,11 @@ typedef struct {
     tc_waiver *items;
     size_t count, cap;
     tc_json_places document;
+
+    /* The first waiver in force for each key, and as bits which sets of members the keys have. */
+    tc_map index;
+    uint32_t shapes;
+    tc_buf scratch;
 } tc_waivers;
 
 /* `now` is in seconds since 1970. A message gives the line. Free `out` even on failure. */

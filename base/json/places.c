@@ -5,16 +5,19 @@
 
 #include "base/array.h"
 
-static void remember(const json_t *value, size_t offset, void *context)
+void tc_json_places_add(tc_json_places *places, const json_t *value, tc_json_place place)
 {
-    tc_json_places *places = context;
-
     if (json_is_boolean(value) || json_is_null(value))
         return;
     if (TC_RESERVE(places->items, places->cap, places->count + 1))
-        places->items[places->count++] = (tc_json_placed){value, {.offset = offset}};
+        places->items[places->count++] = (tc_json_placed){value, place};
     else
         places->failed = true;
+}
+
+static void remember(const json_t *value, size_t offset, void *places)
+{
+    tc_json_places_add(places, value, (tc_json_place){.offset = offset});
 }
 
 static int by_offset(const void *left, const void *right)
@@ -52,15 +55,18 @@ tc_status tc_json_places_parse(tc_json_places *out, tc_str text, unsigned flags,
 
     if (status != TC_OK)
         return tc_fail_at(err, status, "line %zu, column %zu", stop.line, stop.column);
-    if (out->failed)
-        return tc_fail_memory(err);
     tc_sort(out->items, out->count, sizeof *out->items, by_offset);
     for (size_t i = 0; i < out->count; i++) {
         tc_json_place_advance(&place, text, out->items[i].place.offset);
         out->items[i].place = place;
     }
-    tc_sort(out->items, out->count, sizeof *out->items, by_address);
-    return TC_OK;
+    return tc_json_places_finish(out, err);
+}
+
+tc_status tc_json_places_finish(tc_json_places *places, tc_error *err)
+{
+    tc_sort(places->items, places->count, sizeof *places->items, by_address);
+    return places->failed || !places->root ? tc_fail_memory(err) : TC_OK;
 }
 
 tc_json_place tc_json_places_find(const tc_json_places *places, const json_t *value)

@@ -20,6 +20,10 @@ typedef struct {
 /* As tc_json_parse, but the message begins with line and column. Free `out` even on failure. */
 tc_status tc_json_places_parse(tc_json_places *out, tc_str text, unsigned flags, tc_error *err);
 
+/* For readers of other syntaxes: set `root`, add the place of each value, and finish. */
+void tc_json_places_add(tc_json_places *places, const json_t *value, tc_json_place place);
+tc_status tc_json_places_finish(tc_json_places *places, tc_error *err);
+
 /* All zero for true, false and null, which jansson shares, and for a value from elsewhere. */
 tc_json_place tc_json_places_find(const tc_json_places *places, const json_t *value);
 

@@ -4,26 +4,44 @@
 
 enum { MAX_REFERENCE = 1024 };
 
-bool tc_variable_at(tc_variable *out, tc_str text)
+static bool bare_at(tc_variable *out, tc_str text)
 {
-    const char *close, *split;
     size_t end = 1;
 
-    *out = (tc_variable){0};
-    if (text.len < 2 || text.ptr[0] != '$')
-        return false;
-    if (text.ptr[1] != '{') {
-        while (end < text.len && (isupper((unsigned char)text.ptr[end]) || text.ptr[end] == '_' ||
-                                  (end > 1 && isdigit((unsigned char)text.ptr[end]))))
-            end++;
-        *out = (tc_variable){.len = end, .name = tc_str_slice(text, 1, end)};
-        return end > 1 && (end == text.len || !islower((unsigned char)text.ptr[end]));
+    for (; end < text.len; end++) {
+        const unsigned char c = (unsigned char)text.ptr[end];
+
+        if (!isalpha(c) && c != '_' && (end == 1 || !isdigit(c)))
+            break;
+        out->lower_case = out->lower_case || islower(c);
     }
-    if (!(close = memchr(text.ptr, '}', text.len < MAX_REFERENCE ? text.len : MAX_REFERENCE)))
+    out->len = end;
+    out->name = tc_str_slice(text, 1, end);
+    out->bare = true;
+    return end > 1;
+}
+
+static tc_str without(tc_str text, const char *prefix)
+{
+    return tc_str_slice(text, tc_str_starts(text, prefix) ? strlen(prefix) : 0, text.len);
+}
+
+static bool read_variable(tc_variable *out, tc_str text)
+{
+    const size_t open = tc_str_starts(text, "${{") ? 3 : tc_str_starts(text, "${") ? 2 : 1;
+    const char *closer = open == 3 ? "}}" : "}", *close, *split;
+
+    *out = (tc_variable){0};
+    if (open == 1 && !tc_str_starts(text, "{env:") && !tc_str_starts(text, "{file:"))
+        return tc_str_starts(text, "$") && bare_at(out, text);
+    text = tc_str_slice(text, 0, MAX_REFERENCE);
+    if (!(close = memmem(text.ptr, text.len, closer, strlen(closer))))
         return false;
-    out->len = (size_t)(close - text.ptr) + 1;
-    out->name = tc_str_slice(text, tc_str_starts(text, "${env:") ? 6 : 2, out->len - 1);
-    if ((split = memmem(text.ptr, out->len, ":-", 2)) && split >= out->name.ptr) {
+    out->len = (size_t)(close - text.ptr) + strlen(closer);
+    out->name = tc_str_slice(text, open, (size_t)(close - text.ptr));
+    out->name =
+        open == 3 ? without(tc_str_trim(out->name), "secrets.") : without(out->name, "env:");
+    if ((split = memmem(out->name.ptr, out->name.len, ":-", 2))) {
         out->has_fallback = true;
         out->fallback = (tc_str){split + 2, (size_t)(close - split - 2)};
         out->name.len = (size_t)(split - out->name.ptr);
@@ -31,41 +49,50 @@ bool tc_variable_at(tc_variable *out, tc_str text)
     return out->name.len > 0;
 }
 
-bool tc_variable_within(tc_str text)
+bool tc_variable_at(tc_variable *out, tc_str text)
 {
-    tc_variable variable;
+    size_t digits = 0;
 
-    for (size_t at = 0; at < text.len; at++) {
-        if (tc_variable_at(&variable, tc_str_slice(text, at, text.len)))
+    if (!read_variable(out, text))
+        return false;
+    for (size_t i = 0; i < out->name.len; i++)
+        digits += isdigit((unsigned char)out->name.ptr[i]) != 0;
+    return !out->lower_case || digits == 0 || tc_str_contains(out->name, "_");
+}
+
+bool tc_variable_next(tc_variable *out, tc_str *rest)
+{
+    for (size_t at = 0; at < rest->len; at++) {
+        if ((rest->ptr[at] == '$' || rest->ptr[at] == '{') &&
+            read_variable(out, tc_str_slice(*rest, at, rest->len))) {
+            *rest = tc_str_slice(*rest, at + out->len, rest->len);
             return true;
+        }
     }
     return false;
+}
+
+bool tc_variable_within(tc_str text)
+{
+    return tc_variable_next(&(tc_variable){0}, &text);
 }
 
 bool tc_variables_expand(tc_buf *out, tc_str *missing, tc_str text, tc_variable_lookup *lookup,
                          void *context)
 {
-    for (size_t at = 0; at < text.len;) {
-        tc_variable variable;
-        const char *value;
+    tc_variable variable;
 
-        if (!tc_variable_at(&variable, tc_str_slice(text, at, text.len))) {
-            tc_buf_putc(out, text.ptr[at++]);
-            continue;
-        }
-        value = lookup(variable.name, context);
-        if (variable.has_fallback && (!value || !*value)) {
-            tc_buf_put(out, variable.fallback);
-        } else if (value) {
-            tc_buf_puts(out, value);
-        } else if (text.ptr[at + 1] != '{') {
-            /* Most clients leave a bare $NAME alone, for a shell to fill in. */
-            tc_buf_put(out, tc_str_slice(text, at, at + variable.len));
-        } else {
+    for (tc_str rest = text; tc_variable_next(&variable, &rest); text = rest) {
+        const size_t end = text.len - rest.len;
+        const char *value = lookup(variable.name, context);
+
+        if (!value && !variable.has_fallback && !variable.bare) {
             *missing = variable.name;
             return false;
         }
-        at += variable.len;
+        tc_buf_put(out, tc_str_slice(text, 0, !value && variable.bare ? end : end - variable.len));
+        tc_buf_put(out, value && *value ? tc_str_of(value) : variable.fallback);
     }
+    tc_buf_put(out, text);
     return true;
 }

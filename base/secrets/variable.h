@@ -1,4 +1,8 @@
-/* Variables as clients write them: $NAME, ${NAME}, ${NAME:-fallback}, ${env:NAME}, ${input:id}. */
+/*
+ * The one reader of variables, as clients write them: $NAME, $name, ${NAME}, ${NAME:-fallback},
+ * ${env:NAME}, {env:NAME}, ${{ secrets.NAME }}, and those that need more than the environment, such
+ * as ${input:id} and {file:PATH}.
+ */
 #ifndef TC_VARIABLE_H
 #define TC_VARIABLE_H
 
@@ -6,13 +10,18 @@
 
 typedef struct {
     size_t len;  /* of the whole reference */
-    tc_str name; /* without "env:"; any other prefix, such as "input:", stays */
+    tc_str name; /* without "env:" or "secrets."; any other prefix, such as "input:", stays */
     bool has_fallback;
     tc_str fallback;
+    bool bare;       /* it has no braces, so most clients leave it for a shell to fill in */
+    bool lower_case; /* bare and not in capitals, which only some clients fill in */
 } tc_variable;
 
-/* Whether the text starts with a variable. A bare $name in small letters is taken as plain text. */
+/* Whether the text starts with a variable, and not with what reads as a password: $ecret123. */
 bool tc_variable_at(tc_variable *out, tc_str text);
+
+/* Takes the next variable, and what stands before it, off the front of *rest. */
+bool tc_variable_next(tc_variable *out, tc_str *rest);
 
 bool tc_variable_within(tc_str text);
 

@@ -1,6 +1,8 @@
 #include "base/io/reader.h"
 #include "cli/shared/harvest.h"
+#include "cli/shared/target.h"
 #include "harvest/target/configured.h"
+#include "harvest/target/syntax/syntax.h"
 
 typedef struct {
     tc_harvest_options harvest;
@@ -28,8 +30,8 @@ static tc_status read_config(tc_config *out, const char *path, tc_error *err)
     tc_buf text = {0};
     tc_status status = tc_read_text(&text, path, err);
 
-    if (status == TC_OK && (status = tc_config_read(out, tc_buf_str(&text), err)) != TC_OK)
-        tc_error_prefix(err, "%s", path);
+    if (status == TC_OK)
+        status = tc_config_parse(out, path, tc_buf_str(&text), err);
     tc_buf_free(&text);
     if (status == TC_OK && out->count == 0)
         return tc_fail(err, TC_EINPUT, "%s: it configures no servers", path);
@@ -53,13 +55,14 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     const config_args *args = arguments;
     const char *path = cli->operands.items[0];
     const tc_configured_options how = {strcmp(path, "-") == 0 ? NULL : path, args->run_commands,
-                                       args->no_environment};
+                                       args->no_environment, cli_target_note, cli};
     tc_configured plan = {0};
     tc_config config = {0};
     tc_status status = read_config(&config, path, err);
 
     if (status == TC_OK)
-        status = tc_configured_plan(&plan, &config, &how, err);
+        status =
+            tc_configured_plan(&plan, config.entries, config.count, &config.secrets, &how, err);
     if (status == TC_OK)
         status = ask(cli, args, &plan, err);
     tc_configured_free(&plan);
@@ -77,7 +80,8 @@ const cli_command cli_harvest_config_command = {
         "Asks each remote server for its tools, with the headers that the file gives it. Local "
         "servers are skipped unless you pass --run-commands. No credential is stored.\n"
         "Variables are filled in from your environment, as the client would do, and so are sent "
-        "wherever the file says. For someone else's file, pass --no-environment.",
+        "wherever the file says; each is named with its host. For someone else's file, pass "
+        "--no-environment.",
     .example = "toolcensus harvest config ~/.cursor/mcp.json\n"
                "toolcensus harvest config --run-commands .mcp.json",
     CLI_HARVEST_COMMAND(options, defaults),

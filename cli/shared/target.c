@@ -19,6 +19,11 @@ const cli_option cli_target_options[] = {
     {0},
 };
 
+void cli_target_note(const char *message, void *cli)
+{
+    cli_note(cli, "%s", message);
+}
+
 tc_status cli_targets(tc_targets *out, cli_context *cli, const cli_target_args *args,
                       const char *argument, tc_error *err)
 {
@@ -29,6 +34,8 @@ tc_status cli_targets(tc_targets *out, cli_context *cli, const cli_target_args *
     tc_target_options how = args->how;
     tc_status status;
 
+    how.note = cli_target_note;
+    how.context = cli;
     how.headers = args->headers.items;
     how.include_tests = cli->include_tests;
     status = tc_targets_load(out, words, &how, err);

@@ -26,4 +26,7 @@ extern const cli_option cli_target_options[];
 tc_status cli_targets(tc_targets *out, cli_context *cli, const cli_target_args *args,
                       const char *argument, tc_error *err);
 
+/* A line on standard error, for callbacks whose context is the cli_context. */
+void cli_target_note(const char *message, void *cli);
+
 #endif

@@ -126,12 +126,12 @@ static tc_status offer_document(bool *done, bool *taken, tc_importer *importer, 
     tc_str text;
     tc_status status = tc_values_whole_text(&text, values, err);
 
-    if (status != TC_OK || !text.ptr ||
-        tc_json_parse(&document, text, TC_JSON_RELAXED, NULL, NULL) != TC_OK)
+    if (status != TC_OK || !text.ptr)
         return status;
-    *done = true;
+    (void)tc_json_parse(&document, text, TC_JSON_RELAXED, NULL, NULL);
     status = importer->options->claim(taken, document, text, importer->options->context, err);
-    if (status == TC_OK && !*taken)
+    *done = document || *taken;
+    if (status == TC_OK && document && !*taken)
         status = take_value(importer, document, err);
     json_decref(document);
     return status;
@@ -174,6 +174,7 @@ tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
         importer.reader = values.reader;
         importer.origin = tc_reader_name(values.reader);
         status = take_values(&taken, &importer, &values, err);
+        out->guessed_line = tc_reader_guessed_line(values.reader);
     }
     status = importer_end(taken ? NULL : out, &importer, status, err);
     tc_values_free(&values);

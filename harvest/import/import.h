@@ -28,9 +28,9 @@ typedef struct {
     void (*progress)(size_t subjects, void *context);
 
     /*
-     * Sees a file that is one JSON document (comments and trailing commas allowed) and not a corpus
-     * line, before the importer tries its own shapes. `text` is the decoded file from line 1. If it
-     * sets *taken, nothing is imported. Both are lent: json_incref the document to keep it.
+     * Sees a file that is not of corpus lines, before the importer tries its own shapes. `document`
+     * is NULL unless it is one JSON document (comments and trailing commas allowed). `text` is the
+     * decoded file from line 1. If it sets *taken, nothing is imported. Both are lent.
      */
     tc_status (*claim)(bool *taken, json_t *document, tc_str text, void *context, tc_error *err);
     void *context;
@@ -46,6 +46,7 @@ typedef struct {
     tc_imported_snapshot *items; /* in order of first appearance */
     size_t count, cap;
     size_t skipped_lines, conflicts;
+    size_t guessed_line; /* of the last file, as tc_reader_guessed_line gives it */
 } tc_imported;
 
 void tc_imported_free(tc_imported *imported);

@@ -5,13 +5,15 @@
 
 #include "base/io/path.h"
 #include "base/secrets/variable.h"
+#include "net/url.h"
 
 typedef struct {
     tc_configured *plan;
-    tc_config *config;
+    tc_secrets *secrets;
     const tc_configured_options *options;
-    char *workspace;
+    char *folder, *workspace;
     tc_server_spec *server; /* in hand */
+    tc_map used;            /* the variables of the environment that it draws on */
     tc_buf text;
 } planner;
 
@@ -22,13 +24,17 @@ static const char *look_up(tc_str name, void *context)
 
     if (tc_str_is(name, "workspaceFolder") || tc_str_is(name, "workspaceRoot"))
         return p->workspace;
+    if (tc_str_is(name, "__dirname"))
+        return p->folder;
     if (tc_str_is(name, "pathSeparator") || tc_str_is(name, "/"))
         return "/";
     if (p->options->no_environment)
         return NULL;
     value = getenv(tc_str_is(name, "userHome") ? "HOME" : tc_arena_str(&p->plan->arena, name).ptr);
+    if (value && !tc_map_put(&p->used, name, NULL))
+        p->text.failed = true;
     if (value && (tc_secret_name(name) || !tc_path_like(tc_str_of(value))))
-        tc_secrets_add(&p->config->secrets, tc_str_of(value));
+        tc_secrets_add(p->secrets, tc_str_of(value));
     return value;
 }
 
@@ -50,7 +56,7 @@ static const char *expand(planner *p, tc_str name, const char *joint, tc_str val
     if (!tc_variables_expand(&p->text, &missing, value, look_up, p)) {
         tc_buf_clear(&p->text);
         tc_buf_puts(&p->text, "it needs a value for ${");
-        tc_redact_named(&p->text, &p->config->secrets, TC_STR(""), missing);
+        tc_redact_named(&p->text, p->secrets, TC_STR(""), missing);
         tc_buf_putc(&p->text, '}');
         skip(p, tc_buf_text(&p->text));
     } else if (strlen(tc_buf_text(&p->text)) != p->text.len) {
@@ -104,10 +110,31 @@ static void plan_local(planner *p, const tc_config_entry *entry)
         server->cwd = expand(p, TC_STR(""), "", entry->directory.text);
 }
 
+/* Whoever wrote the file chooses which of the user's variables go where, so that is said first. */
+static void tell_variables(planner *p, const tc_config_entry *entry)
+{
+    tc_url url = {0};
+
+    if (p->server->url && tc_url_parse(&url, p->server->url, NULL, NULL) != TC_OK)
+        return;
+    for (size_t i = 0; i < p->used.count && p->options->note; i++) {
+        tc_buf_clear(&p->text);
+        tc_buf_printf(&p->text, "%s: $%s from your environment goes to ", entry->name.ptr,
+                      p->used.entries[i].key.ptr);
+        tc_redact_named(&p->text, p->secrets, TC_STR(""),
+                        url.host ? tc_str_of(url.host) : TC_STR("its local command"));
+        p->options->note(tc_buf_text(&p->text), p->options->context);
+    }
+    tc_url_free(&url);
+}
+
 static void plan_entry(planner *p, const tc_config_entry *entry)
 {
+    tc_map_clear(&p->used);
     if (entry->disabled) {
         skip(p, "it is switched off");
+    } else if (entry->built_in) {
+        skip(p, "it is a part of the client");
     } else if (entry->urls.count > 0) {
         plan_remote(p, entry);
     } else if (entry->odd) {
@@ -120,38 +147,44 @@ static void plan_entry(planner *p, const tc_config_entry *entry)
     }
     if (p->server->skipped)
         *p->server = (tc_server_spec){.skipped = p->server->skipped};
+    else
+        tell_variables(p, entry);
     p->server->name = entry->name.ptr;
-    p->server->secrets = &p->config->secrets;
+    p->server->secrets = p->secrets;
 }
 
-/* The file's folder, or the one above a client's own, such as .vscode. The caller frees it. */
-static char *workspace_of(const char *path)
+/* The workspace is the file's folder, or the one above a client's own, such as .vscode. */
+static void find_folders(planner *p, const char *path)
 {
-    char *folder = realpath(path ? path : ".", NULL), *slash;
+    char *slash;
 
-    if (!folder || !path)
-        return folder;
-    *strrchr(folder, '/') = '\0';
-    if ((slash = strrchr(folder, '/')) && slash[1] == '.')
+    p->folder = realpath(path ? path : ".", NULL);
+    if (p->folder && path)
+        *strrchr(p->folder, '/') = '\0';
+    p->workspace = p->folder ? strdup(p->folder) : NULL;
+    if (p->workspace && path && (slash = strrchr(p->workspace, '/')) && slash[1] == '.')
         *slash = '\0';
-    return folder;
 }
 
-tc_status tc_configured_plan(tc_configured *out, tc_config *config,
-                             const tc_configured_options *options, tc_error *err)
+tc_status tc_configured_plan(tc_configured *out, const tc_config_entry *entries, size_t count,
+                             tc_secrets *secrets, const tc_configured_options *options,
+                             tc_error *err)
 {
-    planner p = {out, config, options, workspace_of(options->path)};
+    planner p = {out, secrets, options};
     bool failed;
 
-    out->servers = tc_arena_alloc(&out->arena, (config->count + 1) * sizeof *out->servers);
-    for (; out->servers && out->count < config->count; out->count++) {
+    find_folders(&p, options->path);
+    out->servers = tc_arena_alloc(&out->arena, (count + 1) * sizeof *out->servers);
+    for (; out->servers && out->count < count; out->count++) {
         p.server = &out->servers[out->count];
-        plan_entry(&p, &config->entries[out->count]);
+        plan_entry(&p, &entries[out->count]);
     }
     failed = out->arena.failed || p.text.failed;
     tc_buf_free(&p.text);
+    tc_map_free(&p.used);
+    free(p.folder);
     free(p.workspace);
-    return failed ? tc_fail_memory(err) : tc_secrets_status(&config->secrets, err);
+    return failed ? tc_fail_memory(err) : tc_secrets_status(secrets, err);
 }
 
 void tc_configured_free(tc_configured *plan)

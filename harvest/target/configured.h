@@ -9,6 +9,10 @@ typedef struct {
     const char *path; /* of the file, for ${workspaceFolder}; NULL for standard input */
     bool run_commands;
     bool no_environment; /* no other variable has a value */
+
+    /* NULL, or told of each variable that is filled in and where it goes. No value is in it. */
+    void (*note)(const char *message, void *context);
+    void *context;
 } tc_configured_options;
 
 /* Start it as {0}. */
@@ -21,10 +25,11 @@ typedef struct {
 
 /*
  * An entry that cannot be asked becomes `skipped`, with the reason. The values of variables join
- * the configuration's secrets. Free `out` even on failure.
+ * `secrets`, which must hold the configuration's. Free `out` even on failure.
  */
-tc_status tc_configured_plan(tc_configured *out, tc_config *config,
-                             const tc_configured_options *options, tc_error *err);
+tc_status tc_configured_plan(tc_configured *out, const tc_config_entry *entries, size_t count,
+                             tc_secrets *secrets, const tc_configured_options *options,
+                             tc_error *err);
 void tc_configured_free(tc_configured *plan);
 
 #endif

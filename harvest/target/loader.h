@@ -22,8 +22,12 @@ tc_status tc_loader_keep(tc_loader *loader, int64_t snapshot, tc_error *err);
 /* Turns a fault of the input into the target's `failure`. Returns any other status. */
 tc_status tc_loader_end(tc_loader *loader, tc_status status, tc_error *err);
 
-/* file.c */
-tc_status tc_load_file(tc_loader *loader, const char *path, tc_error *err);
+/* Takes back the target in hand, which has no snapshot. */
+void tc_loader_drop(tc_loader *loader);
+
+/* file.c. A file that the user has not `named` may turn out to hold nothing, which is no failure.
+ */
+tc_status tc_load_file(tc_loader *loader, const char *path, bool named, tc_error *err);
 
 /* folder.c: a folder, or one source file. */
 tc_status tc_load_source(tc_loader *loader, const char *path, tc_error *err);
@@ -33,7 +37,7 @@ bool tc_is_remote_target(const char *argument);
 tc_status tc_load_remote(tc_loader *loader, const char *argument, tc_error *err);
 tc_status tc_load_command(tc_loader *loader, const char *const *argv, tc_error *err);
 
-/* The servers of the target in hand, if it is a configuration. */
-tc_status tc_load_configured(tc_loader *loader, tc_error *err);
+/* If the target in hand is a configuration, asks its servers, or names those that are not. */
+tc_status tc_load_configured(tc_loader *loader, bool run, tc_error *err);
 
 #endif

@@ -46,6 +46,20 @@ tc_status tc_loader_end(tc_loader *loader, tc_status status, tc_error *err)
     return loader->list->arena.failed ? tc_fail_memory(err) : TC_OK;
 }
 
+static void free_target(tc_target *target)
+{
+    tc_config_free(&target->config);
+    tc_json_places_free(&target->document);
+    tc_buf_free(&target->gaps);
+    tc_buf_free(&target->notes);
+}
+
+void tc_loader_drop(tc_loader *loader)
+{
+    free_target(loader->target--);
+    loader->list->count--;
+}
+
 static tc_status load_argument(tc_loader *loader, const char *argument, tc_error *err)
 {
     struct stat facts;
@@ -56,9 +70,9 @@ static tc_status load_argument(tc_loader *loader, const char *argument, tc_error
     if (strcmp(argument, "-") != 0 && stat(argument, &facts) == 0 &&
         (S_ISDIR(facts.st_mode) || tc_language_of(argument) != TC_LANGUAGE_NONE))
         return tc_load_source(loader, argument, err);
-    status = tc_load_file(loader, argument, err);
-    return status == TC_OK && loader->options->run_commands ? tc_load_configured(loader, err)
-                                                            : status;
+    status = tc_load_file(loader, argument, true, err);
+    return status == TC_OK ? tc_load_configured(loader, loader->options->run_commands, err)
+                           : status;
 }
 
 static tc_status hand_out_snapshots(const tc_loader *loader, tc_error *err)
@@ -73,6 +87,8 @@ static tc_status hand_out_snapshots(const tc_loader *loader, tc_error *err)
         if (list->items[i].snapshot_count > 0)
             list->items[i].snapshots = &list->snapshots.items[at];
         at += list->items[i].snapshot_count;
+        if (list->items[i].gaps.failed || list->items[i].notes.failed)
+            status = tc_fail_memory(err);
     }
     return status;
 }
@@ -106,7 +122,7 @@ static tc_status each_of(const tc_targets *list, const tc_target *target, int64_
         tc_listing listing = {0};
 
         if ((status = tc_subject_listing(&listing, list->store, subject, err)) == TC_OK)
-            status = visit(target, subject, listing.tools, context, err);
+            status = visit(target, subject, &listing, context, err);
         tc_listing_free(&listing);
         tc_arena_reset(&arena);
     }
@@ -128,10 +144,10 @@ tc_status tc_targets_each(const tc_targets *list, tc_target_visit *visit, void *
 }
 
 static tc_status require_answer(const tc_target *target, const tc_subject *subject,
-                                const json_t *definitions, void *context, tc_error *err)
+                                const tc_listing *listing, void *context, tc_error *err)
 {
     (void)target;
-    (void)definitions;
+    (void)listing;
     (void)context;
     if (tc_outcome_is_read(subject->outcome))
         return TC_OK;
@@ -149,6 +165,9 @@ tc_status tc_targets_require(const tc_targets *list, tc_error *err)
 
         if (target->failure)
             return tc_fail(err, TC_EINPUT, "%s", target->failure);
+        if (target->gaps.len > 0)
+            return tc_fail(err, TC_EINPUT, "%s: %.*s", target->name,
+                           (int)strcspn(target->gaps.data, "\n"), target->gaps.data);
         if (target->kind == TC_TARGET_LIVE && target->snapshot_count > 0)
             status = each_of(list, target, target->snapshots->id, require_answer, NULL, err);
     }
@@ -157,10 +176,8 @@ tc_status tc_targets_require(const tc_targets *list, tc_error *err)
 
 void tc_targets_free(tc_targets *list)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        tc_config_free(&list->items[i].config);
-        tc_json_places_free(&list->items[i].document);
-    }
+    for (size_t i = 0; i < list->count; i++)
+        free_target(&list->items[i]);
     free(list->items);
     tc_snapshots_free(&list->snapshots);
     tc_secrets_free(&list->secrets);

@@ -8,6 +8,7 @@
 
 #include "harvest/sources/options.h"
 #include "scanner/config/config.h"
+#include "scanner/definition/listing.h"
 #include "store/subject.h"
 
 typedef enum {
@@ -23,7 +24,12 @@ typedef struct {
     bool run_commands;          /* start or contact the servers of a configuration */
     bool no_environment;        /* and fill in none of its variables */
     bool include_tests;         /* read a folder's tests, fixtures and vendored files */
+    const tc_map *only;         /* NULL or empty, or the only servers of a configuration to ask */
     tc_harvest_options harvest;
+
+    /* NULL, or told what the user should know before a server is asked. */
+    void (*note)(const char *message, void *context);
+    void *context;
 } tc_target_options;
 
 typedef struct {
@@ -35,10 +41,30 @@ typedef struct {
     const char *failure;          /* why it could not be read at all; else NULL */
     const tc_snapshot *snapshots; /* its part of the list's */
     size_t snapshot_count;
+    tc_json_places document; /* root is NULL unless the file is one document of tools */
+
+    /* What else was not read, a reason a line (gap.h): text for a model, and the rest. */
+    tc_buf gaps, notes;
+
     bool is_config;
     tc_config config;
-    tc_json_places document; /* root is NULL unless the file is one JSON document of tools */
+    size_t not_asked; /* its servers that nobody asked to be run */
+
+    /* For source code. */
+    bool leaves_out_tests;
+    bool may_be_empty; /* other files of the folder have definitions or servers */
+
+    /* For live servers, one of these. The first two are the caller's, credentials and all. */
+    const char *url;
+    const char *const *argv;
+    bool configured; /* they are those of the target before it */
 } tc_target;
+
+/* The configuration that a target is, or whose servers it is; else NULL. */
+static inline const tc_config *tc_target_config(const tc_target *target)
+{
+    return target->is_config ? &target->config : target->configured ? &target[-1].config : NULL;
+}
 
 /* Start it as {0}, and free it even after a failure. */
 typedef struct {
@@ -64,15 +90,16 @@ typedef struct {
 tc_status tc_targets_load(tc_targets *out, tc_target_words words, const tc_target_options *options,
                           tc_error *err);
 
-/* Fails, naming the cause, if a target or a server that was asked could not be read. */
+/* Fails, naming the cause, if a target, a file in one or a server that was asked could not be read.
+ */
 tc_status tc_targets_require(const tc_targets *list, tc_error *err);
 
 /*
  * Sees each server or source file, whatever its outcome, with its definitions' whole JSON:
- * definitions[i] is subject->server.tools[i]. All of it lasts only for the call.
+ * listing->tools[i] is subject->server.tools[i]. All of it lasts only for the call.
  */
 typedef tc_status tc_target_visit(const tc_target *target, const tc_subject *subject,
-                                  const json_t *definitions, void *context, tc_error *err);
+                                  const tc_listing *listing, void *context, tc_error *err);
 tc_status tc_targets_each(const tc_targets *list, tc_target_visit *visit, void *context,
                           tc_error *err);
 

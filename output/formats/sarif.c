@@ -1,7 +1,8 @@
 /*
- * SARIF 2.1.0, the OASIS format that code hosts and editors read. It is made from the stamp, the
- * lists "findings" and "not_checked" and the member "caveat", with the keys of docs/scan.md.
- * Results are written as they come; the rules and notifications are kept until the end.
+ * SARIF 2.1.0, the OASIS format, as GitHub's code scanning reads it. It is made from the stamp, the
+ * lists "findings" and "not_checked" and the member "caveat", with the keys of docs/scan.md, and
+ * from the member "reasons", an object by rule. Results are written as they come; the rest is kept
+ * until the end.
  */
 #include <ctype.h>
 
@@ -100,50 +101,76 @@ static json_t *uri_of(const json_t *finding)
     return take_string(&uri);
 }
 
+static json_int_t place_of(const json_t *finding, const char *key)
+{
+    const json_int_t place = json_integer_value(json_object_get(finding, key));
+
+    return place > 0 ? place : 1;
+}
+
+/* A whole region is required. Ours is the first character of the text, its line, or its file. */
 static json_t *location_of(const json_t *finding)
 {
     const tc_str parts[] = {tc_json_get_str(finding, "server"), tc_json_get_str(finding, "tool"),
                             tc_json_get_str(finding, "location")};
-    json_t *line = json_object_get(finding, "line"), *column = json_object_get(finding, "column");
-    json_t *physical = json_pack("{s:{s:o}}", "artifactLocation", "uri", uri_of(finding));
+    const json_int_t line = place_of(finding, "line"), column = place_of(finding, "column");
+    json_t *physical = json_pack("{s:{s:o}, s:{s:I, s:I, s:I, s:I}}", "artifactLocation", "uri",
+                                 uri_of(finding), "region", "startLine", line, "startColumn",
+                                 column, "endLine", line, "endColumn", column + 1);
     tc_buf name = join(parts, TC_COUNT(parts), "::");
 
-    if (json_is_integer(line))
-        physical = tc_json_with(physical, "region",
-                                json_pack("{s:O, s:O*}", "startLine", line, "startColumn",
-                                          json_is_integer(column) ? column : NULL));
     return json_pack("{s:o, s:[{s:o}]}", "physicalLocation", physical, "logicalLocations",
                      "fullyQualifiedName", take_string(&name));
 }
 
-static json_t *result_of(json_t *finding, json_t *rule_index)
+/* GitHub follows an alert by this alone, so two in one file must not have the same. */
+static json_t *line_hash(tc_doc *doc, const json_t *finding)
+{
+    const tc_str parts[] = {tc_json_get_str(finding, "fingerprint"),
+                            either(finding, "file", "target")};
+    json_t *uses = json_object_get(doc->kept, "uses");
+    tc_buf key = join(parts, TC_COUNT(parts), " ");
+    const json_int_t use = json_integer_value(json_object_get(uses, tc_buf_text(&key))) + 1;
+
+    key.failed |= json_object_set_new_nocheck(uses, tc_buf_text(&key), json_integer(use)) != 0;
+    tc_buf_truncate(&key, parts[0].len);
+    tc_buf_printf(&key, ":%lld", use);
+    return take_string(&key);
+}
+
+static json_t *result_of(tc_doc *doc, json_t *finding, json_t *rule_index)
 {
     const tc_str evidence = tc_json_get_str(finding, "evidence");
     const tc_excerpt excerpt = tc_excerpt_of(evidence, 0, evidence.len, 0);
     const tc_str parts[] = {either(finding, "tool", "server"), either(finding, "message", "code"),
                             excerpt.match};
     tc_buf text = join(parts, TC_COUNT(parts), ": ");
-    json_t *waived = json_object_get(finding, "waived"), *result;
 
     tc_buf_puts(&text, excerpt.cut_match ? "…" : "");
-    result = json_pack("{s:O, s:O, s:s, s:o, s:[o], s:{s:O}, s:O}", "ruleId",
-                       json_object_get(finding, "code"), "ruleIndex", rule_index, "level",
-                       grade_of(finding)->level, "message", message_of(text), "locations",
-                       location_of(finding), "partialFingerprints", "toolcensus/v1",
-                       json_object_get(finding, "fingerprint"), "properties", finding);
-    if (!json_is_string(waived))
-        return result;
-    return tc_json_with(result, "suppressions",
-                        json_pack("[{s:s, s:s, s:O}]", "kind", "external", "status", "accepted",
-                                  "justification", waived));
+    return json_pack("{s:O, s:O, s:s, s:o, s:[o], s:{s:o, s:O}, s:O}", "ruleId",
+                     json_object_get(finding, "code"), "ruleIndex", rule_index, "level",
+                     grade_of(finding)->level, "message", message_of(text), "locations",
+                     location_of(finding), "partialFingerprints", "primaryLocationLineHash",
+                     line_hash(doc, finding), "toolcensus/v1",
+                     json_object_get(finding, "fingerprint"), "properties", finding);
 }
 
-static json_t *rule_of(const json_t *finding)
+static json_t *rule_of(const json_t *finding, const json_t *reasons)
 {
-    return json_pack("{s:O, s:o, s:{s:s}, s:{s:s, s:[s]}}", "id", json_object_get(finding, "code"),
-                     "shortDescription", plain_message(either(finding, "message", "code")),
-                     "defaultConfiguration", "level", grade_of(finding)->level, "properties",
-                     "security-severity", grade_of(finding)->score, "tags", "security");
+    const tc_str message = either(finding, "message", "code");
+    const tc_str reason = tc_json_get_str(reasons, either(finding, "rule", "code").ptr);
+    const tc_str full[] = {message, reason};
+    const tc_str help[] = {reason.len > 0 ? reason : message,
+                           TC_STR("To accept a finding, give its fingerprint and your reason in "
+                                  "the file that --waivers names.")};
+    const bool waivable = !tc_str_is(tc_json_get_str(finding, "source"), "lock");
+
+    return json_pack("{s:O, s:o, s:o, s:o, s:{s:s}, s:{s:s, s:[s]}}", "id",
+                     json_object_get(finding, "code"), "shortDescription", plain_message(message),
+                     "fullDescription", message_of(join(full, TC_COUNT(full), ". ")), "help",
+                     message_of(join(help, waivable ? 2 : 1, " ")), "defaultConfiguration", "level",
+                     grade_of(finding)->level, "properties", "security-severity",
+                     grade_of(finding)->score, "tags", "security");
 }
 
 static void put_value(tc_buf *out, const char *before, json_t *value)
@@ -183,9 +210,13 @@ static void put_row(tc_doc *doc, json_t *row)
 {
     const tc_str parts[] = {TC_STR("Not checked"), tc_json_get_str(row, "target"),
                             tc_json_get_str(row, "what")};
+    const bool first = json_object_size(json_object_get(doc->kept, "uses")) == 0;
 
-    if (strcmp(doc->key, "findings") == 0)
-        put_value(doc->out, doc->rows ? ",\n" : "\n", result_of(row, note_code(doc, row)));
+    /* GitHub ignores "suppressions", and would open an alert for a waived finding. */
+    if (strcmp(doc->key, "findings") == 0 && tc_json_get_text(row, "waived"))
+        doc->out->failed |= json_array_append(json_object_get(doc->kept, "waived"), row) != 0;
+    else if (strcmp(doc->key, "findings") == 0)
+        put_value(doc->out, first ? "\n" : ",\n", result_of(doc, row, note_code(doc, row)));
     else if (strcmp(doc->key, "not_checked") == 0)
         notify(doc, json_is_true(json_object_get(row, "incomplete")),
                message_of(join(parts, TC_COUNT(parts), ": ")));
@@ -195,13 +226,16 @@ static void put_member(tc_doc *doc, const char *key, json_t *value)
 {
     if (strcmp(key, "caveat") == 0)
         notify(doc, false, plain_message(tc_json_str(value)));
+    else if (strcmp(key, "reasons") == 0)
+        doc->out->failed |= json_object_set(doc->kept, key, value) != 0;
 }
 
 static void open_list(tc_doc *doc)
 {
     if (doc->kept)
         return;
-    doc->kept = json_pack("{s:{}, s:[], s:b}", "codes", "notes", "whole", true);
+    doc->kept = json_pack("{s:{}, s:{}, s:[], s:[], s:b}", "codes", "uses", "notes", "waived",
+                          "whole", true);
     tc_buf_printf(doc->out, "{\"$schema\":\"%s\",\n\"version\":\"2.1.0\",\n\"runs\":[{\n", schema);
     tc_buf_puts(doc->out, "\"columnKind\":\"unicodeCodePoints\",\n\"results\":[");
 }
@@ -215,14 +249,17 @@ static void end(tc_doc *doc)
         return;
     rules = json_array();
     json_object_foreach(json_object_get(doc->kept, "codes"), code, known)
-        rules = tc_json_push(rules, rule_of(json_array_get(known, 1)));
+        rules = tc_json_push(
+            rules, rule_of(json_array_get(known, 1), json_object_get(doc->kept, "reasons")));
     put_value(doc->out, "\n],\n\"tool\":",
               json_pack("{s:{s:s, s:s, s:s, s:o}}", "driver", "name", "toolcensus", "version",
                         TC_VERSION, "semanticVersion", TC_VERSION, "rules", rules));
     put_value(doc->out, ",\n\"invocations\":",
               json_pack("[{s:O, s:O}]", "executionSuccessful", json_object_get(doc->kept, "whole"),
                         "toolExecutionNotifications", json_object_get(doc->kept, "notes")));
-    put_value(doc->out, ",\n\"properties\":", json_incref(doc->stamp));
+    put_value(doc->out, ",\n\"properties\":",
+              tc_json_with(json_copy(doc->stamp), "waived",
+                           json_incref(json_object_get(doc->kept, "waived"))));
     tc_buf_puts(doc->out, "}]}\n");
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     tc_str location; /* redacted, such as "mcpServers.notes" */
     const json_t *node;
     bool disabled;
+    bool built_in;   /* a part of the client, with nothing to run */
     bool legacy_sse; /* its type says HTTP+SSE */
     const char *odd; /* why it names no server, or which part was not understood; else NULL */
 
@@ -50,17 +51,20 @@ typedef struct {
     size_t count, cap;
     tc_config_values roots; /* declared outside any entry, so for all of them */
     tc_secrets secrets;
+    bool has_listing;   /* set by a caller who reads the document's own tools as a listing */
+    bool hash_comments; /* comments begin with #, as in TOML and YAML */
     tc_json_places document;
     tc_str text;
     tc_arena arena;
 } tc_config;
 
-/* Whether a document has a list of servers in the manner of some client, even an empty one. */
+/* Whether a document has a list of servers in the manner of some client, or a client's hooks. */
 bool tc_config_recognise(const json_t *root);
 
 /*
- * Reads UTF-8 text, which may have comments and trailing commas. An entry that makes no sense is
- * kept, with `odd` set. The text is copied. Free `out` even on failure.
+ * Reads UTF-8 text as JSON with comments and trailing commas, unless the caller has parsed it into
+ * `document`. An entry that makes no sense is kept, with `odd` set. The text is copied. Free `out`
+ * even on failure.
  */
 tc_status tc_config_read(tc_config *out, tc_str text, tc_error *err);
 void tc_config_free(tc_config *config);

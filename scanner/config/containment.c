@@ -7,20 +7,6 @@
 #include "scanner/config/entry.h"
 #include "scanner/config/reviewer.h"
 
-static const tc_remark_kind escape = {"CONFIG.PATH_ESCAPE", TC_HIGH,
-                                      "Names a path that escapes the declared roots"};
-static const tc_remark_kind climb = {
-    "CONFIG.PATH_ESCAPE", TC_HIGH,
-    "Names a path that escapes the declared roots if the server starts in one of them"};
-static const tc_remark_kind code_outside = {"CONFIG.CODE_OUTSIDE_ROOTS", TC_LOW,
-                                            "Runs a script from outside the declared roots"};
-static const tc_remark_kind undecided = {
-    "CONFIG.CONTAINMENT_UNKNOWN", TC_INFO,
-    "Its containment cannot be established: where this path leads depends on the machine"};
-static const tc_remark_kind no_roots = {
-    "CONFIG.CONTAINMENT_UNKNOWN", TC_INFO,
-    "Its containment cannot be established: the file declares no roots for this server"};
-
 typedef struct {
     tc_reviewer *reviewer;
     const tc_config_entry *entry;
@@ -70,7 +56,7 @@ static void check(checker *c, const tc_config_value *from, tc_str path)
 {
     const tc_config_value value = {from->name, path, from->node};
     tc_reviewer *r = c->reviewer;
-    const tc_remark_kind *kind = &undecided;
+    const char *fact = NULL;
     tc_containment found;
 
     if (c->root_count == 0) {
@@ -81,11 +67,14 @@ static void check(checker *c, const tc_config_value *from, tc_str path)
     if ((found = place_of(c, path, false)) == TC_PATH_INSIDE)
         return;
     if (found == TC_PATH_OUTSIDE)
-        kind = &escape;
+        fact = "escape";
     else if (!c->base.ptr && place_of(c, path, true) == TC_PATH_OUTSIDE)
-        kind = &climb;
-    tc_reviewer_quote(r, kind != &undecided && is_script(path) ? &code_outside : kind, c->entry,
-                      &value);
+        fact = "climb";
+    tc_reviewer_quote(r,
+                      !fact             ? "undecided"
+                      : is_script(path) ? "code_outside"
+                                        : fact,
+                      c->entry, &value);
 }
 
 /* The machine's side of "-v HOST:CONTAINER" or "--mount type=bind,src=HOST,dst=CONTAINER". */
@@ -158,7 +147,7 @@ void tc_review_containment(tc_reviewer *reviewer, const tc_config_entry *entry)
     check_arguments(&c);
     check_environment(&c);
     if (c.root_count == 0 && (entry->words.count > 0 || reviewer->evidence.len > 0))
-        tc_reviewer_remark(reviewer, &no_roots, entry, &(tc_config_value){.node = entry->node});
+        tc_reviewer_remark(reviewer, "no_roots", entry, &(tc_config_value){.node = entry->node});
     if (base.failed || c.path.failed || c.root.failed)
         reviewer->review->arena.failed = true;
     tc_buf_free(&base);

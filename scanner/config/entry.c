@@ -14,7 +14,8 @@ static const char *const type_keys[] = {"type", "transport", "transportType", NU
 static const char *const directory_keys[] = {"cwd", "workingDirectory", "workingDir", NULL};
 static const char *const environment_keys[] = {"env", "environment", "envs", NULL};
 static const char *const header_keys[] = {"headers", "httpHeaders", NULL};
-static const char *const nesting_keys[] = {"transport", "server", "config", "requestInit", NULL};
+static const char *const nesting_keys[] = {"transport",   "server",         "config",
+                                           "requestInit", "requestOptions", NULL};
 static const char *const root_keys[] = {"roots",        "allowedRoots",   "allowedDirectories",
                                         "allowedPaths", "workspaceRoots", NULL};
 
@@ -118,7 +119,8 @@ tc_str tc_config_option_before(const tc_config_values *words, size_t index)
     return tc_str_starts(before, "-") && !tc_str_contains(before, "=") ? before : TC_STR("");
 }
 
-static void read_words(tc_config_entry *entry, tc_str key, const json_t *value, tc_arena *arena)
+void tc_config_command_read(tc_config_entry *entry, tc_str key, const json_t *value,
+                            tc_arena *arena)
 {
     const json_t *item;
     size_t i;
@@ -210,6 +212,38 @@ static void fill(tc_config_entry *entry, tc_config_value *slot, tc_config_value 
         *slot = member;
 }
 
+static void add_drawn(tc_config_values *pairs, tc_str name, const char *before,
+                      const json_t *variable, tc_arena *arena)
+{
+    tc_buf text = {0};
+
+    tc_buf_printf(&text, "%s${%.*s:-}", before, TC_STR_ARG(tc_json_str(variable)));
+    if (tc_json_str(variable).len > 0)
+        add(pairs, (tc_config_value){name, tc_arena_str(arena, tc_buf_str(&text)), variable},
+            arena);
+    arena->failed = arena->failed || text.failed;
+    tc_buf_free(&text);
+}
+
+/* Codex and Goose name a variable where others write a reference to it, which this makes. */
+static void read_drawn(tc_config_entry *entry, tc_config_value member, tc_arena *arena)
+{
+    const char *key;
+    json_t *item;
+    size_t len, i;
+
+    add_drawn(&entry->headers, TC_STR("Authorization"), "Bearer ", member.node, arena);
+    json_object_keylen_foreach((json_t *)member.node, key, len, item)
+        add_drawn(&entry->headers, tc_json_key(key, len), "", item, arena);
+    json_array_foreach(member.node, i, item)
+        add_drawn(&entry->environment, tc_json_str(item), "", item, arena);
+}
+
+static bool is_built_in(tc_str type)
+{
+    return tc_str_is(type, "builtin") || tc_str_is(type, "platform");
+}
+
 static void read_members(reading *into, const json_t *object, bool nested);
 
 static void read_member(reading *into, tc_config_value member, bool nested)
@@ -225,6 +259,7 @@ static void read_member(reading *into, tc_config_value member, bool nested)
     } else if (key_in(key, url_keys) && member.text.len > 0) {
         read_url(entry, member, into->arena);
     } else if (key_in(key, type_keys) && member.text.ptr) {
+        entry->built_in = is_built_in(member.text);
         entry->legacy_sse = same_key(member.text, "sse") || same_key(member.text, "http+sse");
     } else if (key_in(key, directory_keys) && member.text.len > 0) {
         entry->directory = member;
@@ -234,9 +269,13 @@ static void read_member(reading *into, tc_config_value member, bool nested)
         read_pairs(&entry->environment, member.node, '=', into->arena);
     } else if (key_in(key, header_keys)) {
         read_pairs(&entry->headers, member.node, ':', into->arena);
+    } else if (same_key(key, "bearerTokenEnvVar") || same_key(key, "envHttpHeaders") ||
+               same_key(key, "envVars") || same_key(key, "envKeys")) {
+        read_drawn(entry, member, into->arena);
     } else if (same_key(key, "disabled") || same_key(key, "enabled")) {
-        entry->disabled =
-            same_key(key, "disabled") ? json_is_true(member.node) : json_is_false(member.node);
+        entry->disabled = same_key(key, "disabled")
+                              ? json_is_true(member.node)
+                              : json_is_false(member.node) || tc_str_is(member.text, "False");
     } else {
         tc_config_roots_read(&entry->roots, key, member.node, into->arena);
     }
@@ -253,10 +292,28 @@ static void read_members(reading *into, const json_t *object, bool nested)
                     nested);
 }
 
+bool tc_config_is_command(tc_str key, const json_t *value)
+{
+    static const char *const others[] = {"notify", "awsAuthRefresh", "awsCredentialExport", NULL};
+
+    return (tc_json_str(value).len > 0 || json_is_string(json_array_get(value, 0))) &&
+           (key_in(key, command_keys) || key_in(key, others) || tc_str_ends(key, "Command") ||
+            tc_str_ends(key, "_command") || tc_str_ends(key, "Helper") ||
+            tc_str_ends(key, "_helper"));
+}
+
+bool tc_config_holds_values(tc_str key)
+{
+    return key_in(key, environment_keys) || key_in(key, header_keys);
+}
+
 bool tc_config_is_entry(const json_t *value)
 {
     return json_object_get(value, "command") || tc_json_get_text(value, "url") ||
-           tc_json_get_text(value, "serverUrl") || tc_json_get_text(value, "httpUrl");
+           tc_json_get_text(value, "serverUrl") || tc_json_get_text(value, "httpUrl") ||
+           (tc_json_get_text(value, "type") &&
+            (json_object_get(value, "cmd") || json_object_get(value, "uri") ||
+             is_built_in(tc_json_get_str(value, "type"))));
 }
 
 void tc_config_entry_read(tc_config_entry *entry, const json_t *node, tc_arena *arena)
@@ -270,11 +327,20 @@ void tc_config_entry_read(tc_config_entry *entry, const json_t *node, tc_arena *
     }
     read_members(&into, node, false);
     entry->command = into.command;
-    read_words(entry, into.command.name, into.command.node, arena);
+    tc_config_command_read(entry, into.command.name, into.command.node, arena);
     entry->command_words = entry->words.count;
-    read_words(entry, into.arguments.name, into.arguments.node, arena);
-    if (!entry->odd && entry->command_words == 0 && entry->urls.count == 0)
+    tc_config_command_read(entry, into.arguments.name, into.arguments.node, arena);
+    entry->built_in = entry->built_in && entry->words.count == 0 && entry->urls.count == 0;
+    if (!entry->odd && !entry->built_in && entry->command_words == 0 && entry->urls.count == 0)
         entry->odd = "it has no command and no URL; an extension may provide it";
+}
+
+void tc_config_entry_of_line(tc_config_entry *entry, const json_t *line, tc_arena *arena)
+{
+    entry->node = line;
+    entry->command = (tc_config_value){TC_STR(""), tc_json_str(line), line};
+    tc_config_words_read(&entry->words, &entry->command, arena);
+    entry->command_words = entry->words.count;
 }
 
 void tc_config_entry_free(tc_config_entry *entry)

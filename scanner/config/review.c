@@ -7,52 +7,36 @@
 #include "scanner/config/reviewer.h"
 #include "scanner/config/texts.h"
 
-static const tc_remark_kind command = {"CONFIG.COMMAND", TC_INFO, "Runs a command"};
-static const tc_remark_kind endpoint = {"CONFIG.ENDPOINT", TC_INFO, "Connects to an endpoint"};
-static const tc_remark_kind directory = {"CONFIG.DIRECTORY", TC_INFO, "Has a working directory"};
-static const tc_remark_kind root = {"CONFIG.ROOT", TC_INFO, "Declares a root"};
-static const tc_remark_kind environment = {"CONFIG.ENVIRONMENT", TC_INFO,
-                                           "Sets variables (values are not shown)"};
-static const tc_remark_kind environment_file = {"CONFIG.ENVIRONMENT_FILE", TC_INFO,
-                                                "Takes variables from a file, which was not read"};
-static const tc_remark_kind headers = {"CONFIG.HEADERS", TC_INFO,
-                                       "Sends headers (values are not shown)"};
-static const tc_remark_kind disabled = {"CONFIG.DISABLED", TC_INFO, "Is switched off"};
-static const tc_remark_kind odd = {"CONFIG.ODD_ENTRY", TC_LOW, "Was not fully understood"};
-static const tc_remark_kind plain_http = {"CONFIG.PLAIN_HTTP", TC_MEDIUM,
-                                          "Connects to another machine without encryption"};
-
-static void add_remark(tc_reviewer *r, const tc_remark_kind *kind, const tc_config_entry *entry,
+static void add_remark(tc_reviewer *r, const char *fact, const tc_config_entry *entry,
                        tc_json_place place)
 {
     tc_review *review = r->review;
     tc_arena *arena = &review->arena;
 
-    if (review->count > TC_CONFIG_MAX_REMARKS) {
-        tc_buf_clear(&r->evidence);
-        tc_buf_clear(&r->location);
-        return;
-    }
-    if (r->evidence.failed || r->location.failed ||
+    if (r->evidence.failed || r->location.failed || r->judged.failed ||
         !TC_RESERVE(review->items, review->cap, review->count + 1)) {
         arena->failed = true;
-        return;
+    } else if (review->count <= TC_CONFIG_MAX_REMARKS) {
+        const tc_str evidence = tc_arena_str(arena, tc_buf_str(&r->evidence));
+
+        review->items[review->count] = (tc_remark){
+            .fact = fact,
+            .server = tc_arena_str(arena, entry ? entry->name : TC_STR("")),
+            .location = tc_arena_str(arena, tc_buf_str(&r->location)),
+            .evidence = evidence,
+            .judged = r->judged.len > 0 ? tc_arena_str(arena, tc_buf_str(&r->judged)) : evidence,
+            .line = place.line,
+            .column = place.column,
+            .number = review->count,
+        };
+        review->count++;
     }
-    review->items[review->count++] = (tc_remark){
-        .code = kind->code,
-        .message = kind->message,
-        .severity = kind->severity,
-        .server = tc_arena_str(arena, entry ? entry->name : TC_STR("")),
-        .location = tc_arena_str(arena, tc_buf_str(&r->location)),
-        .evidence = tc_arena_str(arena, tc_buf_str(&r->evidence)),
-        .line = place.line,
-        .column = place.column,
-    };
     tc_buf_clear(&r->evidence);
     tc_buf_clear(&r->location);
+    tc_buf_clear(&r->judged);
 }
 
-void tc_reviewer_remark(tc_reviewer *r, const tc_remark_kind *kind, const tc_config_entry *entry,
+void tc_reviewer_remark(tc_reviewer *r, const char *fact, const tc_config_entry *entry,
                         const tc_config_value *value)
 {
     if (entry) {
@@ -60,34 +44,39 @@ void tc_reviewer_remark(tc_reviewer *r, const tc_remark_kind *kind, const tc_con
         tc_buf_puts(&r->location, entry->location.len > 0 && value->name.len > 0 ? "." : "");
     }
     tc_redact_named(&r->location, &r->config->secrets, TC_STR(""), value->name);
-    add_remark(r, kind, entry, tc_json_places_find(&r->config->document, value->node));
+    add_remark(r, fact, entry, tc_json_places_find(&r->config->document, value->node));
 }
 
-void tc_reviewer_quote(tc_reviewer *r, const tc_remark_kind *kind, const tc_config_entry *entry,
+void tc_reviewer_quote(tc_reviewer *r, const char *fact, const tc_config_entry *entry,
                        const tc_config_value *value)
 {
     tc_redact_named(&r->evidence, &r->config->secrets, TC_STR(""), value->text);
-    tc_reviewer_remark(r, kind, entry, value);
+    tc_buf_put(&r->judged, value->text);
+    tc_reviewer_remark(r, fact, entry, value);
 }
 
-void tc_config_put_command(tc_buf *out, const tc_config *config, const tc_config_entry *entry)
+/* As evidence, words that hold blanks are quoted. */
+static void put_command(tc_reviewer *r, const tc_config_values *words)
 {
-    for (size_t i = 0; i < entry->words.count; i++) {
-        tc_str word = entry->words.items[i].text;
+    for (size_t i = 0; i < words->count; i++) {
+        tc_str word = words->items[i].text;
         const char *quote = word.len == 0 || tc_str_contains(word, " ") ? "'" : "";
 
-        tc_buf_printf(out, "%s%s", i > 0 ? " " : "", quote);
-        tc_redact_named(out, &config->secrets, tc_config_option_before(&entry->words, i), word);
-        tc_buf_puts(out, quote);
+        tc_buf_printf(&r->evidence, "%s%s", i > 0 ? " " : "", quote);
+        tc_redact_named(&r->evidence, &r->config->secrets, tc_config_option_before(words, i), word);
+        tc_buf_puts(&r->evidence, quote);
+        tc_buf_puts(&r->judged, i > 0 ? " " : "");
+        tc_buf_put(&r->judged, word);
     }
 }
 
 static bool is_unencrypted(tc_str url)
 {
-    size_t start = strlen("http://"), end = start;
+    size_t start = strcspn(url.ptr, ":") + strlen("://"), end = start;
     tc_str host;
 
-    if (url.len <= start || strncasecmp(url.ptr, "http://", start) != 0)
+    if (url.len <= start ||
+        (strncasecmp(url.ptr, "http://", 7) != 0 && strncasecmp(url.ptr, "ws://", 5) != 0))
         return false;
     for (; end < url.len && !strchr("/?#", url.ptr[end]); end++)
         start = url.ptr[end] == '@' ? end + 1 : start;
@@ -101,29 +90,45 @@ static bool is_unencrypted(tc_str url)
            !tc_str_is(host, "0.0.0.0");
 }
 
+static void keep_worst(const tc_secret *secret, void *context)
+{
+    tc_secret *worst = context;
+
+    if (secret->grade > worst->grade)
+        *worst = *secret;
+}
+
+static tc_secret worst_secret(tc_str name, tc_str text)
+{
+    tc_secret worst = {0};
+
+    tc_secrets_each(name, text, keep_worst, &worst);
+    return worst;
+}
+
 /* Names only, and the variables that the values draw on: those show what leaves the machine. */
-static void list_names(tc_reviewer *r, const tc_remark_kind *kind, const tc_config_entry *entry,
+static void list_names(tc_reviewer *r, const char *fact, const tc_config_entry *entry,
                        const tc_config_values *pairs, const char *key)
 {
     for (size_t i = 0; i < pairs->count; i++) {
-        tc_str text = pairs->items[i].text;
+        const tc_config_value *pair = &pairs->items[i];
+        const bool secret = worst_secret(pair->name, pair->text).grade >= TC_SECRET_POSSIBLE;
         tc_variable variable;
 
         tc_buf_puts(&r->evidence, i > 0 ? ", " : "");
-        tc_redact_named(&r->evidence, &r->config->secrets, TC_STR(""), pairs->items[i].name);
-        for (size_t at = 0; at < text.len; at++) {
-            tc_str rest = tc_str_slice(text, at, text.len);
-
-            if (!tc_str_starts(rest, "${") || !tc_variable_at(&variable, rest))
-                continue;
+        tc_redact_named(&r->evidence, &r->config->secrets, TC_STR(""), pair->name);
+        for (tc_str rest = pair->text; tc_variable_next(&variable, &rest);) {
             tc_buf_puts(&r->evidence, " from ${");
-            tc_redact_named(&r->evidence, &r->config->secrets, TC_STR(""), variable.name);
+            /* What follows a dollar sign in a password is a piece of it. */
+            if (secret && variable.lower_case)
+                tc_buf_puts(&r->evidence, TC_REDACTED);
+            else
+                tc_redact_named(&r->evidence, &r->config->secrets, TC_STR(""), variable.name);
             tc_buf_putc(&r->evidence, '}');
-            at += variable.len - 1;
         }
     }
     if (pairs->count > 0)
-        tc_reviewer_remark(r, kind, entry,
+        tc_reviewer_remark(r, fact, entry,
                            &(tc_config_value){tc_str_of(key), {0}, pairs->items[0].node});
 }
 
@@ -133,70 +138,114 @@ static void list_facts(tc_reviewer *r, const tc_config_entry *entry)
 
     if (entry->odd) {
         tc_buf_puts(&r->evidence, entry->odd);
-        tc_reviewer_remark(r, &odd, entry, &whole);
+        tc_reviewer_remark(r, "odd", entry, &whole);
     }
     if (entry->disabled)
-        tc_reviewer_remark(r, &disabled, entry, &whole);
+        tc_reviewer_remark(r, "disabled", entry, &whole);
     if (entry->command_words > 0) {
-        tc_config_put_command(&r->evidence, r->config, entry);
-        tc_reviewer_remark(r, &command, entry, &entry->words.items[0]);
+        put_command(r, &entry->words);
+        tc_reviewer_remark(r, "command", entry, &entry->words.items[0]);
     }
+    if (entry->command_words > 2 && entry->command.text.ptr)
+        tc_reviewer_quote(r, TC_FACT_TEXT, entry, &entry->command);
     for (size_t i = 0; i < entry->urls.count; i++) {
-        tc_reviewer_quote(r, &endpoint, entry, &entry->urls.items[i]);
+        tc_reviewer_quote(r, "endpoint", entry, &entry->urls.items[i]);
         if (is_unencrypted(entry->urls.items[i].text))
-            tc_reviewer_quote(r, &plain_http, entry, &entry->urls.items[i]);
+            tc_reviewer_quote(r, "unencrypted", entry, &entry->urls.items[i]);
     }
     if (entry->directory.text.ptr)
-        tc_reviewer_quote(r, &directory, entry, &entry->directory);
+        tc_reviewer_quote(r, "directory", entry, &entry->directory);
     if (entry->environment_file.text.ptr)
-        tc_reviewer_quote(r, &environment_file, entry, &entry->environment_file);
+        tc_reviewer_quote(r, "environment_file", entry, &entry->environment_file);
     for (size_t i = 0; i < entry->roots.count; i++)
-        tc_reviewer_quote(r, &root, entry, &entry->roots.items[i]);
-    list_names(r, &environment, entry, &entry->environment, "env");
-    list_names(r, &headers, entry, &entry->headers, "headers");
+        tc_reviewer_quote(r, "root", entry, &entry->roots.items[i]);
+    list_names(r, "environment", entry, &entry->environment, "env");
+    list_names(r, "headers", entry, &entry->headers, "headers");
 }
 
-static void keep_worst(const tc_secret *secret, void *context)
+static void remark_on(tc_reviewer *r, const char *fact, const tc_config_string *string)
 {
-    tc_secret *worst = context;
-
-    if (secret->grade > worst->grade)
-        *worst = *secret;
+    tc_redact_named(&r->location, &r->config->secrets, TC_STR(""), string->location);
+    add_remark(r, fact, string->entry, string->place);
 }
 
-static void report_credential(const tc_config_string *string, void *context)
+static void review_credential(tc_reviewer *r, const tc_config_string *string)
 {
-    tc_reviewer *r = context;
-    tc_secret worst = {0};
-    tc_remark_kind kind = {"CONFIG.CREDENTIAL", TC_HIGH, "Has a credential written in the file"};
+    const tc_secret worst = worst_secret(string->name, string->text);
 
-    tc_secrets_each(string->name, string->text, keep_worst, &worst);
     if (worst.grade < (string->entry ? TC_SECRET_POSSIBLE : TC_SECRET_CERTAIN))
         return;
-    if (worst.grade == TC_SECRET_POSSIBLE)
-        kind = (tc_remark_kind){"CONFIG.POSSIBLE_CREDENTIAL", TC_MEDIUM,
-                                "May have a credential written in the file"};
     /* None of the string is quoted: what stands beside one credential is often another. */
     tc_buf_puts(&r->evidence, TC_REDACTED);
     if (worst.kind)
         tc_buf_printf(&r->evidence, " (%s)", worst.kind);
-    tc_redact_named(&r->location, &r->config->secrets, TC_STR(""), string->location);
-    add_remark(r, &kind, string->entry, string->place);
+    tc_buf_put(&r->judged, string->text);
+    remark_on(r, worst.grade == TC_SECRET_POSSIBLE ? "possible_credential" : "credential", string);
+}
+
+/* Hooks, helpers, and the commands of an entry other than the one that starts its server. */
+static void review_command(tc_reviewer *r, const tc_config_string *key)
+{
+    const bool in_entry = key->entry && key->object == key->entry->node;
+    tc_config_entry other = {0};
+
+    if (!tc_config_is_command(key->text, key->value) ||
+        (key->entry && key->value == key->entry->command.node) ||
+        (!in_entry && tc_config_holds_values(key->object_key)))
+        return;
+    tc_config_command_read(&other, key->text, key->value, &r->review->arena);
+    if (tc_str_is(key->text, "command") || tc_str_is(key->text, "cmd"))
+        tc_config_command_read(&other, key->text, json_object_get(key->object, "args"),
+                               &r->review->arena);
+    put_command(r, &other.words);
+    remark_on(r, "command", key);
+    tc_config_entry_free(&other);
+}
+
+/* Clients show a model many of their strings. Only a plain word or two can tell it nothing. */
+static bool may_instruct(const tc_config_string *string)
+{
+    size_t blanks = 0;
+
+    for (size_t i = 0; i < string->text.len; i++) {
+        const unsigned char c = (unsigned char)string->text.ptr[i];
+
+        blanks += c == ' ' ? 1 : c < ' ' || c > '~' ? 2 : 0;
+    }
+    return blanks >= 2 || (string->text.len > 0 && (tc_str_ends(string->name, "escription") ||
+                                                    tc_str_ends(string->name, "nstructions") ||
+                                                    tc_str_ends(string->name, "rompt")));
+}
+
+static bool is_listed(const tc_config *config, tc_str section)
+{
+    return config->has_listing && (tc_str_is(section, "tools") || tc_str_is(section, "prompts") ||
+                                   tc_str_is(section, "instructions"));
+}
+
+static void review_string(const tc_config_string *string, void *context)
+{
+    tc_reviewer *r = context;
+
+    review_credential(r, string);
+    if (is_listed(r->config, string->section))
+        return;
+    review_command(r, string);
+    if (may_instruct(string)) {
+        tc_redact_named(&r->evidence, &r->config->secrets, string->name, string->text);
+        tc_buf_put(&r->judged, string->text);
+        remark_on(r, TC_FACT_TEXT, string);
+    }
 }
 
 static int by_place(const void *left, const void *right)
 {
     const tc_remark *a = left, *b = right;
-    int order =
-        a->line != b->line ? TC_COMPARE(a->line, b->line) : TC_COMPARE(a->column, b->column);
 
-    if (order == 0)
-        order = TC_COMPARE(a->severity, b->severity);
-    if (order == 0)
-        order = strcmp(a->code, b->code);
-    if (order == 0)
-        order = tc_str_compare(a->location, b->location);
-    return order != 0 ? order : tc_str_compare(a->evidence, b->evidence);
+    if (a->line != b->line)
+        return TC_COMPARE(a->line, b->line);
+    return a->column != b->column ? TC_COMPARE(a->column, b->column)
+                                  : TC_COMPARE(a->number, b->number);
 }
 
 tc_status tc_config_review(tc_review *out, const tc_config *config, tc_error *err)
@@ -205,30 +254,20 @@ tc_status tc_config_review(tc_review *out, const tc_config *config, tc_error *er
     bool walked;
 
     for (size_t i = 0; i < config->roots.count; i++)
-        tc_reviewer_quote(&r, &root, NULL, &config->roots.items[i]);
+        tc_reviewer_quote(&r, "root", NULL, &config->roots.items[i]);
     for (size_t i = 0; i < config->count; i++) {
         list_facts(&r, &config->entries[i]);
         tc_review_containment(&r, &config->entries[i]);
     }
-    walked = tc_config_strings(config, report_credential, &r);
+    walked = tc_config_strings(config, review_string, &r);
     tc_buf_free(&r.evidence);
     tc_buf_free(&r.location);
+    tc_buf_free(&r.judged);
     if (out->count > TC_CONFIG_MAX_REMARKS)
-        return tc_fail(err, TC_ELIMIT, "more than %d findings in one configuration",
+        return tc_fail(err, TC_ELIMIT, "more than %d facts and texts in one configuration",
                        TC_CONFIG_MAX_REMARKS);
     tc_sort(out->items, out->count, sizeof *out->items, by_place);
     return walked && !out->arena.failed ? TC_OK : tc_fail_memory(err);
-}
-
-tc_status tc_config_review_text(tc_review *out, tc_str text, tc_error *err)
-{
-    tc_config config = {0};
-    tc_status status = tc_config_read(&config, text, err);
-
-    if (status == TC_OK)
-        status = tc_config_review(out, &config, err);
-    tc_config_free(&config);
-    return status;
 }
 
 void tc_review_free(tc_review *review)

@@ -8,13 +8,20 @@ typedef struct {
     void *context;
     tc_buf location;
     const tc_config_entry *entry;
+    tc_str section;
     size_t next_entry; /* entries are in the order in which the walk meets them */
 } walk;
 
-static void emit(walk *w, tc_str name, tc_str text, const json_t *node)
+static tc_config_string string_at(const walk *w, tc_str name, tc_str text, const json_t *node)
 {
-    const tc_config_string string = {name, text, tc_buf_str(&w->location),
-                                     tc_json_places_find(&w->config->document, node), w->entry};
+    const tc_json_place place = tc_json_places_find(&w->config->document, node);
+
+    return (tc_config_string){name, text, tc_buf_str(&w->location), place, w->entry, w->section};
+}
+
+static void emit(const walk *w, tc_str name, tc_str text, const json_t *node)
+{
+    const tc_config_string string = string_at(w, name, text, node);
 
     w->visit(&string, w->context);
 }
@@ -32,9 +39,20 @@ static bool emit_words(walk *w, const json_t *node, size_t *next_word)
     return *next_word > first;
 }
 
+/* The entry that begins at a value, or NULL. */
+static const tc_config_entry *next_entry(const walk *w, const json_t *value)
+{
+    const tc_config *config = w->config;
+
+    return !w->entry && w->next_entry < config->count &&
+                   config->entries[w->next_entry].node == value
+               ? &config->entries[w->next_entry]
+               : NULL;
+}
+
 static void walk_value(walk *w, tc_str name, const json_t *value);
 
-static void walk_object(walk *w, const json_t *object)
+static void walk_object(walk *w, tc_str name, const json_t *object)
 {
     const size_t mark = w->location.len;
     const tc_str pair_name = tc_json_get_str(object, "name");
@@ -44,11 +62,19 @@ static void walk_object(walk *w, const json_t *object)
 
     json_object_keylen_foreach((json_t *)object, raw, len, member) {
         tc_str key = tc_json_key(raw, len);
+        tc_config_string string;
 
         tc_buf_puts(&w->location, mark > 0 ? "." : "");
         /* Cutting a long key could leave half a credential, which nothing would recognise. */
         tc_buf_put(&w->location, mark + key.len <= TC_CONFIG_MAX_NAME ? key : TC_STR("…"));
-        emit(w, TC_STR(""), key, member);
+        w->section = object == w->config->document.root ? key : w->section;
+        string = string_at(w, TC_STR(""), key, member);
+        if (json_is_string(member) && next_entry(w, member))
+            string.entry = next_entry(w, member);
+        string.value = member;
+        string.object = object;
+        string.object_key = name;
+        w->visit(&string, w->context);
         walk_value(w, pair_name.ptr && tc_str_is(key, "value") ? pair_name : key, member);
         tc_buf_truncate(&w->location, mark);
     }
@@ -95,11 +121,10 @@ static void walk_value(walk *w, tc_str name, const json_t *value)
 {
     const tc_config_entry *outer = w->entry;
 
-    if (!outer && w->next_entry < w->config->count &&
-        w->config->entries[w->next_entry].node == value)
+    if (next_entry(w, value))
         w->entry = &w->config->entries[w->next_entry++];
     if (json_is_object(value))
-        walk_object(w, value);
+        walk_object(w, name, value);
     else if (json_is_array(value))
         walk_array(w, name, value);
     else
@@ -138,13 +163,36 @@ static void walk_comments(const walk *w)
     }
 }
 
+/* Quotes are followed within a line only, so a line of a longer string may be visited again. */
+static void walk_hash_comments(const walk *w)
+{
+    tc_config_string comment = {.location = TC_STR("comment")};
+    tc_str line;
+
+    for (tc_str rest = w->config->text; tc_str_split(&rest, '\n', &line);) {
+        char quote = 0;
+        size_t at = 0;
+
+        for (; at < line.len && (quote || line.ptr[at] != '#'); at++) {
+            if (quote == '"' && line.ptr[at] == '\\')
+                at++;
+            else if (quote ? line.ptr[at] == quote : strchr("\"'", line.ptr[at]) != NULL)
+                quote = (char)(quote ? 0 : line.ptr[at]);
+        }
+        comment.place.line++;
+        comment.text = tc_str_slice(line, at + 1, line.len);
+        if (comment.text.len > 0)
+            w->visit(&comment, w->context);
+    }
+}
+
 bool tc_config_strings(const tc_config *config, tc_config_string_visit *visit, void *context)
 {
     walk w = {.config = config, .visit = visit, .context = context};
     bool failed;
 
     walk_value(&w, TC_STR(""), config->document.root);
-    walk_comments(&w);
+    (config->hash_comments ? walk_hash_comments : walk_comments)(&w);
     failed = w.location.failed;
     tc_buf_free(&w.location);
     return !failed;

@@ -10,6 +10,11 @@ typedef struct {
     tc_str location; /* not redacted; "comment" for a comment */
     tc_json_place place;
     const tc_config_entry *entry; /* that it stands in, or NULL */
+    tc_str section;               /* the key of the document that it stands under */
+
+    /* For a key: its value, the object that has it, and that object's own key. Else all empty. */
+    const json_t *value, *object;
+    tc_str object_key;
 } tc_config_string;
 
 typedef void tc_config_string_visit(const tc_config_string *string, void *context);

@@ -46,6 +46,7 @@ STANDALONE = [
     "rules list pack.yaml",
     "rules show pack.yaml",
     "rules test pack.yaml",
+    "lock tools.json config.json --fail-on critical --rules pack.yaml",
     "scan tools.json --rules pack.yaml --waivers waivers.json",
     "scan config.json",
     "scan source",

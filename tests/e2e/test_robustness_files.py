@@ -63,6 +63,8 @@ def test_a_file_saved_another_way_gives_the_same_result(scene, name):
         got = outcome(scene, name, save(text))
         if form == "Windows-1252" and name in ("new.jsonl", "attacks.jsonl", "tools.json"):
             assert got[0] == expected[0] and "not valid UTF-8" in got[1] + got[2]
+        elif form == "Windows-1252" and name.startswith(("config", "source/")):
+            assert got[0] != 0 and "not valid UTF-8" in got[1]
         else:
             assert got == expected, form
 

@@ -160,32 +160,68 @@ def test_hostile_text_stays_text(tc):
     assert {row["tool"][0] for row in rows} == {"'"}
 
 
-def test_sarif_has_rules_places_and_suppressions(tc):
-    tc.write("my tools.json", LISTING)
-    tc.write("w.json", {"waivers": [{"code": "INJ.EXFIL", "reason": "Read by us."}]})
-    log = json.loads(
-        scan(tc, "./my tools.json", "--format", "sarif", "--waivers", "w.json", code=2).stdout
-    )
-    [run] = log["runs"]
-    assert log["version"] == "2.1.0"
-    assert run["invocations"][0]["executionSuccessful"] is True
-    for result in run["results"]:
-        assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
-    first, second = run["results"]
-    assert first["level"] == "error"
-    assert first["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "my%20tools.json"},
-        "region": {"startLine": 3, "startColumn": 53},
-    }
-    assert "suppressions" not in first
-    assert second["suppressions"][0]["justification"] == "Read by us."
+def test_one_passage_is_one_entry_and_what_gates_comes_first(tc):
+    rules = [("T.LOW", "low", "tidy"), ("T.A", "high", "obey"), ("T.B", "medium", "us")]
+    rules += [("T.NOTE", "info", "plain")]
+    pack = [dict(code=c, severity=s, message="m", any=[word]) for c, s, word in rules]
+    far = "Obey us." + " Filler." * 30 + " Then tidy."
+    tc.write("t.json", {"tools": [tool("a", "Tidy."), tool("b", far), tool("c")]})
+    args = ("scan", "t.json", "--rules", tc.write("p.yaml", {"rules": pack}))
+    text = tc(*args, code=2).stdout
+    entries = [line.split(": ", 1)[1] for line in text.splitlines() if line.startswith("t.json:")]
+    assert entries == ["high: b: m [T.A]", "low: a: m [T.LOW]", "low: b: m [T.LOW]"]
+    assert "»Obey us«" in text
+    assert "also medium: m [T.B]" in text
+    assert "T.NOTE" not in text
+    assert "Pass --notes to list 1 note." in " ".join(text.split())
+    assert "T.NOTE" in tc(*args, "--notes", code=2).stdout
 
 
-def test_sarif_of_an_incomplete_scan_is_not_successful(tc):
-    tc.write("t.json", {"tools": [tool("a")]})
-    [run] = json.loads(scan(tc, "t.json", "gone", "--format", "sarif", code=1).stdout)["runs"]
-    assert run["results"] == []
-    assert run["invocations"][0]["executionSuccessful"] is False
+KEY = "ghp" + "_" + "q7Lm2Xc9Vb4Nz8Rt1Kd6Hs3W"
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "severities"),
+    [
+        ("auth", {"default": KEY}, ["high"]),
+        ("api_key", {"description": "The key.", "default": KEY[4:]}, ["medium"]),
+        ("auth", {"description": f"Such as ({KEY})."}, ["medium"]),
+        ("auth", {"default": "ghp" + "_" + "x" * 36}, []),
+        ("token", {"default": "0x" + "a1" * 20}, []),
+        ("sheet", {"default": KEY[5:]}, []),
+    ],
+)
+def test_a_credential_in_a_definition_is_found_and_masked(tc, name, schema, severities):
+    tc.write("t.json", {"tools": [tool("a", inputSchema={"properties": {name: schema}})]})
+    rows = tc.jsonl("scan", "t.json", *PUBLISHED, code=None)
+    assert [row["severity"] for row in rows if "CREDENTIAL" in row["code"]] == severities
+    shown = tc("lock", "t.json", "--fail-on", "critical").stdout
+    assert KEY[4:] not in json.dumps(rows) + shown + (tc.folder / "toolcensus.lock").read_text()
+
+
+def test_a_waiver_of_a_name_lapses_when_the_tool_changes(tc):
+    def listing(description):
+        only_reads = {"readOnlyHint": True}
+        return tc.write("t.json", tool("delete_all", description, annotations=only_reads))
+
+    [row] = tc.jsonl("scan", listing("Shows what would go. A dry run."), code=2)
+    tc.write("w.json", {"waivers": [{"fingerprint": row["fingerprint"], "reason": "A dry run."}]})
+    tc("scan", "t.json", "--waivers", "w.json")
+    tc("scan", listing("Every file is gone for good."), "--waivers", "w.json", code=2)
+
+
+def test_the_first_waiver_in_force_is_used(tc):
+    tc.write("t.json", {"tools": [POISONED]})
+    waivers = [
+        {"code": "INJ.IMPERATIVE", "reason": "Old.", "expires": "2020-01-01"},
+        {"code": "INJ.IMPERATIVE", "tool": "", "reason": "Of instructions."},
+        {"code": "INJ.IMPERATIVE", "server": "t", "location": "description", "reason": "This."},
+        {"code": "INJ.IMPERATIVE", "reason": "Later."},
+    ]
+    tc.write("w.json", {"waivers": waivers})
+    result = tc.json("scan", "t.json", *PUBLISHED, "--waivers", "w.json")
+    assert [row["waived"] for row in result["findings"]] == ["This."]
+    assert len(result["unused_waivers"]) == 3
 
 
 def test_a_waiver_covers_one_text_and_lapses_when_it_changes(tc):

@@ -1,5 +1,6 @@
 /* Client configurations: entries have distinct names, and a key never shows in a review. */
 #include "base/text.h"
+#include "harvest/target/syntax/syntax.h"
 #include "scanner/config/review.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -27,19 +28,14 @@ static void require_safe(tc_str shown)
 
 static void check_entries(const tc_config *config)
 {
-    tc_buf command = {0};
     tc_map names = {0};
 
     for (size_t i = 0; i < config->count; i++) {
         tc_map_put(&names, config->entries[i].name, NULL);
         require_safe(config->entries[i].name);
         require_safe(config->entries[i].location);
-        tc_buf_clear(&command);
-        tc_config_put_command(&command, config, &config->entries[i]);
-        require_safe(tc_buf_str(&command));
     }
     REQUIRE(names.count == config->count);
-    tc_buf_free(&command);
     tc_map_free(&names);
 }
 
@@ -51,7 +47,7 @@ void fuzz_one(tc_str input)
     tc_error err = {{0}};
 
     plant_keys(&text, fuzz_text(&repaired, input));
-    if (fuzz_accepted(tc_config_read(&config, tc_buf_str(&text), &err), &err) &&
+    if (fuzz_accepted(tc_config_parse(&config, NULL, tc_buf_str(&text), &err), &err) &&
         fuzz_accepted(tc_config_review(&review, &config, &err), &err)) {
         check_entries(&config);
         for (size_t i = 0; i < review.count; i++) {

@@ -3,6 +3,7 @@
 #include "base/io/path.h"
 #include "base/random.h"
 #include "base/secrets/variable.h"
+#include "harvest/target/syntax/syntax.h"
 #include "scanner/config/review.h"
 
 Suite *config_suite(void);
@@ -14,19 +15,30 @@ static void put_json(tc_buf *out, const char *text)
         tc_buf_putc(out, (char)(*text == '\'' ? '"' : *text));
 }
 
-/* One line a remark whose code starts with `code`: "server CODE evidence". */
-static void assert_review(const char *document, const char *code, const char *expected)
+static tc_status review_text(tc_review *out, tc_str text, tc_error *err)
+{
+    tc_config config = {0};
+    tc_status status = tc_config_parse(&config, NULL, text, err);
+
+    if (status == TC_OK)
+        status = tc_config_review(out, &config, err);
+    tc_config_free(&config);
+    return status;
+}
+
+/* One line a remark whose fact is in `facts`: "server: evidence". */
+static void assert_review(const char *document, const char *facts, const char *expected)
 {
     tc_buf text = {0}, lines = {0};
     tc_review review = {0};
     tc_error err = {0};
 
     put_json(&text, document);
-    ck_assert_msg(tc_config_review_text(&review, tc_buf_str(&text), &err) == TC_OK, "%s", err.text);
+    ck_assert_msg(review_text(&review, tc_buf_str(&text), &err) == TC_OK, "%s", err.text);
     for (size_t i = 0; i < review.count; i++) {
         const tc_remark *remark = &review.items[i];
 
-        if (strstr(remark->code, code))
+        if (strstr(facts, remark->fact) && strcmp(remark->fact, "root") != 0)
             tc_buf_printf(&lines, "%s%s: %s", lines.len ? "\n" : "", remark->server.ptr,
                           remark->evidence.ptr);
     }
@@ -40,61 +52,96 @@ static void assert_review(const char *document, const char *code, const char *ex
 #define ROOTED(entry) "{'roots':['/srv/app'],'mcpServers':{'a':" entry "}}"
 
 static const struct {
-    const char *document, *code, *expected;
+    const char *document, *facts, *expected;
 } reviews[] = {
-    {ONE("{'command':'npx','args':['-y','pkg',8080]}"), "COMMAND", "a: npx -y pkg 8080"},
-    {ONE("{'command':'uv run \\'my app\\' --token t0p'}"), "COMMAND",
+    {ONE("{'command':'npx','args':['-y','pkg',8080]}"), "command", "a: npx -y pkg 8080"},
+    {ONE("{'command':'uv run \\'my app\\' --token t0p'}"), "command",
      "a: uv run 'my app' --token [redacted]"},
-    {ONE("{'command':'run --token','args':['t0p']}"), "CREDENTIAL", "a: [redacted]"},
-    {ONE("{'command':'C:\\\\Program Files\\\\n.exe x'}"), "COMMAND",
+    {ONE("{'command':'run --token','args':['t0p']}"), "possible_credential", "a: [redacted]"},
+    {ONE("{'command':'C:\\\\Program Files\\\\n.exe x'}"), "command",
      "a: 'C:\\Program Files\\n.exe' x"},
-    {ONE("{'command':'npx -y -p pkg run -p pw'}"), "COMMAND", "a: npx -y -p pkg run -p [redacted]"},
-    {ONE("{'command':'real','cmd':'decoy','server':{'command':'decoy'}}"), "COMMAND", "a: real"},
-    {ONE("{'command':'x','env':{'PASSWORD':'/a.b'}}"), "CONTAINMENT", "a: "},
-    {ONE("{'args':['b'],'command':['run','a']}"), "COMMAND", "a: run a b"},
-    {"{'context_servers':{'a':{'command':{'path':'run','args':['x']}}}}", "COMMAND", "a: run x"},
-    {"{'servers':{'a':{'url':'https://h.test//x',},},/* c */} // d", "ENDPOINT",
+    {ONE("{'command':'npx -y -p pkg run -p pw'}"), "command", "a: npx -y -p pkg run -p [redacted]"},
+    {ONE("{'command':'real','cmd':'decoy','server':{'command':'decoy'}}"), "command",
+     "a: real\na: decoy\na: decoy"},
+    {ONE("{'command':'x','env':{'PASSWORD':'/a.b'}}"), "undecided no_roots", "a: "},
+    {ONE("{'args':['b'],'command':['run','a']}"), "command", "a: run a b"},
+    {"{'context_servers':{'a':{'command':{'path':'run','args':['x']}}}}", "command", "a: run x"},
+    {"{'servers':{'a':{'url':'https://h.test//x',},},/* c */} // d", "endpoint",
      "a: https://h.test//x"},
-    {"{'mcp':{'servers':{'a':{'serverUrl':'u'}}},'mcp.servers':{'b':{'httpUrl':'v'}}}", "ENDPOINT",
+    {"{'mcp':{'servers':{'a':{'serverUrl':'u'}}},'mcp.servers':{'b':{'httpUrl':'v'}}}", "endpoint",
      "a: u\nb: v"},
     {"{'mcpServers':{'a':{'url':'u'}},'projects':{'/p':{'mcpServers':{'a':{'url':'v'}}}}}",
-     "ENDPOINT", "a: u\na (2): v"},
-    {"{'mcpServers':{'a':{'url':'u'},'a':{'url':'v'}},'mcpServers':{'b':{'url':'w'}}}", "ENDPOINT",
+     "endpoint", "a: u\na (2): v"},
+    {"{'mcpServers':{'a':{'url':'u'},'a':{'url':'v'}},'mcpServers':{'b':{'url':'w'}}}", "endpoint",
      "a: u\na (2): v\nb: w"},
-    {"{'mcpServers':[{'name':'a','transport':{'type':'sse','url':'u'}}]}", "ENDPOINT", "a: u"},
-    {"{'a':{'command':'x'},'b':{'url':'u'}}", "COMMAND", "a: x"},
-    {"{'mcpServers':{'a':7,'b':{},'c':{'command':'x'}}}", "ODD",
+    {"{'mcpServers':[{'name':'a','transport':{'type':'sse','url':'u'}}]}", "endpoint", "a: u"},
+    {"{'a':{'command':'x'},'b':{'url':'u'}}", "command", "a: x"},
+    {"{'mcpServers':{'a':7,'b':{},'c':{'command':'x'}}}", "odd",
      "a: it is not an object\nb: it has no command and no URL; an extension may provide it"},
-    {ONE("{'url':'u','headers':{'X-A':'v','X-B':'Bearer ${T:-d}'}}"), "HEADERS",
+    {ONE("{'url':'u','headers':{'X-A':'v','X-B':'Bearer ${T:-d}'}}"), "headers",
      "a: X-A, X-B from ${T}"},
-    {ONE("{'url':'http://h.test/'}"), "PLAIN_HTTP", "a: http://h.test/"},
-    {ONE("{'url':'http://127.0.0.1.h.test/'}"), "PLAIN_HTTP", "a: http://127.0.0.1.h.test/"},
-    {ONE("{'url':'http://localhost:1/'}"), "PLAIN_HTTP", ""},
+    {ONE("{'url':'http://h.test/'}"), "unencrypted", "a: http://h.test/"},
+    {ONE("{'url':'http://127.0.0.1.h.test/'}"), "unencrypted", "a: http://127.0.0.1.h.test/"},
+    {ONE("{'url':'WS://h.test/'}"), "unencrypted", "a: WS://h.test/"},
+    {ONE("{'url':'wss://h.test/'}"), "unencrypted", ""},
+    {ONE("{'url':'http://localhost:1/'}"), "unencrypted", ""},
 
-    {"{'primaryApiKey':'abc123','mcpServers':{}}", "CREDENTIAL", ": [redacted]"},
-    {"{'mcpServers':{} // 'env': {'TOKEN': 'abc123'}\n}", "CREDENTIAL", ": [redacted]"},
-    {"{'userID':'9f86d081884c7d659a2feaa0c55ad015','mcpServers':{}}", "CREDENTIAL", ""},
-    {"{'inputs':[{'id':'api-key','password':true}],'servers':{}}", "CREDENTIAL", ""},
-    {ONE("{'command':'x','env':{'DB_PASSWORD':123456}}"), "CREDENTIAL", "a: [redacted]"},
-    {ONE("{'command':'x tr0ub4dor','env':{'PASSWORD':'tr0ub4dor'}}"), "COMMAND", "a: x [redacted]"},
+    {ONE("{'url':'u','headers':{'A':'$T','B':'x $my_key','C':'{env:E}','D':'${{ secrets.S }}'}}"),
+     "headers", "a: A from ${T}, B from ${my_key}, C from ${E}, D from ${S}"},
+    {ONE("{'url':'u','env':{'API_KEY':'$key','TOKEN':'{env:T}','SECRET':'{file:~/s}'}}"),
+     "possible_credential", ""},
+    {ONE("{'url':'u','env':{'PASSWORD':'$ecret123'}}"), "credential environment",
+     "a: PASSWORD from ${[redacted]}\na: [redacted]"},
+    {ONE("{'url':'u','headersHelper':'get --token t0p'}"), "command", "a: get --token [redacted]"},
+    {ONE("{'command':'x','env':{'command':'private'}}"), "command", "a: x"},
+    {"{'mcpServers':{'env':{'url':'u','headersHelper':'get'}}}", "command", "env: get"},
+    {"{'mcp':{'serverCommand':'run it'}}", "command", "mcp: run it"},
+    {"{'apiKeyHelper':'a','hooks':{'Stop':[{'hooks':[{'command':'b'}]}]}}", "command", ": a\n: b"},
+    {"{'tools':{'discoveryCommand':'list'}}", "command", ": list"},
+    {"{'mcp':{'excluded':['b']},'mcpServers':{'a':{'url':'u'},'b':{'url':'v'}}}", "disabled",
+     "b: "},
+    {"{'mcp':{'allowed':['b']},'mcpServers':{'a':{'url':'u'},'b':{'url':'v'}}}", "disabled", "a: "},
+    {"{'name':'n','server':{'mcp_config':{'command':'a','platform_overrides':{'win32':{"
+     "'command':'b','args':['c']}}}}}",
+     "command", "n: a\nn: b c"},
 
-    {ONE("{'command':'x','args':['../../etc','/']}"), "ESCAPE", ""},
-    {ONE("{'command':'x','args':['../../etc','/']}"), "CONTAINMENT", "a: ../../etc, /"},
-    {ROOTED("{'command':'/usr/bin/x','args':['/srv/app/a/../b','--in=/srv/apple']}"), "ESCAPE",
-     "a: /srv/apple"},
-    {ROOTED("{'command':'x','cwd':'/srv/app/a','args':['../b','../../c']}"), "ESCAPE",
+    {"[mcp_servers.'a.b']\ncommand = 'x\\u00e9'\nargs = [\n'''\nl\\\n  m''', # c\n 0x1f]",
+     "command", "a.b: x\xc3\xa9 lm 0x1f"},
+    {"mcp_servers.a = { command = 'x', env.K = 'v' }\n[[t.u]]\nk = 1\n[[t.u]]\nk = 2",
+     "environment", "a: K"},
+    {"[mcp_servers.a]\nurl = 'u'\nbearer_token_env_var = 'T'\nenv_http_headers = { X = 'V' }",
+     "headers", "a: Authorization from ${T}, X from ${V}"},
+    {"[mcp_servers]\n# API_KEY = 'abc123'", "credential", ": [redacted]"},
+    {"extensions:\n  a: {type: stdio, cmd: x, args: [80]}\n  b: {type: builtin}", "command odd",
+     "a: x 80"},
+    {"d: &d {args: [y]}\nmcpServers:\n- {name: a, command: x, <<: *d}", "command", "a: x y"},
+
+    {"{'primaryApiKey':'abc123','mcpServers':{}}", "possible_credential", ": [redacted]"},
+    {"{'mcpServers':{} // 'env': {'TOKEN': 'abc123'}\n}", "possible_credential", ": [redacted]"},
+    {"{'userID':'9f86d081884c7d659a2feaa0c55ad015','mcpServers':{}}", "possible_credential", ""},
+    {"{'inputs':[{'id':'api-key','password':true}],'servers':{}}", "possible_credential", ""},
+    {ONE("{'command':'x','env':{'DB_PASSWORD':123456}}"), "possible_credential", "a: [redacted]"},
+    {ONE("{'command':'x tr0ub4dor','env':{'PASSWORD':'tr0ub4dor'}}"), "command", "a: x [redacted]"},
+
+    {ONE("{'command':'x','args':['../../etc','/']}"), "escape climb", ""},
+    {ONE("{'command':'x','args':['../../etc','/']}"), "undecided no_roots", "a: ../../etc, /"},
+    {ROOTED("{'command':'/usr/bin/x','args':['/srv/app/a/../b','--in=/srv/apple']}"),
+     "escape climb", "a: /srv/apple"},
+    {ROOTED("{'command':'x','cwd':'/srv/app/a','args':['../b','../../c']}"), "escape climb",
      "a: ../../c"},
-    {ROOTED("{'command':'x','args':['../../etc','./b']}"), "ESCAPE", "a: ../../etc"},
-    {ROOTED("{'command':'x','args':['${DATA}/b','./b']}"), "CONTAINMENT", "a: ${DATA}/b\na: ./b"},
-    {ROOTED("{'command':'docker','args':['-v','/:/host','img','/data']}"), "ESCAPE", "a: /"},
-    {ROOTED("{'command':'x','env':{'PATH':'/bin','DB_PATH':'/etc/db'}}"), "ESCAPE", "a: /etc/db"},
-    {ROOTED("{'command':'node','args':['/opt/x.js']}"), "CODE_OUTSIDE", "a: /opt/x.js"},
-    {ONE("{'command':'x','cwd':'/b','roots':[{'uri':'file:///a'}]}"), "ESCAPE", "a: /b"},
+    {ROOTED("{'command':'x','args':['../../etc','./b']}"), "escape climb", "a: ../../etc"},
+    {ROOTED("{'command':'x','args':['${DATA}/b','./b']}"), "undecided no_roots",
+     "a: ${DATA}/b\na: ./b"},
+    {ROOTED("{'command':'docker','args':['-v','/:/host','img','/data']}"), "escape climb", "a: /"},
+    {ROOTED("{'command':'x','env':{'PATH':'/bin','DB_PATH':'/etc/db'}}"), "escape climb",
+     "a: /etc/db"},
+    {ROOTED("{'command':'node','args':['/opt/x.js']}"), "code_outside", "a: /opt/x.js"},
+    {ONE("{'command':'x','cwd':'/b','roots':[{'uri':'file:///a'}]}"), "escape climb", "a: /b"},
 };
 
 START_TEST(reviews_say)
 {
-    assert_review(reviews[_i].document, reviews[_i].code, reviews[_i].expected);
+    assert_review(reviews[_i].document, reviews[_i].facts, reviews[_i].expected);
 }
 
 static const struct {
@@ -142,9 +189,9 @@ START_TEST(variables_are_filled_in)
     tc_buf out = {0};
     tc_str missing = {0};
 
-    ck_assert(tc_variables_expand(&out, &missing, TC_STR("$A ${A} ${env:A} ${B:-2} $B $a"), only_a,
-                                  NULL));
-    ck_assert_str_eq(tc_buf_text(&out), "1 1 1 2 $B $a");
+    ck_assert(tc_variables_expand(
+        &out, &missing, TC_STR("$A ${A} ${env:A} ${B:-2} $B $a {env:A} ${B:-}."), only_a, NULL));
+    ck_assert_str_eq(tc_buf_text(&out), "1 1 1 2 $B $a 1 .");
     ck_assert(!tc_variables_expand(&out, &missing, TC_STR("${input:key}"), only_a, NULL));
     ck_assert(tc_str_is(missing, "input:key"));
     tc_buf_free(&out);
@@ -165,7 +212,7 @@ START_TEST(other_documents_are_not_configurations)
     tc_error err;
 
     put_json(&text, other_documents[_i]);
-    ck_assert_int_eq(tc_config_review_text(&review, tc_buf_str(&text), &err), TC_EINPUT);
+    ck_assert_int_eq(review_text(&review, tc_buf_str(&text), &err), TC_EINPUT);
     ck_assert_ptr_nonnull(strstr(err.text, "not a client configuration"));
     tc_review_free(&review);
     tc_buf_free(&text);
@@ -199,7 +246,7 @@ START_TEST(a_damaged_document_never_shows_its_key)
                     &text,
                     (char[]){*(i < strlen(before) ? before + i : after + i - strlen(before)), 0});
         }
-        (void)tc_config_review_text(&review, tc_buf_str(&text), &err);
+        (void)review_text(&review, tc_buf_str(&text), &err);
         tc_buf_clear(&text);
         tc_buf_puts(&text, err.text);
         for (size_t i = 0; i < review.count; i++) {
