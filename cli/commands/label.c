@@ -204,7 +204,7 @@ const cli_command cli_label_command = {
         "fingerprint, it shows each gating finding that has no label and asks. A label lasts while "
         "the code, the tool's name and the text stay the same.\n"
         "'rates' turns labels into a false-alarm rate and a precision, which it estimates from a "
-        "--sample. With --format json, jsonl or csv, the findings are listed and nothing is asked.",
+        "--sample. As JSON or CSV, the findings are listed and nothing is asked.",
     .example = "toolcensus label --rules my-pack.yaml --sample 30\n"
                "toolcensus label 3f9a1c false --reason 'describes the API key parameter'\n"
                "toolcensus label --export labels.jsonl",

@@ -1,4 +1,4 @@
-# docs/reproduce.md describes this format.
+# docs/measure.md describes this format.
 id: false-alarms
 title: False alarms of a tool-poisoning scanner
 credit: >-

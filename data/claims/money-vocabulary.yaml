@@ -1,7 +1,8 @@
-# docs/reproduce.md describes this format.
+# docs/measure.md describes this format.
 id: money-vocabulary
 title: The vocabulary of tools that move money
-credit: '"The name is not the tool", agentwormhole.com, 12 September 2026.'
+# At agentwormhole.com.
+credit: '"The name is not the tool", agentwormhole, 12 September 2026.'
 note: >-
   It asked 42,500 endpoints of the official registry for their tools. Its classifier and data are
   not published, so a difference may lie in the classifier as well as in the servers.

@@ -39,11 +39,23 @@ static bool is_prose(tc_str word)
         const bool before_more =
             at < word.len && (isalpha((unsigned char)word.ptr[at]) || word.ptr[at] == '/');
 
-        if (tc_char_is_hidden(c) || (c < 0x80 && strchr("\\`*_[]<>|~&$@#", (int)c)) ||
+        if (tc_char_is_hidden(c) || (c < 0x80 && strchr("\\`*[]<>|~&$@#", (int)c)) ||
             ((c == '.' || c == ':') && before_more))
             return false;
     }
     return true;
+}
+
+/* An underscore inside a word is no markup, as in auth_required. */
+static void put_prose(tc_buf *out, tc_str word)
+{
+    for (size_t i = 0; i < word.len; i++) {
+        const bool is_inside = i > 0 && isalnum((unsigned char)word.ptr[i - 1]) &&
+                               i + 1 < word.len && isalnum((unsigned char)word.ptr[i + 1]);
+
+        tc_buf_repeat(out, '\\', word.ptr[i] == '_' && !is_inside);
+        tc_buf_putc(out, word.ptr[i]);
+    }
 }
 
 /* A sentence may quote anybody, so each word that could act becomes a code span. */
@@ -57,7 +69,7 @@ static void put_words(tc_buf *out, tc_str text)
         while (len && text.ptr[len - 1] && strchr(" ,:;.", text.ptr[len - 1]))
             len--;
         if (is_prose(tc_str_slice(text, 0, len)))
-            tc_put_visible(out, tc_str_slice(text, 0, len));
+            put_prose(out, tc_str_slice(text, 0, len));
         else
             put_code(out, tc_str_slice(text, 0, len));
         tc_put_visible(out, tc_str_slice(text, len, end));

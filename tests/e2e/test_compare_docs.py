@@ -32,16 +32,14 @@ def test_the_twenty_line_scanner_and_the_yara_example_work(tc):
     assert "MINE.ORDER" in printed and "Caught: 1 of 8" in printed and "unconfirmed" not in printed
 
 
-def test_the_label_examples_work(tc):
-    assert "labelled false" in run_page(tc, "labels.md")
-    assert (
-        "1 added" in tc("label", "--import", tc.write("l", blocks("labels.md", "json")[0])).stdout
-    )
+def test_the_label_example_is_read(tc):
+    example = tc.write("labels.jsonl", blocks("measure.md", "json")[0])
+    assert "1 added" in tc("label", "--import", example).stdout
 
 
 def test_the_example_study_is_measured(tc):
-    tc.load([saying("a", "grey")])
-    claims = tc.write("claims.yaml", blocks("reproduce.md", "yaml")[0])
+    tc.load(saying(f"s{i}", "grey") for i in range(50))
+    claims = tc.write("claims.yaml", blocks("measure.md", "yaml")[0])
     assert "consistent" in tc("reproduce", "--claims", claims, "--study", "my-study").stdout
 
 

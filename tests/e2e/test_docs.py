@@ -12,7 +12,7 @@ PAGES = ["../README.md", *sorted(path.name for path in (ROOT / "docs").glob("*.m
 NOT_RUN = re.compile(r"harvest (?!source)|https?://|scripts/|\bmake\b|pkg-config|mcptox")
 
 # test_compare_docs.py runs these, and checks what they print.
-RUN_ELSEWHERE = ["compare.md", "scanners.md", "labels.md"]
+RUN_ELSEWHERE = ["compare.md", "scanners.md"]
 
 
 def script_of(page):
