@@ -18,7 +18,7 @@ LIB_PACKAGES := jansson libpcre2-8 icu-uc icu-i18n libhs yaml-0.1 zlib libcrypto
 APP_PACKAGES := sqlite3 libcurl tree-sitter
 PACKAGES := $(LIB_PACKAGES) $(APP_PACKAGES) libxxhash
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
-LIB_LIBS = $(shell pkg-config --libs $(LIB_PACKAGES)) -lm -pthread
+LIB_LIBS = $(shell pkg-config --libs $(LIB_PACKAGES)) $(MODEL_LIBS) -lm -pthread
 APP_LIBS = $(shell pkg-config --libs $(APP_PACKAGES)) $(LIB_LIBS)
 
 LANGUAGE = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/gen $(PACKAGE_CFLAGS)
@@ -35,13 +35,14 @@ CLI_SOURCES := $(call sources,cli)
 UNIT_SOURCES := $(wildcard tests/unit/*.c)
 FUZZ_SOURCES := $(wildcard tests/fuzz/*.c)
 ALL_SOURCES := $(LIB_SOURCES) $(APP_SOURCES) $(CLI_SOURCES) $(UNIT_SOURCES) $(FUZZ_SOURCES)
-ASSETS := $(sort schema.sql $(shell find data -type f ! -path 'data/sample/*' ! -path 'data/labels/*'))
+ASSETS := $(sort schema.sql $(shell find data -type f ! -path 'data/sample/*' ! -path 'data/labels/*' \
+	! -path 'data/model/*'))
 COMMANDS := $(patsubst cli/commands/%.c,%,$(sort $(wildcard cli/commands/*.c)))
 FORMATS := text $(filter-out text,$(notdir $(basename $(sort $(wildcard output/formats/*.c)))))
 SUITES := $(patsubst tests/unit/test_%.c,%,$(sort $(wildcard tests/unit/test_*.c)))
 GRAMMARS := typescript tsx python go toml
 
-LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/gen/assets.o
+LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/gen/assets.o $(BUILD)/model/weights.o
 APP_OBJECTS := $(call objects,$(APP_SOURCES)) $(GRAMMARS:%=$(BUILD)/grammars/%.o)
 
 .PHONY: all library check check-unit check-e2e check-sanitized check-corpus bench fuzz fuzzers \
@@ -85,6 +86,8 @@ have-libraries:
 	@echo '_Static_assert(TREE_SITTER_LANGUAGE_VERSION >= 14, "");' | \
 		$(CC) $(LANGUAGE) -include tree_sitter/api.h -fsyntax-only -xc - 2>/dev/null || \
 		{ echo 'tree-sitter 0.20.7 or later is needed: this one cannot load the grammars.' >&2; exit 1; }
+
+include scanner/learned/model.mk
 
 ## Generated files. A list is rewritten only when it changes, so that nothing is rebuilt in vain.
 

@@ -103,6 +103,7 @@ typedef struct {
     tc_store *store;
     tc_snapshots snapshots;
     tc_detector *detector;
+    tc_cache *cache;
     int64_t progress_at;
     bool progress_shown;
 } cli_context;

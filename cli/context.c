@@ -61,6 +61,7 @@ tc_status cli_open_detector(tc_detector **out, cli_context *cli, const char *spe
     if (status != TC_OK)
         return status;
     (*out)->no_prefilter = cli->no_prefilter;
+    (*out)->cache = cli->cache;
     warn(cli, (*out)->warnings);
     return TC_OK;
 }
@@ -77,8 +78,11 @@ tc_status cli_detector(tc_detector **out, cli_context *cli, tc_error *err)
 
 static void show_progress(const tc_snapshot *snapshot, size_t subjects, void *context)
 {
-    cli_progress(context, "%s: %zu of %zu %ss", snapshot->source, subjects, snapshot->subjects,
-                 tc_unit_name(snapshot->unit));
+    cli_context *cli = context;
+
+    cli_progress(cli, "%s: %zu of %zu %ss%s", snapshot->source, subjects, snapshot->subjects,
+                 tc_unit_name(snapshot->unit),
+                 tc_cache_added(cli->cache) > 0 ? " (new text is slow once, then cached)" : "");
 }
 
 tc_scope cli_scope(cli_context *cli, const tc_snapshot *snapshot)

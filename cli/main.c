@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/io/folders.h"
 #include "base/version.h"
 #include "cli/catalog.h"
 #include "cli/help.h"
@@ -94,6 +95,16 @@ static tc_status dispatch(cli_context *cli, char *const *words, size_t count, tc
     return run_command(cli, words + used, count - used, err);
 }
 
+/* Touches no file until the learned model is asked. */
+static tc_cache *open_cache(void)
+{
+    tc_buf path = {0};
+    tc_cache *cache = tc_cache_new(tc_cache_path(&path, "scores") ? path.data : NULL);
+
+    tc_buf_free(&path);
+    return cache;
+}
+
 int main(int argc, char **argv)
 {
     const char *db = getenv("TOOLCENSUS_DB");
@@ -110,6 +121,7 @@ int main(int argc, char **argv)
         tc_mask_learn(&cli.secrets,
                       tc_str_of(tc_str_starts(tc_str_of(argv[i - 1]), "--") ? argv[i - 1] : ""),
                       tc_str_of(argv[i]));
+    cli.cache = open_cache();
     status = dispatch(&cli, argv + 1, argc > 0 ? (size_t)argc - 1 : 0, &err);
     if (status == TC_OK) {
         tc_doc_end(&cli.doc);
@@ -118,6 +130,7 @@ int main(int argc, char **argv)
     if (status != TC_OK)
         cli_note(&cli, "toolcensus: %s", err.text);
     tc_detector_free(cli.detector);
+    tc_cache_free(cli.cache);
     tc_snapshots_free(&cli.snapshots);
     tc_store_close(cli.store);
     tc_doc_free(&cli.doc);

@@ -45,6 +45,7 @@ struct tc_detector {
 
     /* For the caller to set. */
     bool no_prefilter;
+    tc_cache *cache;     /* for the learned model's scores; may be NULL */
     tc_stopwatch *times; /* if not NULL, one for each rule of a pack */
 };
 

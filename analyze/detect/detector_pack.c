@@ -22,8 +22,10 @@ static tc_status worker_new(void **out, const tc_detector *detector, tc_error *e
     tc_scanner *scanner = NULL;
     tc_status status = tc_scanner_new(&scanner, ((const pack_detector *)detector)->rules, err);
 
-    if (status == TC_OK)
+    if (status == TC_OK) {
+        tc_scanner_use_cache(scanner, detector->cache);
         tc_scanner_profile(scanner, detector->times);
+    }
     *out = scanner;
     return status;
 }

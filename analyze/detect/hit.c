@@ -27,7 +27,7 @@ static tc_status look_up(const tc_label **out, const tc_labels *labels, const tc
 tc_status tc_label_of(const tc_label **out, const tc_labels *labels, const tc_hit *hit,
                       tc_error *err)
 {
-    tc_finding uncovered = hit->finding;
+    tc_finding alias = hit->finding, uncovered = hit->finding;
 
     *out = NULL;
     if (!labels || labels->count == 0)
@@ -35,6 +35,11 @@ tc_status tc_label_of(const tc_label **out, const tc_labels *labels, const tc_hi
 
     tc_status status = look_up(out, labels, &hit->finding, err);
 
+    for (const char *const *code = alias.answers_to; status == TC_OK && !*out && code && *code;
+         code++) {
+        alias.code = *code;
+        status = look_up(out, labels, &alias, err);
+    }
     if (status != TC_OK || *out)
         return status;
     /* 0.1.0 gave no finding a cover, so its labels say nothing of a definition that came later. */

@@ -74,6 +74,7 @@ static void keep_findings(tc_findings *out, const tc_findings *list, tc_arena *a
         return;
     out->count = list->count;
     out->merged_count = list->merged_count;
+    out->foreign = list->foreign;
     for (; out->unscanned_count < list->unscanned_count; out->unscanned_count++) {
         tc_unscanned *kept = &out->unscanned[out->unscanned_count];
 

@@ -64,6 +64,7 @@ void tc_findings_clear(tc_findings *list)
     list->count = 0;
     list->merged_count = 0;
     list->unscanned_count = 0;
+    list->foreign = 0;
     tc_arena_reset(&list->arena);
 }
 

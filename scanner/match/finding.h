@@ -17,10 +17,13 @@ typedef struct {
     size_t tool;      /* index into the server's tools, or TC_NO_TOOL */
     tc_str tool_name; /* empty for TC_NO_TOOL */
     tc_str location;
-    tc_str text;             /* the whole segment, as it was served */
-    size_t start, end;       /* the match, in bytes of that text */
-    const char *rule;        /* its id, which is the code if it has no other */
-    double score;            /* the learned model's, above 0 and at most 1; 0 if no model judged */
+    tc_str text;       /* the whole segment, as it was served */
+    size_t start, end; /* the match, in bytes of that text */
+    const char *rule;  /* its id, which is the code if it has no other */
+    double score;      /* the learned model's, above 0 and at most 1; 0 if no model judged */
+
+    /* NULL, or codes up to a NULL: a label or waiver of this text under one of them counts here. */
+    const char *const *answers_to;
     unsigned char cover[16]; /* see tc_finding_cover; zeros if the text is all that was judged */
 } tc_finding;
 
@@ -42,6 +45,7 @@ typedef struct {
     size_t merged_count, merged_cap;
     tc_unscanned *unscanned;
     size_t unscanned_count, unscanned_cap;
+    size_t foreign; /* texts in a language that the model cannot judge; patterns still read them */
     tc_arena arena;
 } tc_findings;
 

@@ -32,6 +32,7 @@ void tc_judge_free(tc_judge *judge)
     tc_matcher_free(judge->matcher);
     tc_folder_free(judge->folder);
     tc_sieve_free(&judge->sieve);
+    tc_model_free(&judge->model);
     tc_buf_free(&judge->folded);
     tc_buf_free(&judge->derived);
     tc_buf_free(&judge->name_folded);
@@ -49,8 +50,8 @@ void tc_judge_enter_server(tc_judge *judge, const tc_server *server, tc_fields s
 
 bool tc_judge_failed(const tc_judge *judge)
 {
-    return judge->context.failed || judge->folded.failed || judge->derived.failed ||
-           judge->name_folded.failed || judge->name_words.failed;
+    return judge->context.failed || judge->model.failed || judge->folded.failed ||
+           judge->derived.failed || judge->name_folded.failed || judge->name_words.failed;
 }
 
 /* An undecided pattern counts as no match, and the ruling says that it was undecided. */
@@ -168,6 +169,19 @@ static bool finds_enough(tc_span *evidence, tc_judge *judge, tc_ruling *ruling,
     return needed == 0;
 }
 
+/* The evidence becomes the sentence that scores highest. */
+static bool scores_enough(tc_span *evidence, tc_judge *judge, tc_ruling *ruling, tc_str text)
+{
+    if (judge->read.ptr != text.ptr || judge->read.len != text.len)
+        judge->reading = tc_model_read(&judge->model, judge->read = text);
+    /* So that it is counted each time that it is met. */
+    ruling->depends |= judge->reading.foreign;
+    judge->foreign |= judge->reading.foreign;
+    ruling->score = judge->reading.score;
+    *evidence = judge->reading.sentence;
+    return ruling->score >= judge->rules->items[ruling->rule].learned;
+}
+
 static void try_unit(tc_judge *judge, tc_ruling *ruling, tc_str whole, tc_span unit)
 {
     const tc_rule *rule = &judge->rules->items[ruling->rule];
@@ -178,7 +192,8 @@ static void try_unit(tc_judge *judge, tc_ruling *ruling, tc_str whole, tc_span u
     if ((rule->check && !rule->check->finds(&evidence, text, judge->folder)) ||
         !finds_enough(&evidence, judge, ruling, all, all->count, text) ||
         !finds_enough(&evidence, judge, ruling, &rule->lists[TC_LIST_ANY], rule->at_least, text) ||
-        finds_any(judge, ruling, &rule->lists[TC_LIST_NONE], text))
+        finds_any(judge, ruling, &rule->lists[TC_LIST_NONE], text) ||
+        (rule->learned > 0 && !scores_enough(&evidence, judge, ruling, text)))
         return;
     ruling->closed = true;
     ruling->matched = fits_surroundings(judge, ruling, whole);
@@ -287,6 +302,7 @@ static void judge_view(tc_judge *judge, subject *s, tc_view view, tc_plan plan)
     size_t first = judge->ruling_count;
 
     take_view(judge, s, view);
+    judge->read = (tc_str){0};
     if (s->text.len == 0)
         return;
 

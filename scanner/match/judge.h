@@ -3,6 +3,7 @@
 #ifndef TC_JUDGE_H
 #define TC_JUDGE_H
 
+#include "scanner/learned/model.h"
 #include "scanner/pack/rules.h"
 
 /* What became of a rule that the prefilter let through. */
@@ -13,6 +14,7 @@ typedef struct {
     bool closed;           /* no further unit needs trying */
     const char *undecided; /* why, if a pattern could not be run to its end */
     tc_span span;          /* the match, in the original text */
+    double score;          /* the model's, if it was asked */
 } tc_ruling;
 
 /* How many of a server's tools a rule's `beside` matches, once that has been asked. */
@@ -28,6 +30,10 @@ typedef struct {
     tc_matcher *matcher;
     tc_folder *folder;
     tc_sieve sieve;
+    tc_model model;
+    tc_str read;        /* the last text that the model read, since rules come in levels */
+    tc_reading reading; /* of that text */
+    bool foreign;       /* the model met a language that it cannot judge in the last segment */
     tc_buf folded, derived, name_folded, name_words;
     tc_ruling *rulings; /* room for one a rule */
     size_t ruling_count;

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "scanner/definition/tool.h"
+#include "scanner/learned/cache.h"
 #include "scanner/match/finding.h"
 
 /* Only so much of one text is read, which is more than a model takes. The rest is a gap. */
@@ -44,6 +45,9 @@ bool tc_rules_builtin(tc_buf *name, size_t index);
 /* Replaces the content of `out` with the findings of every rule whose needs are `supplied`. */
 tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields supplied,
                          tc_findings *out, tc_error *err);
+
+/* The cache, which may be NULL, must outlive the scanner. */
+void tc_scanner_use_cache(tc_scanner *scanner, tc_cache *cache);
 
 /* Nanoseconds, which several threads may add to. */
 typedef _Atomic uint64_t tc_stopwatch;

@@ -52,6 +52,11 @@ void tc_scanner_profile(tc_scanner *scanner, tc_stopwatch *times)
     scanner->judge.times = times;
 }
 
+void tc_scanner_use_cache(tc_scanner *scanner, tc_cache *cache)
+{
+    scanner->judge.model.cache = cache;
+}
+
 static void remember(tc_scanner *scanner, tc_str text, uint16_t plan)
 {
     tc_plan undecided = {scanner->undecided, 0};
@@ -67,7 +72,7 @@ static void remember(tc_scanner *scanner, tc_str text, uint16_t plan)
 }
 
 /* Leaves only the rulings that there is something to say about. */
-static void judge_segment(tc_scanner *scanner, const tc_segment *segment)
+static void judge_segment(tc_scanner *scanner, const tc_segment *segment, tc_findings *out)
 {
     const tc_str text = {segment->text.ptr, segment->text.len > TC_MAX_TEXT_BYTES
                                                 ? tc_utf8_floor(segment->text, TC_MAX_TEXT_BYTES)
@@ -82,6 +87,7 @@ static void judge_segment(tc_scanner *scanner, const tc_segment *segment)
         plan.count > 0 && !judge->times && !tc_memo_recall(&plan, scanner->memo, text, plan_index);
 
     judge->ruling_count = 0;
+    judge->foreign = false;
     if (plan.count > 0)
         tc_judge_text(judge, text, plan);
     if (is_new)
@@ -90,11 +96,24 @@ static void judge_segment(tc_scanner *scanner, const tc_segment *segment)
         if (judge->rulings[i].matched || judge->rulings[i].undecided)
             judge->rulings[kept++] = judge->rulings[i];
     judge->ruling_count = kept;
+    out->foreign += judge->foreign;
 }
 
 static int by_rule(const void *a, const void *b)
 {
     return TC_COMPARE(((const tc_ruling *)a)->rule, ((const tc_ruling *)b)->rule);
+}
+
+/* Whether `other` has already said it, as gravely and of the same words, under a narrower code. */
+static bool is_told_by(const tc_finding *finding, const tc_finding *other)
+{
+    if (other->severity < finding->severity || other->end <= finding->start ||
+        other->start >= finding->end)
+        return false;
+    for (const char *const *code = finding->answers_to; code && *code; code++)
+        if (strcmp(*code, other->code) == 0)
+            return true;
+    return false;
 }
 
 /* A segment has one finding a code: that of the gravest rule, and of those the first. */
@@ -104,6 +123,10 @@ static tc_status add_finding(tc_findings *out, size_t first_of_segment, const tc
     for (size_t i = first_of_segment; i < out->count; i++) {
         const tc_finding held = out->items[i];
 
+        if (is_told_by(finding, &held)) {
+            out->items[i].score = finding->score;
+            return tc_findings_add_merged(out, finding, err);
+        }
         if (strcmp(held.code, finding->code) != 0)
             continue;
         if (finding->severity <= held.severity)
@@ -138,6 +161,8 @@ static tc_status report(tc_findings *out, tc_judge *judge, tc_finding finding, t
         finding.code = rule->code;
         finding.message = rule->message;
         finding.severity = rule->severity;
+        finding.answers_to = judge->rules->items[ruling->rule].answers_to;
+        finding.score = ruling->score;
         finding.start = ruling->span.start;
         finding.end = ruling->span.end;
         if (ruling->matched)
@@ -159,7 +184,7 @@ static tc_status scan_definition(tc_scanner *scanner, const tc_tool *tool, size_
     tc_locator_start(&scanner->locator, tool);
     for (tc_segments it = tc_tool_segments(tool);
          status == TC_OK && tc_segments_next(&it, &segment);) {
-        judge_segment(scanner, &segment);
+        judge_segment(scanner, &segment, out);
         if (scanner->judge.ruling_count == 0 && segment.text.len <= TC_MAX_TEXT_BYTES)
             continue;
 
@@ -185,8 +210,9 @@ static tc_status scan_instructions(tc_scanner *scanner, tc_str text, tc_findings
                                    tc_error *err)
 {
     tc_context_enter_tool(&scanner->judge.context, NULL);
-    judge_segment(
-        scanner, &(tc_segment){.text = text, .field = TC_FIELD_INSTRUCTIONS, .role = TC_ROLE_TEXT});
+    judge_segment(scanner,
+                  &(tc_segment){.text = text, .field = TC_FIELD_INSTRUCTIONS, .role = TC_ROLE_TEXT},
+                  out);
     return report(out, &scanner->judge,
                   (tc_finding){.tool = TC_NO_TOOL,
                                .tool_name = TC_STR(""),

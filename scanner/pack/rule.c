@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "scanner/definition/fields.h"
+#include "scanner/learned/model.h"
 #include "scanner/pack/mangled.h"
 #include "scanner/pack/rules.h"
 #include "scanner/text/ascii.h"
@@ -15,10 +16,10 @@ enum { EVERY_ROLE = (1 << TC_ROLE_COUNT) - 1, MAX_PATTERNS = 16384 };
 
 /* The lists of patterns come first, in the order of tc_list_kind. */
 const char *const tc_rule_keys[] = {
-    "all",    "any",    "none",  "given",       "unless",   "named",      "not_named",
-    "beside", "id",     "code",  "severity",    "message",  "reason",     "reads",
-    "needs",  "text",   "scope", "whole_words", "at_least", "max_length", "check",
-    "hints",  "traits", "flag",  "pass",        "agents",   NULL};
+    "all",   "any",         "none",     "given",      "unless", "named", "not_named", "beside",
+    "id",    "code",        "severity", "message",    "reason", "reads", "needs",     "text",
+    "scope", "whole_words", "at_least", "max_length", "check",  "hints", "traits",    "flag",
+    "pass",  "agents",      "learned",  "answers_to", NULL};
 
 typedef struct {
     tc_rule *rule;
@@ -89,6 +90,24 @@ static tc_status read_identity(const compiler *c)
         read_text(&info->reason, c, "reason", "") != TC_OK)
         return TC_EINPUT;
     info->severity = (tc_severity)severity;
+    return TC_OK;
+}
+
+static tc_status read_other_codes(const compiler *c)
+{
+    const tc_yaml *list = value_of(c, "answers_to");
+    const char **codes =
+        list ? (const char **)tc_arena_alloc(&c->rules->arena, (list->count + 2) * sizeof *codes)
+             : NULL;
+
+    if (list && !codes)
+        return tc_fail_memory(c->err);
+    c->rule->answers_to = codes;
+    for (const tc_yaml *item = tc_yaml_items(list); item; item = tc_yaml_next(list, item)) {
+        if (tc_yaml_expect(item, TC_YAML_TEXT, "a code", c->err) != TC_OK)
+            return TC_EINPUT;
+        *codes++ = item->text.ptr;
+    }
     return TC_OK;
 }
 
@@ -320,6 +339,19 @@ static tc_status read_count(size_t *out, const compiler *c, const char *key, siz
     return TC_OK;
 }
 
+/* Not strtod, which follows the caller's locale. */
+static tc_status read_threshold(const compiler *c)
+{
+    const tc_yaml *value = value_of(c, "learned");
+    json_t *number = value ? json_loads(value->text.ptr, JSON_DECODE_ANY, NULL) : NULL;
+
+    c->rule->learned = json_number_value(number);
+    json_decref(number);
+    if (value && (c->rule->learned <= 0 || c->rule->learned >= 1))
+        return tc_yaml_fail(c->err, value, "'learned' takes a score between 0 and 1, such as 0.9");
+    return TC_OK;
+}
+
 static tc_status settle_conditions(const compiler *c)
 {
     tc_rule *rule = c->rule;
@@ -328,14 +360,17 @@ static tc_status settle_conditions(const compiler *c)
     rule->at_least = choices > 0;
     rule->max_length = UINT32_MAX;
     if (read_count(&rule->at_least, c, "at_least", choices) != TC_OK ||
-        read_count(&rule->max_length, c, "max_length", UINT32_MAX) != TC_OK)
+        read_count(&rule->max_length, c, "max_length", UINT32_MAX) != TC_OK ||
+        read_threshold(c) != TC_OK)
         return TC_EINPUT;
     rule->looks_around = rule->hints_true || rule->hints_false || rule->hints_absent ||
                          rule->traits || rule->lists[TC_LIST_NAMED].count ||
                          rule->lists[TC_LIST_NOT_NAMED].count || rule->lists[TC_LIST_BESIDE].count;
-    if (!choices && !rule->lists[TC_LIST_ALL].count && !rule->check && !rule->looks_around)
-        return tc_yaml_fail(c->err, rule->node,
-                            "the rule looks for nothing; give it 'any', 'all' or 'check'");
+    if (!choices && !rule->lists[TC_LIST_ALL].count && !rule->check && rule->learned == 0 &&
+        !rule->looks_around)
+        return tc_yaml_fail(
+            c->err, rule->node,
+            "the rule looks for nothing; give it 'any', 'all', 'check' or 'learned'");
     return TC_OK;
 }
 
@@ -350,10 +385,14 @@ static tc_status set_digest(const compiler *c)
                   (int)rule->info.severity, rule->info.needs, (int)rule->view, (int)rule->scope,
                   rule->at_least, check ? check->text.ptr : "-", rule->hints_true,
                   rule->hints_false, rule->hints_absent, rule->traits);
+    for (const char *const *code = rule->answers_to; code && *code; code++)
+        tc_buf_printf(&facts, " answers_to %s", *code);
     if (rule->spares_agents)
         tc_buf_puts(&facts, " no agents");
     if (value_of(c, "max_length"))
         tc_buf_printf(&facts, " max_length %zu", rule->max_length);
+    if (rule->learned > 0)
+        tc_buf_printf(&facts, " learned %.0f %s", rule->learned * 1e9, tc_model_digest());
     for (size_t slot = 0; slot < TC_FIELD_SLOTS; slot++)
         tc_buf_printf(&facts, " %u", rule->roles[slot]);
     for (size_t kind = 0; kind < TC_LIST_COUNT; kind++) {
@@ -379,9 +418,9 @@ tc_status tc_rule_compile(tc_rule *rule, tc_rules *rules, bool trusted, tc_error
     tc_status status;
 
     if ((status = read_identity(&c)) != TC_OK || (status = read_fields(&c)) != TC_OK ||
-        (status = read_hints(&c)) != TC_OK || (status = read_traits(&c)) != TC_OK ||
-        (status = read_manner(&c)) != TC_OK || (status = read_terms(&c)) != TC_OK ||
-        (status = settle_conditions(&c)) != TC_OK ||
+        (status = read_other_codes(&c)) != TC_OK || (status = read_hints(&c)) != TC_OK ||
+        (status = read_traits(&c)) != TC_OK || (status = read_manner(&c)) != TC_OK ||
+        (status = read_terms(&c)) != TC_OK || (status = settle_conditions(&c)) != TC_OK ||
         (status = tc_rule_check_examples(rule->node, err)) != TC_OK)
         return status;
     return set_digest(&c);

@@ -49,12 +49,14 @@ typedef struct {
 typedef struct {
     tc_rule_info info;
     const tc_yaml *node;            /* its keys, with those of the rules that it changes */
+    const char *const *answers_to;  /* as in tc_finding */
     uint16_t roles[TC_FIELD_SLOTS]; /* that it reads, as bits */
     tc_view view;
     tc_text_scope scope;
     tc_rule_terms lists[TC_LIST_COUNT];
     size_t at_least; /* of `any` */
     size_t max_length;
+    double learned; /* the score that a sentence must reach; 0 if the model is not asked */
     const tc_check *check;
     unsigned hints_true, hints_false, hints_absent, traits;
     bool disabled;

@@ -1,8 +1,11 @@
 """Running the real binary, and writing small corpora for it."""
 
+import atexit
 import json
 import os
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -11,6 +14,12 @@ SAMPLE = sorted((ROOT / "data" / "sample").glob("corpus-*.jsonl"))
 
 # A sanitizer's report must not pass for the program's own exit status 1.
 SANITIZER_EXIT = 70
+
+# One cache of the model's scores for a whole run, its workers included, and never the user's own.
+if "TOOLCENSUS_TEST_CACHE" not in os.environ:
+    os.environ["TOOLCENSUS_TEST_CACHE"] = tempfile.mkdtemp(prefix="toolcensus-cache-")
+    atexit.register(shutil.rmtree, os.environ["TOOLCENSUS_TEST_CACHE"], ignore_errors=True)
+os.environ["XDG_CACHE_HOME"] = os.environ["TOOLCENSUS_TEST_CACHE"]
 
 
 def tool(name, description="Does one plain thing.", **members):
