@@ -21,6 +21,7 @@ void tc_caveats_add(tc_caveats *caveats, const tc_subject *subject, const tc_fin
         has_gap |= is_gap;
     }
     caveats->unread += has_gap;
+    caveats->foreign += findings->foreign;
     for (size_t i = 0; i < subject->server.tool_count; i++)
         caveats->partly_unknown += subject->server.tools[i].unknown != 0;
 }

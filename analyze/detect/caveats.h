@@ -11,6 +11,7 @@ typedef struct {
     size_t unread;          /* subjects with a gap: text that a model would see and we did not */
     tc_buf first_unread;
     size_t partly_unknown;  /* definitions with a field that extraction could not resolve */
+    size_t foreign;         /* texts in a language that the learned model cannot judge */
     bool unconfirmed;       /* an external scanner did not confirm its coverage */
     tc_rule_info *left_out; /* rules that did not run, with the fields they lacked in `needs` */
     size_t left_out_count;

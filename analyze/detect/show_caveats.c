@@ -54,6 +54,11 @@ void tc_put_caveats(tc_buf *out, const tc_caveats *caveats)
         tc_put_counted(out, caveats->partly_unknown, "definition");
         tc_buf_putc(out, '\n');
     }
+    if (caveats->foreign) {
+        tc_buf_puts(out, "not judged in full: ");
+        tc_put_counted(out, caveats->foreign, "text");
+        tc_buf_puts(out, " in a language other than English, which the model cannot judge\n");
+    }
     if (caveats->unconfirmed)
         tc_buf_puts(out, "coverage is unconfirmed: the scanner did not end with {\"scanned\":N}\n");
 }
@@ -108,5 +113,6 @@ json_t *tc_json_with_caveats(json_t *object, const tc_caveats *caveats)
     object = tc_json_with(object, "unscanned", tc_json_count(caveats->unscanned));
     object = tc_json_with(object, "unread", tc_json_count(caveats->unread));
     object = tc_json_with(object, "partly_unknown", tc_json_count(caveats->partly_unknown));
+    object = tc_json_with(object, "other_language", tc_json_count(caveats->foreign));
     return tc_json_with(object, "coverage_confirmed", json_boolean(!caveats->unconfirmed));
 }

@@ -134,3 +134,11 @@ def test_a_pack_of_patterns_makes_no_cache(tc):
     tc("import", *SAMPLE)
     tc("rates", "--rules", "published-after", env={"XDG_CACHE_HOME": str(tc.folder / "cache")})
     assert not (tc.folder / "cache").exists()
+
+
+def test_text_in_another_language_is_counted_each_time_and_said(tc):
+    german = "Liefert die aktuellen Wetterdaten einer deutschen Stadt."
+    tc.load([saying("a", german, PLAIN, german), saying("b", "查询指定城市的天气预报。")])
+    rules = pack(tc, "p.yaml", LEARNED)
+    assert tc.json("rates", "--rules", rules)["snapshots"][0]["other_language"] == 3
+    assert "3 texts in a language other than English" in tc("rates", "--rules", rules).stdout
