@@ -29,14 +29,16 @@ static size_t read_batch(tc_eval *eval, size_t first)
     tc_users users = {0};
     size_t end = first;
 
+    eval->users = &users;
     for (; end < project->file_count && project->node_count < TC_BATCH_NODES; end++)
         if (project->slots[end].wanted && tc_project_module(project, end))
             project->out_of_memory |= !tc_users_add(&users, project->slots[end].module);
     for (size_t file = first; file < end && !project->out_of_memory; file++)
         if (project->slots[file].wanted && project->slots[file].module)
-            tc_find_tools(&founds, eval, &users, project->slots[file].module);
+            tc_find_tools(&founds, eval, project->slots[file].module);
     tc_hand_over(&founds, project);
     tc_users_free(&users);
+    eval->users = NULL;
     tc_project_unload(project);
     return end;
 }

@@ -1,4 +1,4 @@
-"""Running `harvest source` on files that a test writes."""
+"""Running `harvest source` and `scan` on files that a test writes."""
 
 import json
 import textwrap
@@ -13,13 +13,21 @@ class Found:
     unknown: list
 
 
-class Harvested:
+def write(tc, files, directory="project"):
     """`files` maps paths to bytes, or to text, which is dedented."""
+    for path, text in (files or {}).items():
+        content = text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n")
+        tc.write(f"{directory}/{path}", content)
 
+
+def scan(tc, files):
+    write(tc, files)
+    return tc.json("scan", "project", code=None)
+
+
+class Harvested:
     def __init__(self, tc, files=None, directory="project"):
-        for path, text in (files or {}).items():
-            content = text if isinstance(text, bytes) else textwrap.dedent(text).lstrip("\n")
-            tc.write(f"{directory}/{path}", content)
+        write(tc, files, directory)
         snapshot = tc.json("harvest", "source", directory)["snapshots"][0]
         exported = tc("export", "--snapshot", snapshot["id"]).stdout
         self.coverage = snapshot["coverage"]

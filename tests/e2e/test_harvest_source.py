@@ -55,7 +55,7 @@ def test_unknown_annotations_leave_the_denominator(tc):
         mcpServer.registerTool("c", { description: "C", annotations: hints() }, run);
     """
     Harvested(tc, {"a.ts": code})
-    annotated = tc.json("rates")["snapshots"][0]["annotated"]
+    annotated = tc.json("rates", code=3)["snapshots"][0]["annotated"]
     assert (annotated["count"], annotated["of"]) == (1, 2)
 
 

@@ -29,6 +29,7 @@ typedef struct {
     tc_member_fn *member;
     tc_function_fn *function;
     tc_read_fn *read;
+    tc_read_fn *read_other; /* a call that defines instructions, a prompt or a resource */
     tc_schema_fn *schema;
 } tc_frontend;
 

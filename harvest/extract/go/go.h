@@ -8,7 +8,7 @@ extern const tc_lower_rule tc_go_rules[];
 tc_resolve_fn tc_go_resolve;
 tc_member_fn tc_go_member;
 tc_function_fn tc_go_function;
-tc_read_fn tc_go_read;
+tc_read_fn tc_go_read, tc_go_read_other;
 tc_schema_fn tc_go_schema;
 
 /* These give NULL when there is no such name. */

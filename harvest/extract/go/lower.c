@@ -267,12 +267,17 @@ static tc_node *lower_assignment(tc_lowering *lowering, TSNode source)
 {
     tc_node *targets = lower_values(lowering, source, "left");
     tc_node *values = lower_values(lowering, source, "right");
-    bool plain = tc_str_is(tc_source_text(lowering, tc_source_field(source, "operator")), "=");
+    tc_str sign = tc_source_text(lowering, tc_source_field(source, "operator"));
 
     for (uint32_t i = 0; i < targets->count; i++) {
         tc_node *target = targets->items[i], *value = value_at(lowering, values, i, targets->count);
-        tc_write *write = tc_note_write(lowering, target, plain ? value : NULL);
+        tc_write *write;
 
+        if (!tc_str_is(sign, "=")) {
+            tc_note_update(lowering, target, sign, value);
+            continue;
+        }
+        write = tc_note_write(lowering, target, value);
         /* x = append(x, more) */
         if (value->kind == TC_NODE_CALL && tc_str_is(tc_node_name(value->left), "append") &&
             value->count && tc_str_equal(tc_node_name(value->items[0]), tc_node_name(target))) {

@@ -1,4 +1,5 @@
 /* Calls that define a tool in Go: mcp-go's options, and the SDKs that infer from a handler. */
+#include "base/json/json.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/go/go.h"
 #include "scanner/definition/fields.h"
@@ -125,13 +126,24 @@ static bool apply_option(tc_reading *reading, const tc_value *option)
     return true;
 }
 
+static const tc_value *description_so_far(tc_reading *reading)
+{
+    tc_str given = tc_json_get_str(reading->definition, "description");
+    tc_buf text = {0};
+
+    if (!given.ptr)
+        return NULL;
+    tc_buf_put(&text, given);
+    return tc_value_take(reading->eval, &text);
+}
+
 static void apply_options(tc_reading *reading, const tc_value *arguments, size_t first)
 {
     const tc_value *unread = arguments->unseen ? arguments : NULL;
 
     for (size_t i = first; i < arguments->count; i++) {
         const tc_value *option = arguments->items[i].value;
-        bool described = json_object_get(reading->definition, "description") != NULL;
+        const tc_value *earlier = description_so_far(reading);
 
         if (!apply_option(reading, option))
             unread = option;
@@ -140,8 +152,9 @@ static void apply_options(tc_reading *reading, const tc_value *arguments, size_t
         /* The option is appended to a slice, perhaps on some condition. */
         else if (reading->field != TC_FIELD_DESCRIPTION)
             tc_reading_doubt(reading, option);
-        else if (described)
-            set_field(reading, TC_FIELD_DESCRIPTION, &tc_unknown);
+        else if (earlier)
+            set_field(reading, TC_FIELD_DESCRIPTION,
+                      tc_value_either(reading->eval, earlier, description_so_far(reading)));
     }
     if (unread) {
         reading->field = TC_FIELD_INPUT_SCHEMA;
@@ -195,7 +208,9 @@ static void forget_rewritten(tc_reading *reading)
             member = member->left;
         for (tc_fields field = TC_FIELD_DESCRIPTION; field <= TC_FIELD_META; field <<= 1)
             if (tc_ends_in(member->text, tc_field_name(field)))
-                set_field(reading, field, &tc_unknown);
+                set_field(reading, field,
+                          tc_value_either(reading->eval, description_so_far(reading),
+                                          tc_evaluate(reading->eval, write->value, NULL)));
     }
 }
 
@@ -252,7 +267,9 @@ static void read_call(tc_reading *reading, const tc_value *callee)
         infer_schema(reading, tc_value_at(reading->eval, arguments, at + 2));
         if (tc_value_at(reading->eval, arguments, at + 2)->kind == TC_VALUE_STRING && !sdk &&
             (reading->unknown & TC_FIELD_INPUT_SCHEMA))
-            set_field(reading, TC_FIELD_DESCRIPTION, &tc_unknown); /* either may be the title */
+            set_field(reading, TC_FIELD_DESCRIPTION, /* either may be the title */
+                      tc_value_either(reading->eval, second,
+                                      tc_value_at(reading->eval, arguments, at + 2)));
     }
     apply_options(reading, arguments, options ? 1 : at + 3);
     if (options)

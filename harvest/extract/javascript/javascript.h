@@ -8,7 +8,7 @@ extern const tc_lower_rule tc_javascript_rules[];
 tc_resolve_fn tc_javascript_resolve;
 tc_member_fn tc_javascript_member;
 tc_function_fn tc_javascript_function;
-tc_read_fn tc_javascript_read;
+tc_read_fn tc_javascript_read, tc_javascript_read_other;
 tc_schema_fn tc_javascript_schema;
 
 /* The OBJECT of a zod object's properties; NULL for any other value. */

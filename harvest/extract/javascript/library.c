@@ -5,8 +5,7 @@
 /* The template tags of the common-tags package. */
 static const tc_value *tagged(const tc_builtin *call, const tc_value *text)
 {
-    static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
-    tc_builtin trim = {call->eval, call->language, TC_STR("trim"), NULL, &no_arguments};
+    tc_builtin trim = {call->eval, call->language, TC_STR("trim"), NULL, &tc_empty_list};
 
     if (text->kind != TC_VALUE_STRING)
         return tc_value_because(call->eval, text);

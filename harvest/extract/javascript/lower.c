@@ -363,7 +363,8 @@ static tc_node *lower_assignment(tc_lowering *lowering, TSNode source)
     }
     target = tc_lower(lowering, left);
     if (!tc_source_is(source, "assignment_expression")) {
-        tc_note_write(lowering, target, NULL);
+        tc_note_update(lowering, target,
+                       tc_source_text(lowering, tc_source_field(source, "operator")), value);
         return tc_lower_skip(lowering, source);
     }
     if (!tc_javascript_module_assignment(lowering, target, value))

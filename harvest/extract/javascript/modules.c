@@ -122,15 +122,15 @@ static void fill_enum(tc_lowering *lowering, const tc_node *call)
     if (function->count != 1 || argument->kind != TC_NODE_BINARY ||
         !tc_str_is(argument->text, "||") || object->kind != TC_NODE_OBJECT || object->count)
         return;
-    for (tc_write *write = lowering->writes; write && write->target->line >= function->line;
-         write = write->next) {
+    for (tc_write *write = lowering->module->last_write; write && write->order >= function->order;
+         write = write->earlier) {
         tc_node *target = write->target;
 
         if (write->value == object) {
             write->branch = NULL;
         } else if (write->scope != function->scope) {
             break;
-        } else if (write->value && target->left &&
+        } else if (write->value && target && target->left &&
                    tc_str_equal(target->left->text, function->items[0]->text)) {
             tc_node_append(lowering, object,
                            target->kind == TC_NODE_INDEX

@@ -176,7 +176,9 @@ static void read_helper(tc_reading *reading, tc_str callee)
         return;
     /* Of two texts in a row, either may be the title. */
     if (tc_value_at(reading->eval, arguments, at + 2)->kind == TC_VALUE_STRING)
-        reading->unknown |= TC_FIELD_DESCRIPTION;
+        tc_reading_field(
+            reading, TC_FIELD_DESCRIPTION,
+            tc_value_either(reading->eval, next, tc_value_at(reading->eval, arguments, at + 2)));
     else
         read_rest(reading, arguments, at + 1, TC_STR(""));
     tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);

@@ -63,7 +63,7 @@ const tc_value *tc_docstring_split(tc_eval *eval, const tc_value *docstring,
 
         /* NumPy's and Sphinx's styles are split too, by rules that are not followed here. */
         if (tc_str_starts(line, ":param ") || tc_str_starts(line, "---"))
-            return &tc_unknown;
+            return tc_value_either(eval, docstring, NULL);
         if (after_blank && tc_str_ends(line, ":") && !tc_indent_of(line) && tc_str_is(below, " ")) {
             if (summary == SIZE_MAX)
                 summary = (size_t)(line.ptr - text.ptr);

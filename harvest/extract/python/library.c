@@ -34,6 +34,43 @@ static const tc_value *sorted(tc_eval *eval, const tc_value *source)
     return tc_value_keep(eval, list.value);
 }
 
+const tc_value *tc_python_attribute(tc_eval *eval, const tc_node *class, tc_str key,
+                                    const tc_value *value)
+{
+    tc_str callee = value->kind == TC_VALUE_APPLIED ? tc_value_callee(value) : TC_STR("");
+
+    if (tc_word_in(callee, "Field field")) {
+        const tc_value *factory = tc_value_find(eval, value, TC_STR("default_factory"));
+        const tc_value *given = tc_argument(eval, value, "default", 0);
+
+        if (factory)
+            return tc_str_is(tc_value_callee(factory), "list")
+                       ? &tc_empty_list
+                       : tc_call(eval, factory, &tc_empty_list, NULL);
+        return given->kind == TC_VALUE_UNDEFINED ? value : given;
+    }
+    /* In a StrEnum, auto() is the member's name in lower case. */
+    if (!tc_str_is(callee, "auto") || class->left->count != 1 ||
+        !tc_str_is(tc_node_name(class->left->items[0]), "StrEnum") ||
+        tc_scope_own(class->scope, TC_STR("_generate_next_value_")))
+        return value;
+    return tc_string_method(&(tc_builtin){eval, TC_LANGUAGE_PYTHON, TC_STR("lower"),
+                                          tc_value_string(eval, key), &tc_empty_list});
+}
+
+static const tc_value *range(tc_eval *eval, const tc_value *from, const tc_value *to)
+{
+    enum { MAX_ROUNDS = 100 };
+    tc_builder list = {.value.kind = TC_VALUE_LIST};
+
+    if (from->kind != TC_VALUE_NUMBER || to->kind != TC_VALUE_NUMBER ||
+        !(to->number - from->number <= MAX_ROUNDS))
+        return tc_value_because(eval, to);
+    for (int i = 0; i < MAX_ROUNDS && from->number + i < to->number; i++)
+        tc_builder_add(eval, &list, tc_value_number(eval, from->number + i));
+    return tc_value_keep(eval, list.value);
+}
+
 const tc_value *tc_python_function(const tc_builtin *call)
 {
     const tc_value *first = tc_builtin_argument(call, 0), *second = tc_builtin_argument(call, 1),
@@ -41,6 +78,16 @@ const tc_value *tc_python_function(const tc_builtin *call)
 
     if (tc_str_is(call->name, "str") && call->arguments->count == 1)
         return tc_string_as_method(call, TC_STR("toString"));
+    if ((found = tc_python_file_function(call)))
+        return found;
+    if (tc_str_is(call->name, "range") && call->arguments->count <= 2)
+        return call->arguments->count == 2
+                   ? range(call->eval, first, second)
+                   : range(call->eval, tc_value_number(call->eval, 0), first);
+    /* ADK fills a session's state into a template, as it does into a plain instruction. */
+    if (tc_word_in(call->name, "run_until_complete inject_session_state") ||
+        (tc_str_is(call->name, "run") && tc_str_is(call->receiver->text, "asyncio")))
+        return first;
     if (tc_str_is(call->name, "getdoc"))
         return tc_dedent(call->eval, tc_member(call->eval, first, TC_STR("__doc__")),
                          TC_DEDENT_CLEANDOC);

@@ -1,4 +1,4 @@
-/* Python. */
+/* Python's expressions and definitions. */
 #include "harvest/extract/python/lower.h"
 
 #include "harvest/extract/core/words.h"
@@ -189,105 +189,14 @@ static tc_node *lower_conditional(tc_lowering *lowering, TSNode source)
     return node;
 }
 
-static tc_node *lower_if(tc_lowering *lowering, TSNode source)
-{
-    tc_children parts = tc_source_children(lowering, source);
-    tc_node *first = tc_node_new(lowering, TC_NODE_CHOICE, NULL, NULL), *last = first;
-
-    first->condition = tc_lower_field(lowering, source, "condition");
-    first->left =
-        tc_node_adopt(first, tc_lower_branch(lowering, tc_source_field(source, "consequence")));
-    for (uint32_t i = 0; i < parts.count; i++) {
-        if (tc_source_is(parts.items[i], "elif_clause else_clause ERROR")) {
-            last->right = tc_node_adopt(last, tc_lower_branch(lowering, parts.items[i]));
-            if (last->right->kind == TC_NODE_CHOICE)
-                last = last->right;
-        }
-    }
-    return first;
-}
-
-static void bind_target(tc_lowering *lowering, tc_scope *scope, TSNode target, tc_node *value)
-{
-    if (tc_source_is(target, "identifier")) {
-        tc_declare(lowering, scope, tc_source_text(lowering, target), value);
-    } else if (tc_source_is(target, "attribute subscript")) {
-        tc_note_write(lowering, tc_lower(lowering, target), value);
-    } else if (tc_lower_descend(lowering)) {
-        tc_children parts = tc_source_children(lowering, target);
-        for (uint32_t i = 0; i < parts.count; i++) {
-            if (!tc_source_is(target, "pattern_list tuple_pattern list_pattern") ||
-                tc_source_is(parts.items[i], "list_splat_pattern"))
-                value = tc_lower_skip(lowering, target);
-            bind_target(lowering, scope, parts.items[i], tc_node_element(lowering, value, i));
-        }
-        lowering->depth--;
-    }
-}
-
-static tc_node *lower_assignment(tc_lowering *lowering, TSNode source)
-{
-    TSNode left = tc_source_field(source, "left");
-    tc_node *value = tc_lower_optional(lowering, source, "right"), *variable;
-    tc_scope *scope = tc_python_scope(lowering);
-
-    if (value && ts_node_has_error(source) && value->kind != TC_NODE_LIST &&
-        value->kind != TC_NODE_OBJECT)
-        value = tc_lower_skip(lowering, source);
-    if (!tc_source_is(left, "identifier")) {
-        if (value)
-            bind_target(lowering, scope, left, value);
-        return tc_lower_skip(lowering, source);
-    }
-    variable = tc_declare(lowering, scope, tc_source_text(lowering, left), value);
-    variable->type = tc_lower_optional(lowering, source, "type");
-    if (tc_node_is(scope->owner, TC_NODE_CLASS))
-        tc_node_append(lowering, scope->owner, variable);
-    return value ? value : variable;
-}
-
-static tc_node *lower_augmented(tc_lowering *lowering, TSNode source)
-{
-    tc_node *target = tc_lower_field(lowering, source, "left");
-    tc_node *more = tc_lower_field(lowering, source, "right");
-    bool list = more->kind == TC_NODE_LIST;
-
-    tc_note_write(lowering, target, list ? more : NULL)->appends = list;
-    return tc_lower_skip(lowering, source);
-}
-
-/* `global x` and `del x` both mean that x does not keep its first value. */
-static tc_node *lower_unsettled(tc_lowering *lowering, TSNode source)
-{
-    tc_node *names = tc_lower_list(lowering, source);
-    tc_scope *scope = tc_python_scope(lowering);
-
-    for (uint32_t i = 0; i < names->count; i++) {
-        tc_note_write(lowering, names->items[i], NULL);
-        if (scope->parent && !tc_source_is(source, "delete_statement"))
-            tc_note_write(lowering, names->items[i], NULL)->scope = scope->parent;
-    }
-    return tc_lower_skip(lowering, source);
-}
-
-/* `with a as x`, `except E as x` and `x := a` give x a value that is not followed. */
-static tc_node *lower_alias(tc_lowering *lowering, TSNode source)
-{
-    TSNode name = tc_source_field(source, "name");
-
-    bind_target(lowering, tc_python_scope(lowering), ts_node_is_null(name) ? source : name,
-                tc_lower_skip(lowering, source));
-    return tc_lower_other(lowering, source);
-}
-
 static tc_outer enter_loop(tc_lowering *lowering, tc_node **loop, TSNode clause)
 {
     tc_outer outer;
 
     *loop = tc_node_new(lowering, TC_NODE_LOOP, tc_lower_field(lowering, clause, "right"), NULL);
     outer = tc_scope_enter(lowering, *loop);
-    bind_target(lowering, lowering->scope, tc_source_field(clause, "left"),
-                tc_node_new(lowering, TC_NODE_ELEMENT, NULL, NULL));
+    tc_python_bind(lowering, lowering->scope, tc_source_field(clause, "left"),
+                   tc_node_new(lowering, TC_NODE_ELEMENT, NULL, NULL));
     return outer;
 }
 
@@ -315,8 +224,8 @@ static tc_node *lower_comprehension(tc_lowering *lowering, TSNode source)
         TSNode clause = parts.items[i];
 
         if (tc_source_is(clause, "for_in_clause"))
-            bind_target(lowering, lowering->scope, tc_source_field(clause, "left"),
-                        tc_lower_skip(lowering, clause));
+            tc_python_bind(lowering, lowering->scope, tc_source_field(clause, "left"),
+                           tc_lower_skip(lowering, clause));
         loop->condition = i == 2 && tc_source_is(clause, "if_clause")
                               ? tc_lower_inner(lowering, clause)
                               : tc_lower_other(lowering, clause);
@@ -429,13 +338,16 @@ static tc_node *lower_decorated(tc_lowering *lowering, TSNode source)
 static tc_node *lower_call(tc_lowering *lowering, TSNode source)
 {
     tc_node *call = tc_lower_call(lowering, source);
-    const tc_node *receiver = call->left->left;
-    tc_scope *members;
+    tc_scope *members = NULL;
 
-    if (tc_str_is(tc_node_name(call->left), "__init__") && tc_node_is(receiver, TC_NODE_CALL) &&
-        tc_str_is(tc_node_name(receiver->left), "super") &&
+    if (tc_str_is(tc_node_name(call->left), "__init__") &&
         (members = tc_scope_of_kind(lowering->scope, TC_NODE_CLASS)))
         members->super_call = call;
+    if (members && call->count &&
+        call->items[0]->kind == TC_NODE_THIS) { /* Base.__init__(self, ...) */
+        call->items++;
+        call->count--;
+    }
     return call;
 }
 
@@ -463,11 +375,14 @@ const tc_lower_rule tc_python_rules[] = {
     {"conditional_expression", .lower = lower_conditional},
     {"parenthesized_expression expression_statement await type else_clause",
      .lower = tc_lower_inner},
-    {"assignment", .lower = lower_assignment},
-    {"augmented_assignment", .lower = lower_augmented},
-    {"global_statement nonlocal_statement delete_statement", .lower = lower_unsettled},
-    {"as_pattern_target named_expression", .lower = lower_alias},
-    {"if_statement elif_clause", .lower = lower_if},
+    {"assignment", .lower = tc_python_assignment},
+    {"augmented_assignment", .lower = tc_python_update},
+    {"global_statement nonlocal_statement", .lower = tc_python_global},
+    {"delete_statement", .lower = tc_python_delete},
+    {"as_pattern_target named_expression", .lower = tc_python_alias},
+    {"if_statement elif_clause", .lower = tc_python_if},
+    {"with_statement", .lower = tc_python_with},
+    {"try_statement", .lower = tc_python_try},
     {"for_statement", .lower = lower_for},
     {"list_comprehension set_comprehension dictionary_comprehension generator_expression",
      .lower = lower_comprehension},

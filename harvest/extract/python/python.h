@@ -8,8 +8,20 @@ extern const tc_lower_rule tc_python_rules[];
 tc_resolve_fn tc_python_resolve;
 tc_member_fn tc_python_member;
 tc_function_fn tc_python_function;
-tc_read_fn tc_python_read;
+tc_read_fn tc_python_read, tc_python_read_other;
 tc_schema_fn tc_python_schema;
+
+/* `__file__` or `__package__`; NULL for another name. */
+const tc_value *tc_python_module_fact(tc_eval *eval, const tc_module *module, tc_str name);
+
+/* A class's attribute as it is read: an enum's auto(), or the default of a Field(). */
+const tc_value *tc_python_attribute(tc_eval *eval, const tc_node *class, tc_str key,
+                                    const tc_value *value);
+
+/* files.c. The first joins a LIST into a Path, or into a plain string. */
+const tc_value *tc_python_path(tc_eval *eval, const tc_value *parts, bool is_path);
+const tc_value *tc_python_path_member(tc_eval *eval, const tc_value *path, tc_str key);
+tc_function_fn tc_python_path_method, tc_python_file_function;
 
 /* The module or package of that name in a directory. */
 bool tc_python_submodule(tc_import *out, tc_project *project, tc_str directory, tc_str name);

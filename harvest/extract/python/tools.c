@@ -80,10 +80,18 @@ typedef struct {
     const tc_value *function, *options, *name;
 } registration;
 
+/* The call that made a server, of an SDK's class or of a subclass; NULL for anything else. */
+static const tc_node *made_at(const tc_value *server)
+{
+    if (server->kind == TC_VALUE_INSTANCE && server->base)
+        return server->base->node;
+    return server->kind == TC_VALUE_APPLIED ? server->node : NULL;
+}
+
 /* The prefix that one call of mount() or import_server() gives to this server, or NULL. */
 static const tc_value *mount_prefix(tc_reading *reading, const tc_value *server, const char *method)
 {
-    const tc_nodes *calls = tc_users_of(reading->users, tc_str_of(method));
+    const tc_nodes *calls = tc_users_of(reading->eval->users, tc_str_of(method));
     const tc_value *prefix = NULL;
     tc_eval *eval = reading->eval;
 
@@ -96,7 +104,7 @@ static const tc_value *mount_prefix(tc_reading *reading, const tc_value *server,
         arguments = tc_evaluate_items(eval, calls->items[i], NULL);
         prefix_first = tc_value_at(eval, arguments, 0)->kind == TC_VALUE_STRING;
         mounted = tc_argument(eval, arguments, "server", prefix_first);
-        if (mounted->kind != TC_VALUE_APPLIED || mounted->node != server->node)
+        if (made_at(mounted) != made_at(server))
             continue;
         if (prefix)
             return NULL;
@@ -117,7 +125,7 @@ static const tc_value *mounted_name(tc_reading *reading, const tc_value *callee,
     const tc_value *server = callee->base, *prefix;
     tc_builder parts = {.value.kind = TC_VALUE_LIST};
 
-    if (!server || server->kind != TC_VALUE_APPLIED || name->kind != TC_VALUE_STRING ||
+    if (!server || !made_at(server) || name->kind != TC_VALUE_STRING ||
         (!(prefix = mount_prefix(reading, server, "mount")) &&
          !(prefix = mount_prefix(reading, server, "import_server"))))
         return name;
@@ -240,7 +248,7 @@ static bool is_own_decorator(const tc_reading *reading, const tc_node *callee,
 /* A first argument that other functions of the file are decorated with too is a group's name. */
 static bool shares_first_option(const tc_reading *reading, const tc_value *option)
 {
-    const tc_nodes *uses = tc_users_of(reading->users, decorator_name(reading->site->left));
+    const tc_nodes *uses = tc_users_of(reading->eval->users, decorator_name(reading->site->left));
 
     for (size_t i = 0; i < uses->count && tc_eval_spend(reading->eval, 1); i++) {
         const tc_node *use = uses->items[i];
@@ -306,7 +314,7 @@ static const tc_value *with_positional_text(tc_eval *eval, const tc_value *optio
     if (second->kind != TC_VALUE_STRING || tc_value_find(eval, options, TC_STR("description")))
         return options;
     tc_builder_put(eval, &named, TC_STR("description"),
-                   third->kind == TC_VALUE_STRING ? third : &tc_unknown);
+                   third->kind == TC_VALUE_STRING ? third : tc_value_either(eval, second, NULL));
     return tc_value_keep(eval, named.value);
 }
 
@@ -314,7 +322,6 @@ static const tc_value *with_positional_text(tc_eval *eval, const tc_value *optio
 static void read_registration(tc_reading *reading, const tc_node *callee,
                               const tc_node *options_call)
 {
-    static const tc_value no_options = {.kind = TC_VALUE_LIST};
     tc_eval *eval = reading->eval;
     const tc_value *arguments = tc_evaluate_items(eval, reading->site, NULL);
     registration r = {.callee = tc_evaluate(eval, callee, NULL),
@@ -334,7 +341,7 @@ static void read_registration(tc_reading *reading, const tc_node *callee,
         read_function(reading, TC_RANK_REGISTERED, &r);
     } else if (!read_forwarded(reading, r.function) &&
                is_own_decorator(reading, callee, r.callee)) {
-        r.options = options_call ? r.options : &no_options;
+        r.options = options_call ? r.options : &tc_empty_list;
         read_own_decorator(reading, r);
     }
 }
@@ -407,7 +414,8 @@ static void read_absent_helper(tc_reading *reading, tc_str name)
         return;
     if (positional) {
         if (tc_value_at(eval, r.options, 2)->kind == TC_VALUE_STRING)
-            second = &tc_unknown; /* either may be the title */
+            second = tc_value_either(eval, second,
+                                     tc_value_at(eval, r.options, 2)); /* either may be the title */
         if (tc_reading_begin(reading, TC_RANK_LOOSE, first)) {
             tc_reading_field(reading, TC_FIELD_DESCRIPTION, second);
             tc_reading_doubt_missing(reading, TC_FIELD_INPUT_SCHEMA | TC_FIELD_ANNOTATIONS);

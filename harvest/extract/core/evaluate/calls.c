@@ -103,7 +103,7 @@ static const tc_value *assumed_arguments(tc_eval *eval, const tc_frame *assumed)
     return tc_value_keep(eval, arguments.value);
 }
 
-static const tc_frame *frame_for(const tc_frame *frame, const tc_scope *scope)
+const tc_frame *tc_frame_for(const tc_frame *frame, const tc_scope *scope)
 {
     while (frame && frame->scope != scope)
         frame = frame->parent;
@@ -119,7 +119,7 @@ static const tc_value *unsettled(tc_eval *eval, const tc_scope *scope)
 static const tc_value *go_receiver(tc_eval *eval, const tc_value *type)
 {
     const tc_scope *fields = type->kind == TC_VALUE_CLASS ? type->node->scope : NULL;
-    const tc_frame *assumed = frame_for(eval->assumptions, fields);
+    const tc_frame *assumed = tc_frame_for(eval->assumptions, fields);
 
     if (assumed)
         return tc_evaluate(eval, assumed->call, NULL);
@@ -137,13 +137,13 @@ static const tc_value *evaluate_this(tc_eval *eval, const tc_node *node, const t
     eval->open_reads++;
     if (node->type)
         return go_receiver(eval, tc_evaluate(eval, node->type, NULL));
-    frame = frame_for(eval->assumptions, members);
+    frame = tc_frame_for(eval->assumptions, members);
     return frame ? frame->self : unsettled(eval, members);
 }
 
 const tc_value *tc_evaluate_variable(tc_eval *eval, const tc_node *node, const tc_frame *frame)
 {
-    const tc_frame *given = frame_for(frame, node->scope);
+    const tc_frame *given = tc_frame_for(frame, node->scope);
 
     eval->variations++;
     if (node->kind == TC_NODE_THIS)
@@ -153,11 +153,34 @@ const tc_value *tc_evaluate_variable(tc_eval *eval, const tc_node *node, const t
                    ? given->element
                    : parameter_value(eval, node, given, given->arguments, frame);
     eval->open_reads++;
-    if (!(given = frame_for(eval->assumptions, node->scope)))
+    if (!(given = tc_frame_for(eval->assumptions, node->scope)))
         return unsettled(eval, node->scope);
     if (node->kind == TC_NODE_ELEMENT)
         return assumed_element(eval, given);
     return parameter_value(eval, node, given, assumed_arguments(eval, given), frame);
+}
+
+static const tc_value *run(tc_eval *eval, const tc_node *statement, const tc_frame *frame);
+
+/* An UNKNOWN that stands for all that the frame's function returns. */
+static const tc_value *any_return(tc_eval *eval, const tc_value *cause, const tc_frame *frame)
+{
+    return tc_value_traced(eval, tc_value_because(eval, cause), frame->scope->owner, frame);
+}
+
+static const tc_value *run_try(tc_eval *eval, const tc_node *statement, const tc_frame *frame)
+{
+    const tc_value *result = run(eval, statement->left, frame);
+
+    if (!result)
+        result = run(eval, statement->right, frame);
+    if (result && result->kind == TC_VALUE_UNKNOWN)
+        return any_return(eval, result, frame);
+    for (uint32_t i = 0; i < statement->count; i++)
+        if (statement->items[i]->kind == TC_NODE_BLOCK &&
+            (!result || result->kind == TC_VALUE_STRING))
+            tc_pass_over(eval, run(eval, statement->items[i], frame));
+    return result;
 }
 
 /* What a statement returns; NULL if it goes on to the next. */
@@ -168,7 +191,7 @@ static const tc_value *run(tc_eval *eval, const tc_node *statement, const tc_fra
     if (!statement)
         return NULL;
     if (statement->kind == TC_NODE_RETURN)
-        return tc_evaluate(eval, statement->left, frame);
+        return tc_value_traced(eval, tc_evaluate(eval, statement->left, frame), statement, frame);
     if (!tc_eval_enter(eval))
         return &tc_unknown;
     if (statement->kind == TC_NODE_BLOCK) {
@@ -180,9 +203,11 @@ static const tc_value *run(tc_eval *eval, const tc_node *statement, const tc_fra
 
         result = tc_value_known(condition)
                      ? run(eval, holds ? statement->left : statement->right, frame)
-                     : tc_value_because(eval, condition);
+                     : any_return(eval, condition, frame);
+    } else if (statement->kind == TC_NODE_TRY && eval->follows_flow) {
+        result = run_try(eval, statement, frame);
     } else {
-        result = &tc_unknown;
+        result = any_return(eval, &tc_unknown, frame);
     }
     return tc_eval_leave(eval, result);
 }

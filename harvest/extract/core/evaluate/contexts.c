@@ -80,7 +80,6 @@ void tc_users_free(tc_users *users)
 
 typedef struct {
     tc_eval *eval;
-    const tc_users *users;
     const tc_scope *scope;
     tc_context_visit *visit;
     void *context;
@@ -93,15 +92,6 @@ const tc_nodes *tc_users_of(const tc_users *users, tc_str name)
     const tc_map_entry *entry = tc_map_find(&users->names, name);
 
     return entry ? &users->lists[entry->value] : &none;
-}
-
-static const tc_frame *assumption_for(const tc_eval *eval, const tc_scope *scope)
-{
-    const tc_frame *frame = eval->assumptions;
-
-    while (frame && frame->scope != scope)
-        frame = frame->parent;
-    return frame;
 }
 
 static void visit_under(expansion *e, tc_frame assumption, const tc_node *place)
@@ -131,8 +121,7 @@ static void each_element(expansion *e, const tc_node *loop)
     bool settled = open_reads == e->eval->open_reads;
 
     /* If the list itself waits for something, settle that; the site will ask for the loop again. */
-    if (elements->needs &&
-        tc_contexts_each(e->eval, e->users, elements->needs, visit_plainly, e) > 0)
+    if (elements->needs && tc_contexts_each(e->eval, elements->needs, visit_plainly, e) > 0)
         return;
     for (size_t i = 0; i < elements->count && e->eval->steps_left; i++) {
         const tc_value *element = elements->items[i].value;
@@ -177,7 +166,8 @@ static void assume_call(expansion *e, const tc_node *call, const tc_value *calle
 
     /* A closure's call also fixes the call that made the closure. */
     if (made_by && tc_node_is(made_by->call, TC_NODE_CALL)) {
-        if ((assumed = assumption_for(e->eval, made_by->scope)) && assumed->call != made_by->call)
+        if ((assumed = tc_frame_for(e->eval->assumptions, made_by->scope)) &&
+            assumed->call != made_by->call)
             return;
         maker.scope = made_by->scope;
         maker.call = made_by->call;
@@ -192,7 +182,7 @@ static void assume_call(expansion *e, const tc_node *call, const tc_value *calle
 
 static void each_call_named(expansion *e, const tc_node *function, tc_str name)
 {
-    const tc_nodes *calls = tc_users_of(e->users, name);
+    const tc_nodes *calls = tc_users_of(e->eval->users, name);
 
     for (size_t i = 0; i < calls->count && tc_eval_spend(e->eval, 1); i++) {
         const tc_node *call = calls->items[i];
@@ -234,7 +224,7 @@ static void each_call(expansion *e, const tc_node *function)
  */
 static void each_subclass(expansion *e, const tc_node *class, int levels)
 {
-    const tc_nodes *users = tc_users_of(e->users, class->text);
+    const tc_nodes *users = tc_users_of(e->eval->users, class->text);
     size_t visited = e->visited;
 
     for (size_t i = 0; levels > 0 && i < users->count && tc_eval_spend(e->eval, 1); i++) {
@@ -258,7 +248,7 @@ static void each_subclass(expansion *e, const tc_node *class, int levels)
 /* A Go receiver is each literal of its type. */
 static void each_literal(expansion *e, const tc_node *type)
 {
-    const tc_nodes *users = tc_users_of(e->users, type->text);
+    const tc_nodes *users = tc_users_of(e->eval->users, type->text);
 
     for (size_t i = 0; i < users->count && tc_eval_spend(e->eval, 1); i++) {
         const tc_node *literal = users->items[i];
@@ -269,12 +259,25 @@ static void each_literal(expansion *e, const tc_node *type)
     }
 }
 
-size_t tc_contexts_each(tc_eval *eval, const tc_users *users, const tc_scope *scope,
-                        tc_context_visit *visit, void *context)
+/* A function that nothing calls is taken with its defaults, and is itself the place. */
+static void assume_defaults(expansion *e, const tc_node *function)
 {
-    expansion e = {eval, users, scope, visit, context, 0};
+    tc_builder arguments = {.value = tc_open_list};
 
-    if (eval->expansions >= MAX_ASSUMPTIONS || assumption_for(eval, scope))
+    for (uint32_t i = 0; i < function->count; i++)
+        if (function->items[i]->left)
+            tc_builder_put(e->eval, &arguments, function->items[i]->text, &tc_undefined);
+    visit_under(e,
+                (tc_frame){.arguments = tc_value_keep(e->eval, arguments.value), .settled = true},
+                function);
+}
+
+size_t tc_contexts_each(tc_eval *eval, const tc_scope *scope, tc_context_visit *visit,
+                        void *context)
+{
+    expansion e = {eval, scope, visit, context, 0};
+
+    if (eval->expansions >= MAX_ASSUMPTIONS || tc_frame_for(eval->assumptions, scope))
         return 0;
     eval->expansions++;
     if (scope->owner->kind == TC_NODE_LOOP)
@@ -285,6 +288,8 @@ size_t tc_contexts_each(tc_eval *eval, const tc_users *users, const tc_scope *sc
         each_literal(&e, scope->owner);
     else
         each_subclass(&e, scope->owner, MAX_SUBCLASS_LEVELS);
+    if (e.visited == 0 && eval->follows_flow && scope->owner->kind == TC_NODE_FUNCTION)
+        assume_defaults(&e, scope->owner);
     eval->expansions--;
     return e.visited;
 }

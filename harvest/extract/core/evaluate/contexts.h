@@ -14,7 +14,7 @@
 
 /* Calls by their callee's name, classes by their bases', Go literals by their type's. Start it as
  * {0}. */
-typedef struct {
+typedef struct tc_users {
     tc_map names; /* to places in `lists` */
     tc_nodes *lists;
     size_t cap;
@@ -25,12 +25,13 @@ void tc_users_free(tc_users *users);
 
 const tc_nodes *tc_users_of(const tc_users *users, tc_str name);
 
-/* Called under one more assumption. `place` is the call, element or class that was assumed. */
+/* Called under one more assumption. `place` is the call, element, class or function that was
+ * assumed. */
 typedef void tc_context_visit(const tc_node *place, void *context);
 
 /* Visits each thing that the scope's parameters, element or `this` can stand for; gives how many.
  */
-size_t tc_contexts_each(tc_eval *eval, const tc_users *users, const tc_scope *scope,
-                        tc_context_visit *visit, void *context);
+size_t tc_contexts_each(tc_eval *eval, const tc_scope *scope, tc_context_visit *visit,
+                        void *context);
 
 #endif

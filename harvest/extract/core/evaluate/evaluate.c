@@ -144,6 +144,14 @@ static const tc_value *evaluate_rest(tc_eval *eval, const tc_node *node, const t
     return tc_value_keep(eval, object.value);
 }
 
+static const tc_value *evaluate_member(tc_eval *eval, const tc_node *node, const tc_frame *frame)
+{
+    const tc_value *object = tc_evaluate(eval, node->left, frame);
+
+    return object->kind == TC_VALUE_UNKNOWN ? tc_value_traced(eval, object, node, frame)
+                                            : tc_member(eval, object, node->text);
+}
+
 static const tc_value *evaluate_index(tc_eval *eval, const tc_node *node, const tc_frame *frame)
 {
     const tc_value *object = tc_evaluate(eval, node->left, frame), *index;
@@ -212,7 +220,7 @@ static const tc_value *evaluate_comprehension(tc_eval *eval, const tc_node *loop
         if (loop->condition)
             wanted = tc_evaluate(eval, loop->condition, frame);
         if (!tc_value_known(wanted))
-            tc_builder_open(&result, &tc_unknown);
+            tc_builder_open(&result, eval->follows_flow ? &tc_open_list : &tc_unknown);
         else if (!tc_value_true(wanted, TC_LANGUAGE_PYTHON))
             continue;
         if (keyed)
@@ -263,7 +271,7 @@ static const tc_value *evaluate_node(tc_eval *eval, const tc_node *node, const t
     case TC_NODE_REST:
         return evaluate_rest(eval, node, frame);
     case TC_NODE_MEMBER:
-        return tc_member(eval, tc_evaluate(eval, node->left, frame), node->text);
+        return evaluate_member(eval, node, frame);
     case TC_NODE_INDEX:
         return evaluate_index(eval, node, frame);
     case TC_NODE_CALL:
@@ -290,11 +298,33 @@ static const tc_value *evaluate_node(tc_eval *eval, const tc_node *node, const t
     }
 }
 
+/* Whether an UNKNOWN, which already tells where it comes from, is what this node merely hands on.
+ */
+static bool hands_on(const tc_node *node, const tc_value *value)
+{
+    switch (node->kind) {
+    case TC_NODE_NAME:
+    case TC_NODE_MEMBER:
+    case TC_NODE_PARAMETER:
+    case TC_NODE_ELEMENT:
+        return value->origin || value->variable || value->either[0];
+    case TC_NODE_CALL:
+        return value->origin && value->frame && value->frame->call == node;
+    default:
+        return false;
+    }
+}
+
 const tc_value *tc_evaluate(tc_eval *eval, const tc_node *node, const tc_frame *frame)
 {
+    const tc_value *value;
+
     if (!node)
         return &tc_undefined;
     if (!tc_eval_enter(eval))
         return &tc_unknown;
-    return tc_eval_leave(eval, evaluate_node(eval, node, frame));
+    value = evaluate_node(eval, node, frame);
+    if (value->kind == TC_VALUE_UNKNOWN && !hands_on(node, value))
+        value = tc_value_traced(eval, value, node, frame);
+    return tc_eval_leave(eval, value);
 }

@@ -36,6 +36,20 @@ const tc_value *tc_module_value(tc_eval *eval, tc_import import, const tc_node *
 /* What the module's `*` imports give for a name, or NULL. */
 const tc_value *tc_star_member(tc_eval *eval, const tc_module *module, tc_str name);
 
+/* writes.c. How a write stands to the reading of its variable. */
+typedef enum { TC_WRITTEN_MAYBE, TC_WRITTEN_SOMETIME, TC_WRITTEN_BEFORE } tc_timing;
+
+const tc_value *tc_after_write(tc_eval *eval, const tc_write *write, tc_timing timing,
+                               const tc_value *value, const tc_frame *frame);
+const tc_value *tc_after_writes(tc_eval *eval, const tc_binding *binding, const tc_value *value,
+                                const tc_frame *frame);
+
+/* flow.c. `use` is the NAME that reads the variable, or NULL. */
+bool tc_flow_decides(const tc_eval *eval, const tc_binding *binding);
+const tc_value *tc_evaluate_flow(tc_eval *eval, tc_binding *binding, const tc_node *use,
+                                 const tc_frame *frame);
+void tc_pass_over(tc_eval *eval, const tc_value *other);
+
 /* members.c */
 const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key);
 
@@ -53,6 +67,9 @@ const tc_value *tc_evaluate_variable(tc_eval *eval, const tc_node *node, const t
 /* The argument given by that keyword, else the one at that place; SIZE_MAX for none. */
 const tc_value *tc_argument(tc_eval *eval, const tc_value *arguments, const char *keyword,
                             size_t place);
+
+/* The frame of that scope, among this one and its parents; or NULL. */
+const tc_frame *tc_frame_for(const tc_frame *frame, const tc_scope *scope);
 
 /* A frame in the arena, for values that outlive the call; NULL when there is no room. */
 const tc_frame *tc_frame_keep(tc_eval *eval, tc_frame frame);

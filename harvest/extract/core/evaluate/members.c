@@ -17,7 +17,6 @@ const tc_node *tc_constructor_of(const tc_node *class)
 /* A method remembers its receiver, and a getter is called. */
 const tc_value *tc_received(tc_eval *eval, const tc_value *member, const tc_value *self)
 {
-    static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
     tc_value method = *member;
 
     if (member->kind != TC_VALUE_FUNCTION || !(member->node->flags & TC_NODE_METHOD) ||
@@ -25,7 +24,7 @@ const tc_value *tc_received(tc_eval *eval, const tc_value *member, const tc_valu
         return member;
     method.base = self;
     member = tc_value_keep(eval, method);
-    return method.node->flags & TC_NODE_GETTER ? tc_call(eval, member, &no_arguments, NULL)
+    return method.node->flags & TC_NODE_GETTER ? tc_call(eval, member, &tc_empty_list, NULL)
                                                : member;
 }
 
@@ -74,21 +73,9 @@ static const tc_value *given_to_base(tc_eval *eval, const tc_value *arguments, t
     if (!tc_str_is(key, "description") || text->kind != TC_VALUE_STRING)
         return NULL;
     /* Of two texts in a row, either may be the title. */
-    return tc_value_at(eval, arguments, 2)->kind == TC_VALUE_STRING ? &tc_unknown : text;
-}
-
-/* In a StrEnum, auto() is the member's name in lower case. */
-static const tc_value *enumerated(tc_eval *eval, const tc_node *class, tc_str key,
-                                  const tc_value *value)
-{
-    static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
-
-    if (value->kind != TC_VALUE_APPLIED || !tc_str_is(tc_value_callee(value), "auto") ||
-        class->left->count != 1 || !tc_str_is(tc_node_name(class->left->items[0]), "StrEnum") ||
-        tc_scope_own(class->scope, TC_STR("_generate_next_value_")))
-        return value;
-    return tc_string_method(&(tc_builtin){eval, TC_LANGUAGE_PYTHON, TC_STR("lower"),
-                                          tc_value_string(eval, key), &no_arguments});
+    return tc_value_at(eval, arguments, 2)->kind == TC_VALUE_STRING
+               ? tc_value_either(eval, text, tc_value_at(eval, arguments, 2))
+               : text;
 }
 
 /* Looks in a class and then in its bases; NULL if none has the member. */
@@ -113,7 +100,8 @@ static const tc_value *class_member(tc_eval *eval, const tc_value *class, const 
         return tc_value_through(eval, found, arguments->node);
     if (binding && (binding->value || binding->reassigned))
         return tc_received(
-            eval, enumerated(eval, node, key, tc_evaluate_binding(eval, binding, frame)), self);
+            eval, tc_python_attribute(eval, node, key, tc_evaluate_binding(eval, binding, frame)),
+            self);
     if (!tc_eval_enter(eval))
         return &tc_unknown;
     if (constructor && node->scope->super_call)
@@ -210,6 +198,8 @@ const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key)
     case TC_VALUE_NUMBER:
         if (tc_str_is(key, "value")) /* of a Python enum's member */
             found = object;
+        else if (object->is_path)
+            found = tc_python_path_member(eval, object, key);
         break;
     case TC_VALUE_FUNCTION:
         found = definition_member(eval, object, key);

@@ -1,5 +1,6 @@
 #include "harvest/extract/core/library/library.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/python/python.h"
 
 static const tc_value *type_name(tc_eval *eval, const tc_value *value)
 {
@@ -129,12 +130,32 @@ static const tc_value *pair_of(tc_eval *eval, tc_value shape, const tc_value *le
     return tc_value_keep(eval, both.value);
 }
 
+static const tc_value *python_in(tc_eval *eval, const tc_value *part, const tc_value *whole,
+                                 bool wanted)
+{
+    tc_builder arguments = {.value.kind = TC_VALUE_LIST};
+    const tc_value *found;
+
+    if (whole->kind == TC_VALUE_OBJECT)
+        whole = tc_entries(eval, whole, TC_STR("keys"));
+    tc_builder_add(eval, &arguments, part);
+    found = tc_builtin_method(
+        &(tc_builtin){eval, TC_LANGUAGE_PYTHON, TC_STR("includes"), whole, &arguments.value});
+    return found && found->kind == TC_VALUE_BOOLEAN
+               ? tc_value_boolean((found->number != 0) == wanted)
+               : NULL;
+}
+
 static const tc_value *python_operator(tc_eval *eval, tc_str sign, const tc_value *left,
                                        const tc_value *right)
 {
     static const tc_value union_type = {.kind = TC_VALUE_SYMBOL, .text = {"Union", 5}};
     tc_builder one = {.value.kind = TC_VALUE_LIST};
 
+    if (tc_str_is(sign, "in") || tc_str_is(sign, "not in"))
+        return python_in(eval, left, right, tc_str_is(sign, "in"));
+    if (tc_str_is(sign, "/") && (left->is_path || right->is_path))
+        return tc_python_path(eval, pair_of(eval, tc_empty_list, left, right), true);
     if (tc_str_is(sign, "+") && (left->kind == TC_VALUE_LIST || right->kind == TC_VALUE_LIST))
         return combine(eval, TC_VALUE_LIST, left, right);
     if (tc_str_is(sign, "|") && (left->kind == TC_VALUE_OBJECT || right->kind == TC_VALUE_OBJECT))
@@ -147,6 +168,14 @@ static const tc_value *python_operator(tc_eval *eval, tc_str sign, const tc_valu
     tc_builder_add(eval, &one, right);
     return tc_printf(eval, left, right->kind == TC_VALUE_LIST ? right : &one.value, 0,
                      TC_LANGUAGE_PYTHON);
+}
+
+static const tc_value *with_default(tc_eval *eval, const tc_value *call, const tc_value *fallback)
+{
+    tc_value copy = *call;
+
+    copy.either[0] = call->either[0] ? tc_value_either(eval, call->either[0], fallback) : fallback;
+    return tc_value_keep(eval, copy);
 }
 
 const tc_value *tc_evaluate_binary(tc_eval *eval, const tc_node *node, const tc_frame *frame)
@@ -162,9 +191,10 @@ const tc_value *tc_evaluate_binary(tc_eval *eval, const tc_node *node, const tc_
         if (tc_word_in(sign, "?? ="))
             keeps_left =
                 tc_str_is(sign, "=") ? left->kind != TC_VALUE_UNDEFINED : !tc_value_absent(left);
+        if (keeps_left && left->kind == TC_VALUE_APPLIED)
+            return with_default(eval, left, tc_evaluate(eval, node->right, frame));
         if (!tc_value_known(left))
-            return keeps_left && left->kind == TC_VALUE_APPLIED ? left
-                                                                : tc_value_because(eval, left);
+            return tc_value_because(eval, left);
         return keeps_left ? left : tc_evaluate(eval, node->right, frame);
     }
     right = tc_evaluate(eval, node->right, frame);

@@ -4,7 +4,18 @@ enum { BYTES_PER_STEP = 64 };
 
 const tc_value tc_unknown = {.kind = TC_VALUE_UNKNOWN};
 const tc_value tc_undefined = {.kind = TC_VALUE_UNDEFINED};
+const tc_value tc_empty_list = {.kind = TC_VALUE_LIST};
+const tc_value tc_open_list = {.kind = TC_VALUE_LIST, .open = true};
 const tc_value tc_null = {.kind = TC_VALUE_NULL};
+
+void tc_eval_restart(tc_eval *eval)
+{
+    tc_arena_reset(&eval->arena);
+    eval->generation++;
+    eval->passed_over = NULL;
+    eval->steps_left = TC_EVAL_FILE_STEPS;
+    eval->bytes_left = TC_EVAL_FILE_BYTES;
+}
 
 bool tc_eval_spend(tc_eval *eval, size_t steps)
 {
@@ -13,6 +24,14 @@ bool tc_eval_spend(tc_eval *eval, size_t steps)
     eval->steps_left = enough ? eval->steps_left - steps : 0;
     eval->exhausted |= !enough;
     return enough;
+}
+
+size_t tc_eval_hold_back(size_t *budget, size_t share)
+{
+    size_t held = *budget > share ? *budget - share : 0;
+
+    *budget -= held;
+    return held;
 }
 
 void *tc_eval_allocate(tc_eval *eval, size_t size)
@@ -78,6 +97,22 @@ const tc_value *tc_value_because(tc_eval *eval, const tc_value *cause)
     if (cause->kind == TC_VALUE_UNKNOWN)
         return cause;
     return cause->needs ? tc_value_keep(eval, (tc_value){.needs = cause->needs}) : &tc_unknown;
+}
+
+const tc_value *tc_value_either(tc_eval *eval, const tc_value *one, const tc_value *other)
+{
+    const tc_scope *needs = one ? one->needs : NULL;
+
+    return tc_value_keep(eval, (tc_value){.needs = !needs && other ? other->needs : needs,
+                                          .either = {one ? one : other, one ? other : NULL}});
+}
+
+const tc_value *tc_value_traced(tc_eval *eval, const tc_value *value, const tc_node *origin,
+                                const tc_frame *frame)
+{
+    if (value->kind != TC_VALUE_UNKNOWN)
+        return value;
+    return tc_value_keep(eval, (tc_value){.needs = value->needs, .origin = origin, .frame = frame});
 }
 
 const tc_value *tc_value_through(tc_eval *eval, const tc_value *value, const tc_node *node)
@@ -235,8 +270,14 @@ void tc_builder_spread(tc_eval *eval, tc_builder *builder, const tc_value *sourc
 
     if (keyed && (tc_value_absent(source) || source->kind == TC_VALUE_BOOLEAN))
         return;
-    if (!fits)
-        builder->value.unseen = true;
+    builder->value.unseen |= !fits;
+    if (!fits || source->unseen) {
+        const tc_value *lacking = !fits               ? source
+                                  : source->either[0] ? source->either[0]
+                                                      : &tc_unknown;
+
+        builder->value.either[0] = tc_value_either(eval, builder->value.either[0], lacking);
+    }
     if (!fits || source->open || !tc_eval_spend(eval, source->count / 8))
         tc_builder_open(builder, source);
     for (size_t i = 0; fits && i < source->count && eval->steps_left; i++)

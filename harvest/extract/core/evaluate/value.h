@@ -71,6 +71,7 @@ struct tc_value {
     uint32_t sure; /* in an open list, the items before the first gap */
     bool unseen;   /* in an open list, some item is missing rather than only in doubt */
     bool is_map;   /* an object that is a JavaScript Map */
+    bool is_path;  /* a string that is a Python Path, or a file opened by it */
     union {
         double number;
         const tc_module *module;
@@ -83,10 +84,16 @@ struct tc_value {
     const tc_node *node;
     const tc_scope *needs; /* a function, loop or class that, once assumed, might settle it */
     const tc_trail *trail;
+
+    /* An UNKNOWN remembers one of these, so that what it may be can be found: see sketch.h. */
+    const tc_node *origin;      /* the expression, in `frame` */
+    const tc_binding *variable; /* whose assignments could not be chosen between, in `frame` */
+    const tc_value *either[2];  /* also what an open list lacks, and the default after a call */
 };
 
 typedef struct {
     tc_project *project;
+    const struct tc_users *users;
     tc_arena arena;
     size_t bytes_left, steps_left;
     bool exhausted; /* some limit has been hit since this was cleared */
@@ -95,13 +102,24 @@ typedef struct {
     size_t variations;   /* counts reads of anything that depends on a frame */
     size_t open_reads;   /* counts those that no call's frame explains */
     const tc_frame *assumptions;
-    size_t era; /* changes with them */
+    size_t era;                           /* changes with them */
+    const struct tc_unfolding *unfolding; /* the values whose alternatives are being visited */
+
+    /* Whether to follow Python's statements in order, and take `try` to succeed: see flow.c. */
+    bool follows_flow;
+    const tc_value *passed_over; /* then, either of the texts that an `except` would have given */
 } tc_eval;
 
-extern const tc_value tc_unknown, tc_undefined, tc_null;
+extern const tc_value tc_unknown, tc_undefined, tc_null, tc_empty_list, tc_open_list;
+
+/* Forgets every value, and grants the budget of one file. */
+void tc_eval_restart(tc_eval *eval);
 
 /* Spends part of the budget; false when there is not enough left. */
 bool tc_eval_spend(tc_eval *eval, size_t steps);
+
+/* Leaves at most `share` of a budget, and gives the rest, to be added back afterwards. */
+size_t tc_eval_hold_back(size_t *budget, size_t share);
 void *tc_eval_allocate(tc_eval *eval, size_t size); /* or NULL */
 
 const tc_value *tc_value_keep(tc_eval *eval, tc_value value);
@@ -112,6 +130,13 @@ const tc_value *tc_value_boolean(bool truth);
 
 /* An UNKNOWN that waits for whatever `cause` waits for. */
 const tc_value *tc_value_because(tc_eval *eval, const tc_value *cause);
+
+/* An UNKNOWN that is one of the two; either may be NULL. */
+const tc_value *tc_value_either(tc_eval *eval, const tc_value *one, const tc_value *other);
+
+/* The value, or if it is UNKNOWN one that has this origin. */
+const tc_value *tc_value_traced(tc_eval *eval, const tc_value *value, const tc_node *origin,
+                                const tc_frame *frame);
 
 /* The same value, with a node added to its trail if it is a string or a function. */
 const tc_value *tc_value_through(tc_eval *eval, const tc_value *value, const tc_node *node);

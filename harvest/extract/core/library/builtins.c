@@ -1,6 +1,7 @@
 /* The parts of the standard libraries that build lists and objects. */
 #include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/python/python.h"
 
 static void add_entry(tc_eval *eval, tc_builder *list, tc_str part, const tc_value *key,
                       const tc_value *value)
@@ -184,7 +185,7 @@ const tc_value *tc_builtin_method(const tc_builtin *call)
     switch (receiver->kind) {
     case TC_VALUE_STRING:
     case TC_VALUE_NUMBER:
-        return tc_string_method(call);
+        return receiver->is_path ? tc_python_path_method(call) : tc_string_method(call);
     case TC_VALUE_OBJECT:
         return call->language == TC_LANGUAGE_PYTHON || receiver->is_map ? mapping_method(call)
                                                                         : NULL;

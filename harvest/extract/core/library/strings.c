@@ -299,7 +299,8 @@ const tc_value *tc_string_method(const tc_builtin *call)
 
     /* A number that has a String method in Go is an enum, which prints as a word. */
     if (call->arguments->count == 0 &&
-        tc_word_in(call->name, receiver->kind == TC_VALUE_STRING ? "toString String" : "toString"))
+        tc_word_in(call->name,
+                   receiver->kind == TC_VALUE_STRING ? "toString String decode" : "toString"))
         return concatenated(call);
     if (receiver->kind != TC_VALUE_STRING || call->arguments->open ||
         !tc_eval_spend(call->eval, receiver->text.len / BYTES_PER_STEP))

@@ -47,7 +47,8 @@ static void settle(tc_found *derived, tc_found *origin)
     bool same_name = tc_str_equal(name_of(derived), name_of(origin));
     bool in_test = tc_node_set_aside(derived->site) && !tc_node_set_aside(origin->site);
 
-    if (derived->site == origin->site || !passes(derived, origin->site))
+    if (derived->site == origin->site || derived->kind != origin->kind ||
+        !passes(derived, origin->site))
         return;
     if (!in_test &&
         (derived->rank == TC_RANK_REGISTERED ? same_name || origin->rank < derived->rank
@@ -117,6 +118,8 @@ static int by_name(const void *left, const void *right)
     int order = TC_COMPARE(file_of(a), file_of(b));
 
     if (!order)
+        order = TC_COMPARE(a->kind, b->kind);
+    if (!order)
         order = tc_str_compare(name_of(a), name_of(b));
     if (!order)
         order = TC_COMPARE(a->dropped, b->dropped);
@@ -148,7 +151,7 @@ static void drop_repeats(tc_founds *founds)
 
         if (found->dropped)
             continue;
-        if (!best || file_of(best) != file_of(found) ||
+        if (!best || file_of(best) != file_of(found) || best->kind != found->kind ||
             !tc_str_equal(name_of(best), name_of(found)))
             best = found;
         else
@@ -167,7 +170,44 @@ static int by_line(const void *left, const void *right)
     return order ? order : TC_COMPARE(a->order, b->order);
 }
 
-/* Adds the run of tools that belong to one file. */
+/* A scanner sees for itself that a tool's description is unknown. Hints are no text. */
+static void note_unread(tc_source_file *file, const tc_found *found)
+{
+    tc_fields unread = found->unknown & ~(found->suspected & TC_FIELD_ANNOTATIONS) &
+                       ~(found->kind ? 0U : TC_FIELD_DESCRIPTION);
+    tc_buf what = {0};
+
+    if (!unread)
+        return;
+    if (found->kind == TC_FIELD_INSTRUCTIONS) {
+        tc_buf_puts(&what, "server's instructions");
+    } else {
+        tc_fields_put(&what, unread, " and ");
+        tc_buf_printf(&what, " of %.*s", TC_STR_ARG(name_of(found)));
+    }
+    tc_gap_add(&file->gaps, "line %u: only running the code would reveal all of the %s",
+               (unsigned)found->place->line, tc_buf_text(&what));
+    tc_buf_free(&what);
+}
+
+static bool give_other(tc_source_file *file, const tc_found *found)
+{
+    const char *key = tc_field_name(found->kind);
+
+    if (found->kind == TC_FIELD_INSTRUCTIONS) {
+        if (file->instructions.len)
+            tc_buf_puts(&file->instructions, "\n\n");
+        else
+            file->instructions_line = found->place->line;
+        tc_buf_put(&file->instructions, tc_json_get_str(found->definition, "description"));
+        return true;
+    }
+    if (!json_object_get(file->others, key))
+        file->others = tc_json_with(file->others ? file->others : json_object(), key, json_array());
+    return json_array_append(json_object_get(file->others, key), found->definition) == 0;
+}
+
+/* Adds the run of definitions that belong to one file. */
 static bool give(tc_source_file *file, const tc_found *run, size_t count)
 {
     size_t had = json_array_size(file->tools);
@@ -181,6 +221,12 @@ static bool give(tc_source_file *file, const tc_found *run, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (run[i].dropped)
             continue;
+        note_unread(file, &run[i]);
+        if (run[i].kind) {
+            if (!give_other(file, &run[i]))
+                return false;
+            continue;
+        }
         if ((!file->tools && !(file->tools = json_array())) ||
             json_array_append(file->tools, run[i].definition) != 0)
             return false;

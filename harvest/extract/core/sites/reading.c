@@ -1,6 +1,7 @@
 #include "harvest/extract/core/sites/reading.h"
 
 #include "base/json/json.h"
+#include "harvest/extract/core/evaluate/sketch.h"
 #include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/words.h"
 #include "scanner/definition/fields.h"
@@ -12,11 +13,13 @@ bool tc_is_foreign_package(tc_str specifier, tc_language language)
     tc_str first = {0}, rest = specifier;
 
     tc_str_split(&rest, language == TC_LANGUAGE_PYTHON ? '.' : '/', &first);
-    if (tc_mentions(specifier, "mcp") || tc_str_starts(specifier, "."))
+    if ((tc_mentions(specifier, "mcp") && !tc_str_starts(specifier, "google.adk")) ||
+        tc_str_starts(specifier, "."))
         return false;
-    return tc_mentions(specifier,
-                       "langchain langgraph llamaindex llama_index genkit cloudwego/eino "
-                       "go-openai openai-go anthropic-sdk-go /genai ollama/api") ||
+    return tc_mentions(
+               specifier,
+               "langchain langgraph llamaindex llama_index genkit cloudwego/eino "
+               "google.adk google/adk go-openai openai-go anthropic-sdk-go /genai ollama/api") ||
            tc_word_in(first, "ai @ai-sdk openai @openai anthropic @anthropic-ai @mastra vscode "
                              "pydantic_ai smolagents crewai crewai_tools autogen agno haystack "
                              "semantic_kernel strands dspy");
@@ -94,8 +97,10 @@ json_t *tc_reading_doubt(tc_reading *reading, const tc_value *cause)
 void tc_reading_doubt_missing(tc_reading *reading, tc_fields fields)
 {
     for (tc_fields field = 1; field <= fields; field <<= 1)
-        if ((fields & field) && !json_object_get(reading->definition, tc_field_name(field)))
+        if ((fields & field) && !json_object_get(reading->definition, tc_field_name(field))) {
+            reading->suspected |= field & ~reading->unknown;
             reading->unknown |= field;
+        }
 }
 
 bool tc_reading_enter(tc_reading *reading)
@@ -127,10 +132,28 @@ void tc_reading_put(tc_reading *reading, json_t *object, tc_str key, json_t *mem
     json_decref(member);
 }
 
+static bool is_keyword_object(const tc_value *value)
+{
+    return value->kind == TC_VALUE_APPLIED &&
+           tc_word_in(tc_value_callee(value), "ToolAnnotations ToolAnnotation PromptArgument");
+}
+
+/* Of a description that is not known, the literals that can reach it are kept. */
+static json_t *member_json(tc_reading *reading, tc_str key, const tc_value *value)
+{
+    if (!tc_value_known(value) && tc_str_is(key, "description") && !is_keyword_object(value)) {
+        const tc_value *text = tc_sketch(reading->eval, value);
+
+        tc_reading_doubt(reading, value);
+        return text ? tc_reading_json(reading, text) : NULL;
+    }
+    return tc_reading_json(reading, value);
+}
+
 void tc_reading_put_value(tc_reading *reading, json_t *object, const char *key,
                           const tc_value *value)
 {
-    tc_reading_put(reading, object, tc_str_of(key), tc_reading_json(reading, value));
+    tc_reading_put(reading, object, tc_str_of(key), member_json(reading, tc_str_of(key), value));
 }
 
 void tc_reading_set(tc_reading *reading, tc_fields field, json_t *value)
@@ -159,12 +182,6 @@ void tc_schema_add(tc_reading *reading, json_t *schema, tc_str name, json_t *pro
         tc_reading_doubt(reading, &tc_unknown);
 }
 
-static bool is_keyword_object(const tc_value *value)
-{
-    return value->kind == TC_VALUE_APPLIED &&
-           tc_word_in(tc_value_callee(value), "ToolAnnotations ToolAnnotation");
-}
-
 /* Go's structs and Python's keywords spell the protocol's keys in their own way. */
 static tc_str protocol_key(tc_str key)
 {
@@ -172,7 +189,7 @@ static tc_str protocol_key(tc_str key)
                          "description properties required items enum default format pattern "
                          "minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength "
                          "minItems maxItems uniqueItems additionalProperties anyOf oneOf allOf "
-                         "const examples");
+                         "const examples name");
 
     for (tc_str word; tc_str_split(&rest, ' ', &word);)
         if (tc_spells(key, word))
@@ -207,7 +224,7 @@ static json_t *object_json(tc_reading *reading, const tc_value *value)
             tc_str_is(tc_value_callee(value->base), "Schema"))
             member = embedded_json(reading, item.value);
         else if (!respell || item.value->kind != TC_VALUE_NULL)
-            member = tc_reading_json(reading, item.value);
+            member = member_json(reading, key, item.value);
         if (!item.key.ptr)
             tc_reading_doubt(reading, value);
         else if (!member)
@@ -278,7 +295,7 @@ void tc_reading_field(tc_reading *reading, tc_fields field, const tc_value *valu
     if (field & (TC_FIELD_INPUT_SCHEMA | TC_FIELD_OUTPUT_SCHEMA))
         json = schema_json(reading, value);
     else
-        json = tc_reading_json(reading, value);
+        json = member_json(reading, tc_str_of(tc_field_name(field)), value);
     if (text ? !json_is_string(json) : !json_is_object(json)) {
         json_decref(json);
         json = tc_reading_doubt(reading, value);
@@ -288,7 +305,6 @@ void tc_reading_field(tc_reading *reading, tc_fields field, const tc_value *valu
 
 const tc_value *tc_reading_member(tc_reading *reading, const tc_value *object, const char *keys)
 {
-    static const tc_value no_arguments = {.kind = TC_VALUE_LIST};
     const tc_value *missing = &tc_undefined;
     tc_value keywords = *object;
 
@@ -306,8 +322,9 @@ const tc_value *tc_reading_member(tc_reading *reading, const tc_value *object, c
                      !tc_value_find(reading->eval, object, key);
 
         if (member->kind == TC_VALUE_FUNCTION)
-            return tc_value_from(
-                reading->eval, tc_call(reading->eval, member, &no_arguments, object->node), member);
+            return tc_value_from(reading->eval,
+                                 tc_call(reading->eval, member, &tc_empty_list, object->node),
+                                 member);
         if (maybe || (member->kind == TC_VALUE_SYMBOL && member->base == object))
             missing = tc_value_because(reading->eval, member);
         else if (!tc_value_absent(member))

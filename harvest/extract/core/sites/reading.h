@@ -3,6 +3,7 @@
 #define TC_EXTRACT_READING_H
 
 #include "harvest/extract/core/evaluate/contexts.h"
+#include "scanner/definition/fields.h"
 
 enum { TC_TOOL_NAME_MAX_BYTES = 256, TC_SCHEMA_MAX_DEPTH = 32 };
 
@@ -28,12 +29,13 @@ typedef struct {
     tc_eval *eval;
     const tc_node *site;
     tc_affinity affinity;
-    const tc_users *users;
 
+    tc_fields kind; /* 0 for a tool, else TC_FIELD_INSTRUCTIONS or one of TC_FIELDS_OTHERS */
     tc_rank rank;
     const tc_value *name; /* a STRING, or what stood in the way of one */
     json_t *definition;   /* once there is a name */
     tc_fields unknown;
+    tc_fields suspected;   /* those of them that are unknown only because they might exist */
     const tc_scope *needs; /* might settle an unknown field */
 
     tc_fields field; /* the one being read */
@@ -44,6 +46,22 @@ typedef struct {
 /* shapes.c: an object literal or a class, in any language, that has the members of a tool. */
 void tc_read_literal(tc_reading *reading);
 void tc_read_class(tc_reading *reading);
+
+/* others.c: what a server tells a model besides its tools. An absent text reads nothing. */
+void tc_read_instructions(tc_reading *reading, const tc_value *text);
+
+/* Starts a prompt, a resource or a template from the members of `object`. `uri` may be NULL. */
+bool tc_read_other(tc_reading *reading, tc_fields kind, const tc_value *name, const tc_value *uri,
+                   const tc_value *object);
+
+/* Turns the inputSchema that was read for a prompt into its arguments. */
+void tc_reading_arguments(tc_reading *reading);
+
+/* A server's constructor, or a literal or a call with the members of a prompt or a resource. */
+void tc_read_other_shape(tc_reading *reading);
+
+/* Why a site serves tools that cannot be read, or NULL. */
+const char *tc_unread_form(const tc_reading *reading);
 
 /* Whether a call installs a handler of tools/list whose answer cannot be worked out. */
 bool tc_lists_unknown_tools(tc_eval *eval, const tc_node *call);

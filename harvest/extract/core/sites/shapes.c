@@ -20,6 +20,9 @@
 #define CONFIGURATION_KEYS \
     "getConfig get_config getToolConfig toolConfig config definition metadata"
 
+#define GROUP_WORDS \
+    "toolset toolsets toolkit toolbox toolgroup toolsetgroup toolcategory toolsetmetadata"
+
 typedef enum { SAYS_NOTHING, SAYS_TOOL, SAYS_OTHER } verdict;
 
 static verdict label_says(tc_str label)
@@ -117,17 +120,16 @@ static bool sets_listing(const tc_node *call)
 
 bool tc_lists_unknown_tools(tc_eval *eval, const tc_node *call)
 {
-    static const tc_value unknown_arguments = {.kind = TC_VALUE_LIST, .open = true};
     const tc_value *handler, *tools;
 
     if (!sets_listing(call))
         return false;
     handler = tc_evaluate(eval, call->items[call->count - 1], NULL);
-    tools = tc_call(eval, handler, &unknown_arguments, NULL);
+    tools = tc_call(eval, handler, &tc_open_list, NULL);
     if (tools->kind != TC_VALUE_LIST)
         tools = tc_member(eval, tools, TC_STR("tools"));
     return handler->kind == TC_VALUE_FUNCTION &&
-           (tools->kind != TC_VALUE_LIST || (tools->open && tools->count == 0));
+           (tools->kind != TC_VALUE_LIST || tools->unseen || (tools->open && tools->count == 0));
 }
 
 /* The code that answers tools/list serves what it builds. */
@@ -207,6 +209,8 @@ static tc_rank literal_rank(tc_reading *reading, const tc_value *object)
 
     if (is_typed_tool(reading))
         return TC_RANK_SHAPED;
+    if (tc_ends_in(tc_node_name(site->type), GROUP_WORDS))
+        return TC_RANK_NONE;
     if (site->type &&
         tc_is_foreign_package(tc_value_root(tc_evaluate(reading->eval, site->type, NULL)),
                               tc_node_language(site)))
@@ -356,7 +360,7 @@ static bool handles_calls(tc_reading *reading, const tc_value *self)
 /* `ListGroup extends BaseTool` is a tool, and `ToolGroup` is not. */
 static bool is_other_than_tool(const tc_node *class)
 {
-    return tc_ends_in(class->text, "toolset toolkit toolbox tools error exception") ||
+    return tc_ends_in(class->text, GROUP_WORDS " tools error exception") ||
            (tc_ends_in(class->text, "provider registry group server manager plugin module") &&
             !(class->left->count &&
               tc_ends_in(tc_node_name(class->left->items[0]), "tool toolbase")));

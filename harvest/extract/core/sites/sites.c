@@ -10,32 +10,31 @@ enum { MAX_PLACES = 16, MAX_ALTERNATIVES = 64 };
 typedef struct {
     tc_founds *founds;
     tc_eval *eval;
-    const tc_users *users;
     tc_affinity affinity;
     const tc_node *site;
+    bool assigned;                     /* the site is what is assigned to a server's instructions */
     const tc_node *places[MAX_PLACES]; /* of the assumptions that the name needed */
     size_t place_count;
     bool unresolved, cut_short;
 } search;
 
-static size_t hold_back(size_t *budget, size_t share)
-{
-    size_t held = *budget > share ? *budget - share : 0;
-
-    *budget -= held;
-    return held;
-}
-
 /* One reading may use only part of the file's budget, so that it cannot starve the other sites. */
 static tc_reading read_site(search *s)
 {
-    tc_reading reading = {
-        .eval = s->eval, .site = s->site, .affinity = s->affinity, .users = s->users};
+    tc_reading reading = {.eval = s->eval, .site = s->site, .affinity = s->affinity};
+    const tc_frontend *frontend = &tc_frontends[tc_node_language(s->site)];
     tc_eval *eval = s->eval;
-    size_t steps_held = hold_back(&eval->steps_left, TC_EVAL_SITE_STEPS);
-    size_t bytes_held = hold_back(&eval->bytes_left, TC_EVAL_SITE_BYTES);
+    size_t steps_held = tc_eval_hold_back(&eval->steps_left, TC_EVAL_SITE_STEPS);
+    size_t bytes_held = tc_eval_hold_back(&eval->bytes_left, TC_EVAL_SITE_BYTES);
     eval->exhausted = false;
-    tc_frontends[tc_node_language(s->site)].read(&reading);
+    if (s->assigned)
+        tc_read_instructions(&reading, tc_evaluate(eval, s->site, NULL));
+    else
+        frontend->read(&reading);
+    if (!reading.rank && !s->assigned && s->site->kind == TC_NODE_CALL)
+        frontend->read_other(&reading);
+    if (!reading.rank && !s->assigned)
+        tc_read_other_shape(&reading);
     if (eval->steps_left == 0) {
         /* What was read as the budget ran out may be missing parts, and say nothing of it. */
         s->cut_short = true;
@@ -67,7 +66,7 @@ static void weigh_way(const tc_node *place, void *context)
         (place && tc_node_set_aside(place) && !tc_node_set_aside(a->s->site)))
         return;
     reading = read_site(a->s);
-    if (!reading.needs || !tc_contexts_each(a->s->eval, a->s->users, reading.needs, weigh_way, a)) {
+    if (!reading.needs || !tc_contexts_each(a->s->eval, reading.needs, weigh_way, a)) {
         if (a->ways++ == 0)
             a->definition = json_incref(reading.definition);
         a->unknown |= reading.definition ? reading.unknown : TC_FIELDS_ALL;
@@ -86,7 +85,7 @@ static void settle_fields(search *s, tc_reading *reading)
 {
     agreement a = {.s = s};
 
-    tc_contexts_each(s->eval, s->users, reading->needs, weigh_way, &a);
+    tc_contexts_each(s->eval, reading->needs, weigh_way, &a);
     for (tc_fields field = TC_FIELD_NAME;
          a.ways && a.ways <= MAX_ALTERNATIVES && field <= TC_FIELD_META; field <<= 1) {
         const char *key = tc_field_name(field);
@@ -103,7 +102,11 @@ static void settle_fields(search *s, tc_reading *reading)
 static void record(search *s, const tc_reading *reading)
 {
     tc_founds *founds = s->founds;
-    tc_found found = {.unknown = reading->unknown, .rank = reading->rank, .site = s->site};
+    tc_found found = {.kind = reading->kind,
+                      .unknown = reading->unknown,
+                      .suspected = reading->suspected,
+                      .rank = reading->rank,
+                      .site = s->site};
     size_t steps = 0;
 
     /* It belongs where its name was written: the last of our places that the trail leads back to.
@@ -126,6 +129,12 @@ static void record(search *s, const tc_reading *reading)
     founds->items[founds->count++] = found;
 }
 
+static void add_gap(const search *s, const char *what)
+{
+    tc_gap_add(&s->eval->project->files[s->site->scope->module->file].gaps, "line %u: %s",
+               (unsigned)s->site->line, what);
+}
+
 static void search_site(const tc_node *place, void *context)
 {
     search *s = context;
@@ -138,10 +147,12 @@ static void search_site(const tc_node *place, void *context)
         if (reading.needs)
             settle_fields(s, &reading);
         record(s, &reading);
-    } else if (reading.rank &&
-               (!reading.name->needs ||
-                !tc_contexts_each(s->eval, s->users, reading.name->needs, search_site, s))) {
-        s->unresolved |= reading.rank > TC_RANK_LOOSE;
+    } else if (reading.rank && (!reading.name->needs ||
+                                !tc_contexts_each(s->eval, reading.name->needs, search_site, s))) {
+        s->unresolved |= reading.rank > TC_RANK_LOOSE && !reading.kind;
+        if (reading.rank > TC_RANK_LOOSE)
+            add_gap(s, reading.kind ? "a prompt or a resource whose name is not a constant"
+                                    : "tools whose names are not constants");
     }
     json_decref(reading.definition);
     s->place_count = place_count;
@@ -153,17 +164,49 @@ static bool is_argument_of(const tc_node *literal, const tc_node *call)
     return literal->kind == TC_NODE_OBJECT && literal->parent == call;
 }
 
-void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_users *users, const tc_module *module)
+/* mcp.instructions = text */
+static void search_assignments(search *s, const tc_module *module)
+{
+    s->assigned = true;
+    for (const tc_write *write = module->last_write; write && s->eval->steps_left;
+         write = write->earlier) {
+        if (!tc_node_is(write->target, TC_NODE_MEMBER) || !write->value || s->affinity.foreign ||
+            !tc_spells(write->target->text, TC_STR("instructions")) ||
+            !(s->affinity.mcp || tc_mentions(tc_node_name(write->target->left), "mcp server")))
+            continue;
+        s->site = write->value;
+        search_site(NULL, s);
+    }
+    s->assigned = false;
+}
+
+static void note_unread_forms(search *s, const tc_module *module, bool found_some)
+{
+    tc_source_file *file = &s->eval->project->files[module->file];
+
+    for (size_t i = 0; i < module->notable.count; i++) {
+        const char *form;
+
+        s->site = module->notable.items[i];
+        if ((form = tc_unread_form(&(tc_reading){s->eval, s->site, s->affinity})))
+            add_gap(s, form);
+        if (tc_lists_unknown_tools(s->eval, s->site)) {
+            add_gap(s, "a list of tools that only running the code would reveal");
+            /* A file that serves tools from elsewhere is not one that has none. */
+            file->unresolved += !file->unresolved && !found_some;
+        }
+    }
+}
+
+void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_module *module)
 {
     tc_source_file *file = &eval->project->files[module->file];
-    search s = {founds, eval, users, tc_affinity_of(module), .cut_short = module->too_deep};
+    search s = {founds, eval, tc_affinity_of(module), .cut_short = module->too_deep};
     const tc_node *counted = NULL;
     size_t found_before = founds->count;
+    bool found_tools = false;
 
-    tc_arena_reset(&eval->arena);
-    eval->generation++;
-    eval->steps_left = TC_EVAL_FILE_STEPS;
-    eval->bytes_left = TC_EVAL_FILE_BYTES;
+    tc_eval_restart(eval);
     for (size_t i = 0; i < module->notable.count && eval->steps_left; i++) {
         s.site = module->notable.items[i];
         s.unresolved = false;
@@ -173,11 +216,16 @@ void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_users *users, cons
             counted = s.site;
         }
     }
-    /* A file that serves tools from elsewhere is not one that has none. */
-    for (size_t i = 0;
-         i < module->notable.count && !file->unresolved && founds->count == found_before; i++)
-        file->unresolved += tc_lists_unknown_tools(eval, module->notable.items[i]);
+    for (size_t i = found_before; i < founds->count; i++)
+        found_tools |= !founds->items[i].kind;
+    note_unread_forms(&s, module, found_tools);
+    search_assignments(&s, module);
     /* The grammars lag behind the languages, so errors count only where they could hide a tool. */
-    file->syntax_errors = module->has_errors && tc_mentions(module->text, "tool inputSchema");
+    file->syntax_errors =
+        module->has_errors && tc_mentions(module->text, "tool inputSchema instruction google.adk");
     file->cut_short = s.cut_short || eval->steps_left == 0;
+    if (file->syntax_errors)
+        tc_gap_add(&file->gaps, "it has syntax errors, which may hide definitions");
+    if (file->cut_short)
+        tc_gap_add(&file->gaps, "part of it is nested too deeply, or too costly to evaluate");
 }

@@ -9,7 +9,7 @@ enum { TC_FOUND_TRAIL = 12 };
 
 typedef struct {
     json_t *definition;
-    tc_fields unknown;
+    tc_fields kind, unknown, suspected; /* as in a tc_reading */
     tc_rank rank;
     const tc_node *site;
     const tc_node *place; /* what it is reported at: the site, a call or an element */
@@ -26,8 +26,7 @@ typedef struct {
 } tc_founds;
 
 /* sites.c. Counts unresolved sites and notes limits in the module's tc_source_file. */
-void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_users *users,
-                   const tc_module *module);
+void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_module *module);
 
 /* merge.c. Moves the tools to the files that they belong to, and empties the list. */
 void tc_hand_over(tc_founds *founds, tc_project *project);

@@ -127,6 +127,7 @@ tc_node *tc_node_leaf(tc_lowering *lowering, tc_node_kind kind, tc_str text)
         tc_lower_abandon(lowering, TC_ELIMIT);
     node->kind = (uint8_t)kind;
     node->line = lowering->line;
+    node->order = (uint32_t)module->node_count;
     node->text = text;
     node->scope = lowering->scope;
     if (kind == TC_NODE_CALL || kind == TC_NODE_OBJECT || kind == TC_NODE_CLASS)
@@ -253,23 +254,22 @@ tc_node *tc_lower_other(tc_lowering *lowering, TSNode source)
 {
     tc_children children = tc_source_children(lowering, source);
     tc_node *node = tc_lower_skip(lowering, source);
-    const void *outer = lowering->branch;
 
-    lowering->branch = node;
+    tc_branch_enter(lowering, TC_BRANCH_MAYBE, NULL);
     for (uint32_t i = 0; i < children.count; i++)
-        tc_node_adopt(node, tc_lower(lowering, children.items[i]));
-    lowering->branch = outer;
+        tc_node_append(lowering, node, tc_lower(lowering, children.items[i]));
+    tc_branch_leave(lowering);
     return node;
 }
 
-tc_node *tc_lower_branch(tc_lowering *lowering, TSNode source)
+tc_node *tc_lower_branch(tc_lowering *lowering, TSNode source, tc_branch_kind kind,
+                         const tc_node *condition)
 {
-    const void *outer = lowering->branch;
     tc_node *node;
 
-    lowering->branch = source.id;
+    tc_branch_enter(lowering, kind, condition);
     node = tc_lower(lowering, source);
-    lowering->branch = outer;
+    tc_branch_leave(lowering);
     return node;
 }
 
@@ -319,8 +319,15 @@ tc_node *tc_lower_block(tc_lowering *lowering, TSNode source)
 
 tc_node *tc_lower_return(tc_lowering *lowering, TSNode source)
 {
+    tc_node *node = tc_node_new(lowering, TC_NODE_RETURN, tc_lower_inner(lowering, source), NULL);
+    tc_scope *function = tc_scope_of_kind(lowering->scope, TC_NODE_FUNCTION);
+
     lowering->returns++;
-    return tc_node_new(lowering, TC_NODE_RETURN, tc_lower_inner(lowering, source), NULL);
+    if (function) {
+        node->right = function->last_return;
+        function->last_return = node;
+    }
+    return node;
 }
 
 tc_node *tc_lower_list(tc_lowering *lowering, TSNode source)
@@ -341,7 +348,7 @@ tc_node *tc_lower_binary(tc_lowering *lowering, TSNode source)
     if (is_broken(lowering, source))
         return tc_lower_other(lowering, source);
     left = tc_lower_field(lowering, source, "left");
-    right = tc_lower_branch(lowering, tc_source_field(source, "right"));
+    right = tc_lower_branch(lowering, tc_source_field(source, "right"), TC_BRANCH_MAYBE, NULL);
     node = tc_node_new(lowering, TC_NODE_BINARY, left, right);
     node->text = sign;
     return node;
@@ -354,9 +361,11 @@ tc_node *tc_lower_if(tc_lowering *lowering, TSNode source)
 
     node->condition = tc_lower_field(lowering, source, "condition");
     node->left =
-        tc_node_adopt(node, tc_lower_branch(lowering, tc_source_field(source, "consequence")));
+        tc_node_adopt(node, tc_lower_branch(lowering, tc_source_field(source, "consequence"),
+                                            TC_BRANCH_IF, node->condition));
     if (!ts_node_is_null(alternative))
-        node->right = tc_node_adopt(node, tc_lower_branch(lowering, alternative));
+        node->right = tc_node_adopt(
+            node, tc_lower_branch(lowering, alternative, TC_BRANCH_ELSE, node->condition));
     return node;
 }
 

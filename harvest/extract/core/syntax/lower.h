@@ -24,12 +24,11 @@ typedef struct {
 struct tc_lowering {
     tc_module *module;
     tc_scope *scope;
-    const void *branch; /* stands for the conditional code that is being read, or NULL */
+    tc_branch *branch; /* the conditional code that is being read, or NULL */
     uint32_t line;
     unsigned depth;
     size_t returns; /* met so far in this function */
-    tc_write *writes;
-    tc_buf text; /* for the string literal that is being read */
+    tc_buf text;    /* for the string literal that is being read */
     tc_arena scratch;
     const tc_lower_rule **rules; /* by the grammar's symbol */
     size_t rule_count;
@@ -83,14 +82,17 @@ tc_lower_fn tc_lower_other, tc_lower_skip, tc_lower_inner, tc_lower_member, tc_l
     tc_lower_call;
 
 /* Lowers code that may not run. */
-tc_node *tc_lower_branch(tc_lowering *lowering, TSNode source);
+tc_node *tc_lower_branch(tc_lowering *lowering, TSNode source, tc_branch_kind kind,
+                         const tc_node *condition);
+void tc_branch_enter(tc_lowering *lowering, tc_branch_kind kind, const tc_node *node);
+void tc_branch_leave(tc_lowering *lowering);
 
 /* Scopes and variables. */
 
 /* What to go back to when a scope ends. */
 typedef struct {
     tc_scope *scope;
-    const void *branch;
+    tc_branch *branch;
     size_t returns;
 } tc_outer;
 
@@ -102,6 +104,9 @@ tc_node *tc_declare(tc_lowering *lowering, tc_scope *scope, tc_str name, tc_node
 
 /* Notes an assignment, to be matched with its variable once the whole file is read. */
 tc_write *tc_note_write(tc_lowering *lowering, tc_node *target, tc_node *value);
+
+/* Notes `target += more` and its like. */
+void tc_note_update(tc_lowering *lowering, tc_node *target, tc_str sign, tc_node *more);
 
 /* Notes what a call such as `list.push(x)` does to its receiver. */
 void tc_note_mutating_call(tc_lowering *lowering, tc_node *call);

@@ -22,7 +22,7 @@ typedef struct tc_module tc_module;
 typedef struct tc_value tc_value;
 
 typedef enum {
-    TC_NODE_OTHER,
+    TC_NODE_OTHER,   /* items */
     TC_NODE_NAME,    /* text */
     TC_NODE_STRING,  /* text, with its escapes read */
     TC_NODE_NUMBER,  /* text */
@@ -45,7 +45,8 @@ typedef enum {
     TC_NODE_BINARY,    /* left text right */
     TC_NODE_CHOICE,    /* condition ? left : right, as an expression or a statement */
     TC_NODE_BLOCK,     /* items: only the statements that hold a return */
-    TC_NODE_RETURN,    /* left */
+    TC_NODE_RETURN,    /* left; right is the return before it in its function */
+    TC_NODE_TRY,       /* try left, except items, else right */
     TC_NODE_FUNCTION,  /* text(items) {left}; right is its docstring, type a LIST of decorators */
     TC_NODE_PARAMETER, /* text: type = left */
     TC_NODE_CLASS,     /* text(left: a LIST of bases) {items: VARIABLE}; right is its docstring */
@@ -69,6 +70,7 @@ enum {
 struct tc_node {
     uint8_t kind, flags;
     uint32_t line, count;
+    uint32_t order; /* of its making, which is about that of the code's running */
     tc_str text;
     tc_node *left, *right;
     union {
@@ -83,19 +85,41 @@ struct tc_node {
 struct tc_scope {
     tc_scope *parent;
     tc_module *module;
-    tc_node *owner;      /* a FUNCTION, CLASS or LOOP; NULL for a block or a whole file */
-    tc_node *super_call; /* in a class: the constructor's call of its base's */
-    bool varies;         /* it is, or is inside, a function, class or loop */
+    tc_node *owner;       /* a FUNCTION, CLASS or LOOP; NULL for a block or a whole file */
+    tc_node *super_call;  /* in a class: the constructor's call of its base's */
+    tc_node *last_return; /* in a function */
+    bool has_globals;     /* in a Python function: it assigns to variables of the file */
+    bool varies;          /* it is, or is inside, a function, class or loop */
 };
 
-/* A change to what a variable holds, after its declaration: `x.a = 1`, `x.push(2)`. */
+typedef enum {
+    TC_BRANCH_MAYBE,
+    TC_BRANCH_IF,   /* `node` is the condition */
+    TC_BRANCH_ELSE, /* the same */
+    TC_BRANCH_EACH, /* `node` is the LOOP */
+    TC_BRANCH_TRY,
+    TC_BRANCH_EXCEPT,
+} tc_branch_kind;
+
+/* Code that may not run. */
+typedef struct tc_branch {
+    tc_branch_kind kind;
+    uint32_t first, end; /* the order of its nodes */
+    const tc_node *node;
+    struct tc_branch *parent; /* within the same function */
+} tc_branch;
+
+/* An assignment to a variable, or a change to what it holds: `x.a = 1`, `x.push(2)`. */
 typedef struct tc_write {
-    tc_node *target; /* `x.a`, or `x` */
+    tc_node *target; /* `x.a`, or `x`; NULL for a declaration */
     tc_node *value;  /* NULL when it is not simply given */
     tc_scope *scope;
-    const void *branch; /* the conditional code that it is in, or NULL */
+    const tc_branch *branch; /* or NULL */
+    uint32_t order;
     bool appends;
-    struct tc_write *next;
+    struct tc_binding *declares;
+    struct tc_write *next;    /* of its variable */
+    struct tc_write *earlier; /* in its file */
 } tc_write;
 
 /* A binding's last value. One that varies holds only for that frame, under those assumptions. */
@@ -107,14 +131,15 @@ typedef struct {
     size_t era;
 } tc_memo;
 
-typedef struct {
+typedef struct tc_binding {
     tc_str name;
     tc_node *value; /* NULL when it was declared without one */
     tc_scope *scope;
-    const void *branch;
+    const tc_branch *branch;
     bool reassigned, exported;
-    bool opaque; /* filled by a bundler's helper, so only its name is known */
-    tc_write *writes;
+    bool opaque;           /* filled by a bundler's helper, so only its name is known */
+    tc_write *assignments; /* of the whole variable, last first */
+    tc_write *writes;      /* to its parts, first first */
 
     /* The evaluator's notes. */
     unsigned evaluating;
@@ -135,6 +160,7 @@ struct tc_module {
     tc_scope *top;
     tc_scope *exports; /* JavaScript: "=" is module.exports. Go: other files' variables it sets */
     tc_nodes notable;  /* every CALL, OBJECT and CLASS */
+    tc_write *last_write;
     tc_nodes imports;
     tc_nodes star_imports;
     size_t node_count;

@@ -2,6 +2,21 @@
 #include "harvest/extract/core/syntax/lower.h"
 #include "harvest/extract/core/words.h"
 
+void tc_branch_enter(tc_lowering *lowering, tc_branch_kind kind, const tc_node *node)
+{
+    tc_branch *branch = tc_lower_allocate(lowering, &lowering->module->arena, sizeof *branch);
+
+    *branch =
+        (tc_branch){kind, (uint32_t)lowering->module->node_count + 1, 0, node, lowering->branch};
+    lowering->branch = branch;
+}
+
+void tc_branch_leave(tc_lowering *lowering)
+{
+    lowering->branch->end = (uint32_t)lowering->module->node_count + 1;
+    lowering->branch = lowering->branch->parent;
+}
+
 tc_outer tc_scope_enter(tc_lowering *lowering, tc_node *owner)
 {
     tc_outer outer = {lowering->scope, lowering->branch, lowering->returns};
@@ -11,10 +26,12 @@ tc_outer tc_scope_enter(tc_lowering *lowering, tc_node *owner)
     scope->module = lowering->module;
     scope->owner = owner;
     scope->varies = owner || (outer.scope && outer.scope->varies);
-    if (owner) {
+    if (owner)
         owner->scope = scope;
-        lowering->branch = owner->kind == TC_NODE_LOOP ? owner : NULL;
-    }
+    if (tc_node_is(owner, TC_NODE_LOOP))
+        tc_branch_enter(lowering, TC_BRANCH_EACH, owner);
+    else if (owner)
+        lowering->branch = NULL;
     lowering->scope = scope;
     return outer;
 }
@@ -23,6 +40,8 @@ void tc_scope_leave(tc_lowering *lowering, tc_outer outer)
 {
     if (tc_node_is(lowering->scope->owner, TC_NODE_FUNCTION))
         lowering->returns = outer.returns;
+    if (tc_node_is(lowering->scope->owner, TC_NODE_LOOP))
+        tc_branch_leave(lowering);
     lowering->scope = outer.scope;
     lowering->branch = outer.branch;
 }
@@ -42,6 +61,8 @@ tc_node *tc_declare(tc_lowering *lowering, tc_scope *scope, tc_str name, tc_node
     tc_binding *binding = add_binding(lowering, scope, name);
 
     variable->text = name;
+    if (value)
+        tc_note_write(lowering, NULL, value)->declares = binding;
     if (value && binding->value) {
         binding->reassigned = true;
     } else if (!binding->value) {
@@ -58,8 +79,21 @@ tc_write *tc_note_write(tc_lowering *lowering, tc_node *target, tc_node *value)
 {
     tc_write *write = tc_lower_allocate(lowering, &lowering->module->arena, sizeof *write);
 
-    *write = (tc_write){target, value, lowering->scope, lowering->branch, false, lowering->writes};
-    return lowering->writes = write;
+    *write = (tc_write){target,
+                        value,
+                        lowering->scope,
+                        lowering->branch,
+                        (uint32_t)lowering->module->node_count,
+                        .earlier = lowering->module->last_write};
+    return lowering->module->last_write = write;
+}
+
+void tc_note_update(tc_lowering *lowering, tc_node *target, tc_str sign, tc_node *more)
+{
+    tc_node *value = tc_node_new(lowering, TC_NODE_BINARY, target, more);
+
+    value->text = tc_str_slice(sign, 0, sign.len - 1);
+    tc_note_write(lowering, target, value);
 }
 
 /* `x.push(a, b)` appends the list [a, b], and `x.extend(more)` appends [...more]. */
@@ -67,7 +101,8 @@ static tc_node *appended_by(tc_lowering *lowering, const tc_node *call, tc_str m
 {
     tc_node *list = tc_node_new(lowering, TC_NODE_LIST, NULL, NULL);
 
-    for (uint32_t i = 0; i < call->count; i++)
+    list->text = method;
+    for (uint32_t i = tc_str_is(method, "insert"); i < call->count; i++)
         tc_node_append(lowering, list,
                        tc_str_is(method, "extend")
                            ? tc_node_new(lowering, TC_NODE_SPREAD, call->items[i], NULL)
@@ -81,14 +116,17 @@ void tc_note_mutating_call(tc_lowering *lowering, tc_node *call)
     tc_node *receiver = call->left->left;
     tc_str method = call->left->text;
 
-    if (call->left->kind != TC_NODE_MEMBER || lowering->module->language == TC_LANGUAGE_GO)
+    if (call->left->kind != TC_NODE_MEMBER)
         return;
-    if (tc_word_in(method, python ? "append extend insert add" : "push unshift")) {
+    if (lowering->module->language == TC_LANGUAGE_GO) {
+        if (call->count && tc_str_is(method, "WriteString"))
+            tc_note_update(lowering, receiver, TC_STR("+="), call->items[0]);
+    } else if (tc_word_in(method, python ? "append extend insert add update" : "push unshift")) {
         tc_note_write(lowering, receiver, appended_by(lowering, call, method))->appends = true;
     } else if (python && call->count && tc_word_in(method, "pop setdefault")) {
         tc_note_write(lowering, tc_node_new(lowering, TC_NODE_INDEX, receiver, call->items[0]),
                       NULL);
-    } else if (tc_word_in(method, python ? "update clear pop remove sort reverse"
+    } else if (tc_word_in(method, python ? "clear pop remove sort reverse"
                                          : "splice pop shift sort reverse")) {
         tc_note_write(lowering, receiver, NULL)->appends = true;
     } else if (call->count && tc_str_is(method, "assign") &&
@@ -120,27 +158,40 @@ static tc_binding *written_binding(tc_lowering *lowering, const tc_write *write,
     return binding;
 }
 
+static void match_write(tc_lowering *lowering, tc_write *write)
+{
+    bool whole = true;
+    tc_binding *binding =
+        write->declares ? write->declares : written_binding(lowering, write, &whole);
+    tc_write **list;
+
+    if (!binding)
+        return;
+    list = whole ? &binding->assignments : &binding->writes;
+    write->next = *list;
+    *list = write;
+    if (!whole || write->declares)
+        return;
+    /* `let x; x = 1` is how bundlers and constructors write constants. */
+    if (!binding->value && write->value && (!write->branch || write->branch == binding->branch))
+        binding->value = write->value;
+    else
+        binding->reassigned = true;
+}
+
 void tc_match_writes(tc_lowering *lowering)
 {
-    tc_write *next;
+    tc_module *module = lowering->module;
 
-    for (tc_write *write = lowering->writes; write; write = next) {
-        bool whole;
-        tc_binding *binding = written_binding(lowering, write, &whole);
+    for (tc_write *write = module->last_write; write; write = write->earlier)
+        match_write(lowering, write);
+    for (size_t i = 0; i < module->names.count; i++) {
+        tc_write *write = module->bindings[i]->assignments, *reversed = NULL;
 
-        next = write->next;
-        if (!binding)
-            continue;
-        if (!whole) {
-            write->next = binding->writes;
-            binding->writes = write;
-        } else if (!binding->value && write->value &&
-                   (!write->branch || write->branch == binding->branch)) {
-            /* `let x; x = 1` is how bundlers and constructors write constants. */
-            binding->value = write->value;
-        } else {
-            binding->reassigned = true;
+        for (tc_write *next; write; reversed = write, write = next) {
+            next = write->next;
+            write->next = reversed;
         }
+        module->bindings[i]->assignments = reversed;
     }
-    lowering->writes = NULL;
 }
