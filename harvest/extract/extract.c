@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "harvest/extract/agents/adk.h"
 #include "harvest/extract/core/sites/sites.h"
 
 const char *tc_source_file_set_aside(const tc_source_file *file)
@@ -22,7 +23,7 @@ void tc_source_file_clear(tc_source_file *file)
 }
 
 /* Reads files from `first` on, as many as fit in memory together, and gives the next one. */
-static size_t read_batch(tc_eval *eval, size_t first)
+static size_t read_batch(tc_eval *eval, tc_agents *agents, size_t first)
 {
     tc_project *project = eval->project;
     tc_founds founds = {0};
@@ -37,6 +38,9 @@ static size_t read_batch(tc_eval *eval, size_t first)
         if (project->slots[file].wanted && project->slots[file].module)
             tc_find_tools(&founds, eval, project->slots[file].module);
     tc_hand_over(&founds, project);
+    for (size_t file = first;
+         agents->records && project->uses_adk && file < end && !project->out_of_memory; file++)
+        tc_find_agents(agents, eval, file);
     tc_users_free(&users);
     eval->users = NULL;
     tc_project_unload(project);
@@ -47,12 +51,14 @@ tc_status tc_extract_files(const tc_source_files *given, tc_error *err)
 {
     tc_project project = {given->name, given->files, given->count, given->read, given->context};
     tc_eval eval = {.project = &project};
+    tc_agents agents = {.records = given->agents};
     tc_status status = tc_project_open(&project, err);
 
     if (status == TC_OK)
         tc_project_survey(&project);
     for (size_t next = 0; status == TC_OK && next < given->count && !project.out_of_memory;)
-        next = read_batch(&eval, next);
+        next = read_batch(&eval, &agents, next);
+    project.out_of_memory |= !tc_agents_finish(&agents);
     if (status == TC_OK && project.out_of_memory)
         status = tc_fail_memory(err);
     tc_arena_free(&eval.arena);

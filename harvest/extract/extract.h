@@ -65,6 +65,7 @@ typedef struct {
     size_t count;
     tc_source_read *read;
     void *context;
+    json_t *agents; /* NULL, or an array that gets the agents: see agents/agents.h */
 } tc_source_files;
 
 /* Reads files together, following imports between them, and reorders the array. */

@@ -1,8 +1,13 @@
 """Running `harvest source` and `scan` on files that a test writes."""
 
+import ast
 import json
+import re
 import textwrap
 from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
 
 
 @dataclass
@@ -11,6 +16,19 @@ class Found:
     line: int
     tool: dict
     unknown: list
+
+
+def cases(folder):
+    for path in sorted(Path(__file__).with_name(folder).glob("*.txt")):
+        for case in re.split(r"^=== ", path.read_text(), flags=re.MULTILINE)[1:]:
+            body, expected = case.split("\n--> ")
+            title, *parts = re.split(r"^--- (.*)\n", body, flags=re.MULTILINE)
+            files = {
+                name: text.encode() for name, text in zip(parts[::2], parts[1::2], strict=True)
+            }
+            yield pytest.param(
+                files, ast.literal_eval(expected), id=f"{path.stem}: {title.strip()}"
+            )
 
 
 def write(tc, files, directory="project"):

@@ -26,6 +26,9 @@ tc_function_fn tc_python_path_method, tc_python_file_function;
 /* The module or package of that name in a directory. */
 bool tc_python_submodule(tc_import *out, tc_project *project, tc_str directory, tc_str name);
 
+/* The function whose name, docstring and signature an SDK sees. */
+const tc_value *tc_python_served(tc_reading *reading, const tc_value *function);
+
 /* `described` is NULL, or an object of descriptions for parameters that have none. */
 json_t *tc_python_signature_schema(tc_reading *reading, const tc_value *function,
                                    const tc_value *described);

@@ -17,6 +17,21 @@ bool tc_python_submodule(tc_import *out, tc_project *project, tc_str directory, 
     return out->module || out->directory.ptr;
 }
 
+/* Agents' projects often add to sys.path, so a name that only one module or package has is it. */
+static bool import_from_afar(tc_import *out, tc_project *project, tc_str package, tc_str specifier)
+{
+    const tc_map_entry *entry = tc_map_find(&project->python_names, package);
+    tc_str path = entry && entry->value != SIZE_MAX ? tc_str_of(project->files[entry->value].path)
+                                                    : TC_STR("");
+
+    if (tc_str_ends(path, "/__init__.py"))
+        path = tc_path_directory(path);
+    return path.len &&
+           !tc_word_in(package,
+                       "pathlib yaml asyncio importlib logging datetime string requests") &&
+           tc_python_submodule(out, project, tc_path_directory(path), specifier);
+}
+
 bool tc_python_resolve(tc_import *out, tc_project *project, tc_buf *path, tc_str directory,
                        tc_str specifier)
 {
@@ -32,7 +47,8 @@ bool tc_python_resolve(tc_import *out, tc_project *project, tc_buf *path, tc_str
         return tc_python_submodule(out, project, directory, rest);
     }
     tc_str_split(&rest, '.', &package);
-    if (tc_word_in(package, "mcp fastmcp typing enum pydantic textwrap inspect functools json os"))
+    if (tc_word_in(package,
+                   "mcp fastmcp typing enum pydantic textwrap inspect functools json os google"))
         return false;
     for (;; directory = tc_path_directory(directory)) {
         if (tc_python_submodule(out, project, directory, specifier) ||
@@ -43,8 +59,11 @@ bool tc_python_resolve(tc_import *out, tc_project *project, tc_buf *path, tc_str
             break;
     }
     /* The project may be the inside of the package itself. */
-    return rest.len && tc_map_find(&project->paths, TC_STR("__init__.py")) &&
-           tc_python_submodule(out, project, directory, rest);
+    if ((tc_str_is(package, project->name) ||
+         (rest.len && tc_map_find(&project->paths, TC_STR("__init__.py")))) &&
+        tc_python_submodule(out, project, directory, rest))
+        return true;
+    return project->uses_adk && import_from_afar(out, project, package, specifier);
 }
 
 const tc_value *tc_python_member(tc_eval *eval, const tc_value *module, tc_str name)
@@ -55,7 +74,7 @@ const tc_value *tc_python_member(tc_eval *eval, const tc_value *module, tc_str n
 
     /* `from . import x` in a package's own __init__.py is being evaluated, and means the file. */
     if (module->module && (binding = tc_scope_own(module->module->top, name)) &&
-        !binding->evaluating)
+        (!binding->evaluating || tc_node_is(binding->value, TC_NODE_CALL)))
         return tc_evaluate_binding(eval, binding, NULL);
     if (module->module)
         found = tc_star_member(eval, module->module, name);

@@ -51,6 +51,7 @@ static void add_property(tc_reading *reading, json_t *schema, const tc_node *dec
     property field = {.name = declaration->text};
 
     if (tc_word_in(tc_value_callee(fallback), "Depends CurrentContext Progress") ||
+        tc_str_is(declaration->text, "tool_context") ||
         tc_str_is(tc_value_callee(type), "ClassVar"))
         return;
     field.schema = declaration->type ? type_schema(reading, type, &field) : NULL;
@@ -178,9 +179,9 @@ static json_t *union_schema(tc_reading *reading, const tc_value *type, property 
 static json_t *named_schema(tc_reading *reading, const tc_value *type, tc_str name)
 {
     static const char *const types[][2] = {
-        {"str bytes Path UUID datetime date AnyUrl HttpUrl EmailStr", "string"},
-        {"int PositiveInt NonNegativeInt", "integer"},
-        {"float", "number"},
+        {"str bytes Path UUID datetime date time AnyUrl HttpUrl EmailStr constr", "string"},
+        {"int PositiveInt NonNegativeInt conint", "integer"},
+        {"float Decimal PositiveFloat confloat", "number"},
         {"bool", "boolean"},
         {"list List Sequence set Set Iterable tuple Tuple", "array"},
         {"dict Dict Mapping", "object"},
@@ -195,7 +196,7 @@ static json_t *named_schema(tc_reading *reading, const tc_value *type, tc_str na
             continue;
         schema = tc_schema_new(reading, types[i][1]);
         json_object_del(schema, "properties");
-        if (type->count)
+        if (type->kind == TC_VALUE_SUBSCRIPTED && type->count)
             tc_reading_put(reading, schema, tc_str_of(mapping ? "additionalProperties" : "items"),
                            type_schema(reading, type->items[mapping ? type->count - 1 : 0].value,
                                        &(property){0}));
@@ -211,7 +212,7 @@ static json_t *type_schema(tc_reading *reading, const tc_value *type, property *
 
     if (!tc_reading_enter(reading))
         return NULL;
-    if (tc_str_is(name, "Context"))
+    if (tc_word_in(name, "Context ToolContext CallbackContext"))
         field->injected = true;
     else if (type->kind == TC_VALUE_NULL)
         schema = tc_schema_new(reading, "null");

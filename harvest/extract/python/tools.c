@@ -47,7 +47,7 @@ static const tc_value *served_function(tc_reading *reading, const tc_value *func
 }
 
 /* A wrapper that sets its own __name__ or __doc__ has the rest from the function that it wraps. */
-static const tc_value *wrapped_function(tc_reading *reading, const tc_value *function)
+const tc_value *tc_python_served(tc_reading *reading, const tc_value *function)
 {
     enum { MAX_WRAPPERS = 8 };
     tc_builder merged = {0};
@@ -152,7 +152,7 @@ static void read_function(tc_reading *reading, tc_rank rank, const registration 
 {
     const tc_value *given = tc_reading_member(reading, r->options, "description"),
                    *described = NULL;
-    const tc_value *function = wrapped_function(reading, r->function), *description, *docstring,
+    const tc_value *function = tc_python_served(reading, r->function), *description, *docstring,
                    *unseen;
     const tc_value *name = given_or_member(reading, r->name, function, "__name__");
     bool cleans = cleans_docstrings(reading, r->callee);

@@ -1,6 +1,7 @@
 #include "harvest/sources/folder/folder.h"
 
 #include "base/json/json.h"
+#include "harvest/extract/agents/agents.h"
 #include "harvest/extract/result.h"
 #include "harvest/sources/folder/tree.h"
 
@@ -39,6 +40,11 @@ static tc_status store_tree(int64_t *snapshot, tc_store *store, const tc_tree *t
     for (size_t i = 0; status == TC_OK && i < t->count; i++)
         if (t->files[i].is_source)
             status = store_file(store, *snapshot, &t->files[i], repository, coverage, err);
+    for (size_t i = 0; status == TC_OK && i < json_array_size(t->agents); i++)
+        status = tc_agent_store(store, *snapshot, json_array_get(t->agents, i), repository, err);
+    if (status == TC_OK && json_array_size(t->agents) &&
+        !tc_coverage_add(coverage, "agents", json_array_size(t->agents)))
+        status = tc_fail_memory(err);
     if (status == TC_OK)
         status = tc_snapshot_finish(store, *snapshot, NULL, coverage, err);
     if (status == TC_OK)

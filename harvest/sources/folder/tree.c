@@ -188,11 +188,13 @@ tc_status tc_tree_read(tc_tree *out, const char *path, tc_error *err)
 {
     tc_status status;
 
-    *out = (tc_tree){.name = "", .root = -1};
+    *out = (tc_tree){.name = "", .root = -1, .agents = json_array()};
+    if (!out->agents)
+        return tc_fail_memory(err);
     if ((status = open_tree(out, path, err)) != TC_OK)
         return status;
-    return tc_extract_files(&(tc_source_files){out->name, out->files, out->count, read_file, out},
-                            err);
+    return tc_extract_files(
+        &(tc_source_files){out->name, out->files, out->count, read_file, out, out->agents}, err);
 }
 
 void tc_tree_free(tc_tree *tree)
@@ -202,5 +204,6 @@ void tc_tree_free(tc_tree *tree)
     if (tree->root >= 0)
         close(tree->root);
     free(tree->files);
+    json_decref(tree->agents);
     tc_arena_free(&tree->paths);
 }

@@ -9,6 +9,7 @@ typedef struct {
     const char *name; /* the directory's own */
     tc_source_file *files;
     size_t count, cap;
+    json_t *agents; /* see harvest/extract/agents/agents.h */
     size_t directories_skipped, links_skipped;
 
     int root; /* an open directory, which paths are relative to */

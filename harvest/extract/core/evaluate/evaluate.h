@@ -33,7 +33,8 @@ const tc_value *tc_evaluate_import(tc_eval *eval, const tc_node *import);
 
 const tc_value *tc_module_value(tc_eval *eval, tc_import import, const tc_node *node);
 
-/* What the module's `*` imports give for a name, or NULL. */
+/* These give NULL when there is no such name: in a MODULE, or through a module's `*` imports. */
+const tc_value *tc_module_member(tc_eval *eval, const tc_value *module, tc_str name);
 const tc_value *tc_star_member(tc_eval *eval, const tc_module *module, tc_str name);
 
 /* writes.c. How a write stands to the reading of its variable. */
@@ -56,6 +57,9 @@ const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key);
 /* The method that `new` runs, or NULL. */
 const tc_node *tc_constructor_of(const tc_node *class);
 
+/* The frame of a class's body and constructor, for one instance. `arguments` may be NULL. */
+const tc_frame *tc_construction_frame(tc_eval *eval, const tc_value *class, const tc_value *self,
+                                      const tc_value *arguments);
 const tc_value *tc_received(tc_eval *eval, const tc_value *member, const tc_value *self);
 
 /* calls.c. `site` may be NULL. */

@@ -1,5 +1,4 @@
 /* Reading a member of an object, a module, a function, a class or an instance. */
-#include "harvest/extract/core/frontend.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/go/go.h"
 #include "harvest/extract/javascript/javascript.h"
@@ -78,6 +77,21 @@ static const tc_value *given_to_base(tc_eval *eval, const tc_value *arguments, t
                : text;
 }
 
+const tc_frame *tc_construction_frame(tc_eval *eval, const tc_value *class, const tc_value *self,
+                                      const tc_value *arguments)
+{
+    const tc_node *constructor = tc_constructor_of(class->node);
+    const tc_frame *frame = tc_frame_keep(
+        eval, (tc_frame){.scope = class->node->scope, .self = self, .parent = class->frame});
+
+    if (!frame || !constructor || !arguments)
+        return frame;
+    return tc_frame_keep(eval, (tc_frame){.scope = constructor->scope,
+                                          .call = arguments->node,
+                                          .arguments = arguments,
+                                          .parent = frame});
+}
+
 /* Looks in a class and then in its bases; NULL if none has the member. */
 static const tc_value *class_member(tc_eval *eval, const tc_value *class, const tc_value *self,
                                     const tc_value *arguments, tc_str key)
@@ -85,14 +99,8 @@ static const tc_value *class_member(tc_eval *eval, const tc_value *class, const 
     const tc_node *node = class->node, *constructor = tc_constructor_of(node);
     tc_binding *binding = tc_scope_own(node->scope, key);
     const tc_value *found = NULL;
-    const tc_frame *frame =
-        tc_frame_keep(eval, (tc_frame){.scope = node->scope, .self = self, .parent = class->frame});
+    const tc_frame *frame = tc_construction_frame(eval, class, self, arguments);
 
-    if (frame && constructor && arguments)
-        frame = tc_frame_keep(eval, (tc_frame){.scope = constructor->scope,
-                                               .call = arguments->node,
-                                               .arguments = arguments,
-                                               .parent = frame});
     if (!frame)
         return &tc_unknown;
     if (!constructor && arguments && binding && tc_node_language(node) == TC_LANGUAGE_PYTHON &&
@@ -209,7 +217,7 @@ const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key)
         return instance_member(eval, object, key);
     case TC_VALUE_MODULE:
         /* A name that the module lacks may come from a file that we do not have. */
-        found = tc_frontends[tc_node_language(object->node)].member(eval, object, key);
+        found = tc_module_member(eval, object, key);
         return found ? found : symbol(eval, object, key);
     default:
         break;

@@ -36,7 +36,7 @@ const tc_value *tc_evaluate_binding(tc_eval *eval, tc_binding *binding, const tc
     if (binding->evaluating >= (binding->scope->varies && !binding->writes ? MAX_REENTRIES : 1)) {
         eval->variations++;
         eval->open_reads++;
-        return &tc_unknown;
+        return tc_value_keep(eval, (tc_value){.variable = binding, .frame = frame});
     }
     binding->evaluating++;
     eval->exhausted = false;
@@ -77,6 +77,13 @@ const tc_value *tc_evaluate_import(tc_eval *eval, const tc_node *import)
                          (tc_value){.kind = TC_VALUE_SYMBOL, .text = import->text, .node = import});
 }
 
+const tc_value *tc_module_member(tc_eval *eval, const tc_value *module, tc_str name)
+{
+    /* Only Python's modules are named outside code, in an agent's configuration. */
+    return tc_frontends[module->node ? tc_node_language(module->node) : TC_LANGUAGE_PYTHON].member(
+        eval, module, name);
+}
+
 const tc_value *tc_star_member(tc_eval *eval, const tc_module *module, tc_str name)
 {
     const tc_value *found = NULL;
@@ -88,7 +95,7 @@ const tc_value *tc_star_member(tc_eval *eval, const tc_module *module, tc_str na
         const tc_value *other = tc_evaluate_import(eval, module->star_imports.items[i]);
 
         if (other->kind == TC_VALUE_MODULE && other->module != module)
-            found = tc_frontends[tc_node_language(other->node)].member(eval, other, name);
+            found = tc_module_member(eval, other, name);
     }
     eval->calls--;
     return found;

@@ -170,7 +170,7 @@ static const tc_value *mapping_method(const tc_builtin *call)
         return tc_entries(call->eval, call->receiver, call->name);
     if (tc_str_is(call->name, "copy"))
         return call->receiver;
-    if (!tc_str_is(call->name, "get"))
+    if (!tc_word_in(call->name, "get pop"))
         return NULL;
     if (key->kind != TC_VALUE_STRING)
         return tc_value_because(call->eval, key);

@@ -69,6 +69,7 @@ void tc_project_close(tc_project *project)
     tc_map_free(&project->directories);
     tc_map_free(&project->go_modules);
     tc_map_free(&project->packages);
+    tc_map_free(&project->python_names);
 }
 
 void tc_project_fail(tc_project *project, size_t file, tc_status status, const tc_error *why)

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     tc_module *module; /* NULL while it is not parsed */
     bool wanted;       /* it is worth parsing for its own sake */
+    bool has_agents;   /* it may define an agent, or call what does */
     bool tried;        /* the parser is known to survive it */
     bool guessed;      /* its bytes are not all UTF-8 */
 } tc_slot;
@@ -35,7 +36,9 @@ typedef struct {
         directories;   /* to the number of its first file, or SIZE_MAX if it has only directories */
     tc_map go_modules; /* a module's path, to the number of its go.mod */
     tc_map packages;   /* a package's name, to the number of its package.json */
+    tc_map python_names; /* a top-level module or package, to its file; SIZE_MAX if there are two */
 
+    bool uses_adk;     /* some file imports Google's Agent Development Kit */
     bool speaks_mcp;   /* some file mentions the protocol */
     bool uses_fastmcp; /* some file imports the fastmcp package */
     tc_pins pins;

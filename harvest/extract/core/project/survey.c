@@ -83,6 +83,22 @@ static void follow_imports(tc_project *project, queue *waiting, const tc_module 
     }
 }
 
+static void note_python_name(tc_project *project, size_t file, tc_buf *buffer)
+{
+    tc_str path = tc_str_of(project->files[file].path);
+    tc_map_entry *entry;
+    bool added;
+
+    path = tc_str_ends(path, "/__init__.py") ? tc_path_directory(path)
+                                             : tc_str_slice(path, 0, path.len - strlen(".py"));
+    if (tc_path_join(buffer, tc_path_directory(path), TC_STR("__init__.py"), '/') &&
+        tc_map_find(&project->paths, tc_buf_str(buffer)))
+        return;
+    if ((entry = tc_map_put(&project->python_names, tc_path_name(path), &added)))
+        entry->value = added ? file : SIZE_MAX;
+    project->out_of_memory |= !entry;
+}
+
 /* True if the file may import one that is set aside. */
 static bool survey_source(tc_project *project, size_t file, tc_str text)
 {
@@ -95,6 +111,11 @@ static bool survey_source(tc_project *project, size_t file, tc_str text)
     if (!project->speaks_mcp)
         project->speaks_mcp =
             tc_mentions(path, "mcp") || tc_mentions(text, PROTOCOL_WORDS " " TC_HINT_KEYS);
+    if (tc_language_of(path.ptr) == TC_LANGUAGE_PYTHON) {
+        project->slots[file].has_agents = tc_mentions(text, "agent adk");
+        project->uses_adk |=
+            tc_mentions(text, "google.adk") || tc_str_contains(text, "google import adk");
+    }
     project->uses_fastmcp |= product && tc_str_contains(text, "from fastmcp");
     return product && tc_mentions(text, SET_ASIDE_WORDS);
 }
@@ -111,6 +132,8 @@ void tc_project_survey(tc_project *project)
 
         if (tc_language_of(source->path) == TC_LANGUAGE_NONE) {
             survey_unread_language(project, file, &buffer);
+            project->uses_adk |=
+                tc_ends_in(tc_str_of(source->path), "root_agent.yaml root_agent.yml");
             continue;
         }
         source->is_source = true;
@@ -118,7 +141,11 @@ void tc_project_survey(tc_project *project)
         if (tc_project_text(&buffer, project, file) &&
             survey_source(project, file, tc_buf_str(&buffer)))
             waiting.files[waiting.count++] = file;
+        if (tc_language_of(source->path) == TC_LANGUAGE_PYTHON && !tc_path_set_aside(source->path))
+            note_python_name(project, file, &buffer);
     }
+    for (size_t file = 0; project->uses_adk && file < project->file_count; file++)
+        project->slots[file].wanted |= project->slots[file].has_agents;
     for (size_t next = 0; some_set_aside && next < waiting.count; next++) {
         const tc_module *module;
 

@@ -110,6 +110,15 @@ static tc_node *appended_by(tc_lowering *lowering, const tc_node *call, tc_str m
     return list;
 }
 
+/* A dict's pop(key) or setdefault(key, value). */
+static void note_keyed_change(tc_lowering *lowering, const tc_node *call, tc_node *member)
+{
+    if (tc_str_is(call->left->text, "setdefault") && call->count == 2)
+        tc_note_update(lowering, member, TC_STR("=="), call->items[1]); /* "=" gives a default */
+    else
+        tc_note_write(lowering, member, tc_node_leaf(lowering, TC_NODE_UNDEFINED, TC_STR("")));
+}
+
 void tc_note_mutating_call(tc_lowering *lowering, tc_node *call)
 {
     bool python = lowering->module->language == TC_LANGUAGE_PYTHON;
@@ -124,8 +133,8 @@ void tc_note_mutating_call(tc_lowering *lowering, tc_node *call)
     } else if (tc_word_in(method, python ? "append extend insert add update" : "push unshift")) {
         tc_note_write(lowering, receiver, appended_by(lowering, call, method))->appends = true;
     } else if (python && call->count && tc_word_in(method, "pop setdefault")) {
-        tc_note_write(lowering, tc_node_new(lowering, TC_NODE_INDEX, receiver, call->items[0]),
-                      NULL);
+        note_keyed_change(lowering, call,
+                          tc_node_new(lowering, TC_NODE_INDEX, receiver, call->items[0]));
     } else if (tc_word_in(method, python ? "clear pop remove sort reverse"
                                          : "splice pop shift sort reverse")) {
         tc_note_write(lowering, receiver, NULL)->appends = true;

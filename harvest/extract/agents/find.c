@@ -1,0 +1,235 @@
+/* The places where agents are made or changed. */
+#include <stdlib.h>
+
+#include "base/array.h"
+#include "harvest/extract/agents/adk.h"
+
+typedef struct {
+    tc_agents *agents;
+    tc_eval *eval;
+    const tc_node *site;   /* a call or a class, or what is written to */
+    const tc_write *write; /* or NULL */
+    bool uncalled;         /* it is read with the defaults of a function that nothing calls */
+    bool applied;          /* the write was to an agent */
+} search;
+
+static void keep_all(const search *s, const tc_agent_reading *reading, size_t first)
+{
+    for (size_t i = first; i < json_array_size(reading->found); i++)
+        tc_agents_keep(s->agents, s->eval, json_array_get(reading->found, i),
+                       s->uncalled || reading->needs);
+}
+
+/* Works the agent's own texts out again, to learn which `except` was passed over for them. */
+static void add_fallbacks(const search *s, json_t *record, const tc_value *value)
+{
+    tc_eval *eval = s->eval;
+    tc_agent_reading again = {eval, .record = json_pack("{s:[]}", "gaps")};
+    const tc_value *call, *text;
+
+    eval->generation++;
+    eval->passed_over = NULL;
+    for (uint32_t i = 0; s->site->kind == TC_NODE_CALL && i < s->site->count; i++)
+        if (s->site->items[i]->kind == TC_NODE_PAIR &&
+            tc_mentions(s->site->items[i]->left->text, "instruction prompt description"))
+            tc_evaluate(eval, s->site->items[i]->right, NULL);
+    if ((call = tc_agent_call(eval, value)))
+        tc_read_agent_member(&again, TC_STR("instruction"),
+                             tc_argument(eval, call, "instruction", SIZE_MAX));
+    json_decref(again.record);
+    again.record = record;
+    if (eval->passed_over && !json_object_get(record, "fallbacks") &&
+        (text = tc_sketch(eval, eval->passed_over)))
+        tc_agent_fallback(&again, text->text);
+}
+
+/* agent.tools.append(t), agent.instruction = text. What a text replaces is still scanned. */
+static void apply_write(const search *s, json_t *record)
+{
+    tc_agent_reading reading = {s->eval, json_array(), record};
+    tc_str key = s->write->target->text;
+    json_t *old = json_incref(json_object_getn(record, key.ptr, key.len));
+
+    tc_read_agent_member(&reading, key, tc_evaluate(s->eval, s->write->value, NULL));
+    if (json_is_string(old) &&
+        !tc_str_contains(tc_json_str(json_object_getn(record, key.ptr, key.len)),
+                         json_string_value(old)))
+        tc_agent_fallback(&reading, tc_json_str(old));
+    keep_all(s, &reading, 0);
+    json_decref(old);
+    tc_agent_reading_free(&reading);
+}
+
+static void search_site(const tc_node *place, void *context);
+
+static bool search_contexts(search *s, const tc_scope *needs)
+{
+    return needs && tc_contexts_each(s->eval, needs, search_site, s) > 0;
+}
+
+static void search_value(const tc_value *value, void *context)
+{
+    search *s = context;
+    const tc_value *call = tc_agent_call(s->eval, value);
+    tc_agent_reading top = {s->eval, call ? json_array() : NULL};
+    json_t *record = call ? tc_read_agent(&top, call) : NULL;
+
+    if (record && !search_contexts(s, top.needs) &&
+        (s->site->kind != TC_NODE_CLASS || !tc_str_is(tc_json_get_str(record, "name"), TC_HOLE))) {
+        record = tc_agents_keep(s->agents, s->eval, record, s->uncalled || top.needs);
+        keep_all(s, &top, 1);
+        s->applied = true;
+        if (record && s->write)
+            apply_write(s, record);
+        else if (record)
+            add_fallbacks(s, record, value);
+    }
+    tc_agent_reading_free(&top);
+}
+
+static void search_site(const tc_node *place, void *context)
+{
+    search *s = context;
+    bool uncalled = s->uncalled;
+    const tc_value *value;
+
+    if (place && tc_node_set_aside(place) && !tc_node_set_aside(s->site))
+        return;
+    s->uncalled |= tc_node_is(place, TC_NODE_FUNCTION);
+    value = tc_evaluate(s->eval, s->site, NULL);
+    if (s->site->kind == TC_NODE_CLASS)
+        value = tc_call(s->eval, value, &tc_empty_list, NULL);
+    if (value->kind != TC_VALUE_UNKNOWN || !search_contexts(s, value->needs))
+        tc_alternatives_each(s->eval, value, search_value, s);
+    s->uncalled = uncalled;
+}
+
+/* Most calls can be passed over without working out their arguments. */
+static bool may_make_agent(tc_eval *eval, const tc_node *site)
+{
+    tc_str name = site->kind == TC_NODE_CLASS ? site->text : tc_node_name(site->left);
+    const tc_value *callee;
+
+    if (site->kind == TC_NODE_CLASS)
+        return site->left->count && tc_users_of(eval->users, name)->count == 0;
+    if (site->kind != TC_NODE_CALL || name.len == 0)
+        return false;
+    if (tc_word_in(name, "clone model_copy"))
+        return true;
+    if (name.ptr[0] > 'Z' && !tc_node_keyed(site, "instruction sub_agents"))
+        return false;
+    callee = tc_evaluate(eval, site->left, NULL);
+    if (callee->kind == TC_VALUE_UNKNOWN)
+        return tc_node_keyed(site, "instruction sub_agents") != NULL;
+    return callee->kind != TC_VALUE_FUNCTION &&
+           tc_agent_call(eval, tc_call(eval, callee, &tc_open_list, NULL));
+}
+
+static void add_gap(tc_eval *eval, const tc_node *node, const char *what)
+{
+    tc_gap_add(&eval->project->files[node->scope->module->file].gaps, "line %u: %s",
+               (unsigned)node->line, what);
+}
+
+static void search_module(search *s, const tc_module *module)
+{
+    tc_eval *eval = s->eval;
+
+    for (size_t i = 0; i < module->notable.count && eval->steps_left; i++) {
+        s->site = module->notable.items[i];
+        if (may_make_agent(eval, s->site))
+            search_site(NULL, s);
+        else if (s->site->kind == TC_NODE_CALL &&
+                 tc_word_in(tc_node_name(s->site->left),
+                            "append_instructions GlobalInstructionPlugin"))
+            add_gap(eval, s->site, "text that is added to agents' instructions is not read");
+    }
+}
+
+static bool changes_agent(const tc_write *write)
+{
+    return tc_node_is(write->target, TC_NODE_MEMBER) && write->value &&
+           write->target->left->kind != TC_NODE_THIS &&
+           tc_word_in(write->target->text, TC_AGENT_TEXTS " " TC_AGENT_LISTS " system_instruction");
+}
+
+/* In the order of the code, so that the last text stands. */
+static void search_writes(search *s, const tc_module *module)
+{
+    const tc_write **writes = NULL;
+    size_t count = 0, cap = 0;
+
+    for (const tc_write *write = module->last_write; write; write = write->earlier) {
+        if (!changes_agent(write))
+            continue;
+        if (TC_RESERVE(writes, cap, count + 1))
+            writes[count++] = write;
+        else
+            s->eval->project->out_of_memory = true;
+    }
+    while (count > 0 && s->eval->steps_left) {
+        s->write = writes[--count];
+        s->site = s->write->target->left;
+        s->applied = false;
+        if (!tc_str_is(s->write->target->text, "system_instruction"))
+            search_site(NULL, s);
+        if (!s->applied && tc_mentions(s->write->target->text, "instruction"))
+            add_gap(s->eval, s->site, "an instruction that is set while the code runs is not read");
+    }
+    free(writes);
+}
+
+static bool has_key(tc_str text, const char *keys)
+{
+    for (tc_str line, key; tc_str_split(&text, '\n', &line);)
+        if (tc_str_split(&line, ':', &key) && tc_word_in(key, keys))
+            return true;
+    return false;
+}
+
+/* Other YAML has a name and an instruction too, such as a project's own settings for its code. */
+static void search_config(search *s, size_t file)
+{
+    tc_project *project = s->eval->project;
+    bool root = tc_str_starts(tc_path_name(tc_str_of(project->files[file].path)), "root_agent.");
+    tc_agent_reading top = {s->eval, json_array()};
+    tc_buf text = {0};
+
+    if (tc_project_text(&text, project, file) &&
+        (root || has_key(tc_buf_str(&text), "agent_class") ||
+         tc_str_contains(tc_buf_str(&text), "AgentConfig.json"))) {
+        const tc_value *call = tc_agent_config(s->eval, file);
+
+        if (call->kind != TC_VALUE_APPLIED || !tc_read_agent(&top, call)) {
+            project->files[file].is_source = true;
+            tc_gap_add(&project->files[file].gaps, "it cannot be read as an agent's configuration");
+        }
+        keep_all(s, &top, 0);
+    }
+    tc_agent_reading_free(&top);
+    tc_buf_free(&text);
+}
+
+void tc_find_agents(tc_agents *agents, tc_eval *eval, size_t file)
+{
+    tc_source_file *source = &eval->project->files[file];
+    const tc_slot *slot = &eval->project->slots[file];
+    bool config = tc_ends_in(tc_str_of(source->path), ".yaml .yml");
+    search s = {agents, eval};
+
+    if (!config && !(slot->has_agents && slot->module))
+        return;
+    tc_eval_restart(eval);
+    eval->follows_flow = true;
+    if (config) {
+        search_config(&s, file);
+    } else {
+        search_module(&s, slot->module);
+        search_writes(&s, slot->module);
+    }
+    eval->follows_flow = false;
+    if (eval->steps_left == 0) {
+        source->is_source = source->cut_short = true;
+        tc_gap_add(&source->gaps, "its agents are too costly to evaluate");
+    }
+}
