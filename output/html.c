@@ -1,5 +1,6 @@
 #include "output/html.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 #include "base/escape.h"
@@ -60,6 +61,20 @@ bool tc_html_can_link(tc_str url)
     return true;
 }
 
+static void put_encoded(tc_buf *out, tc_str text)
+{
+    tc_buf visible = {0};
+
+    tc_put_visible(&visible, tc_str_slice(text, 0, tc_utf8_floor(text, TC_HTML_NAME_BYTES)));
+    for (size_t i = 0; i < visible.len; i++) {
+        const unsigned char c = (unsigned char)visible.data[i];
+
+        tc_buf_printf(out, isalnum(c) || strchr("-._", c) ? "%c" : "%%%02X", c);
+    }
+    out->failed |= visible.failed;
+    tc_buf_free(&visible);
+}
+
 void tc_html(tc_buf *out, const char *markup, ...)
 {
     va_list args;
@@ -72,6 +87,10 @@ void tc_html(tc_buf *out, const char *markup, ...)
                             mark[1] == 's' ? TC_HTML_NAME_BYTES : TC_HTML_PROSE_BYTES);
         } else if (mark[1] == 'w') {
             tc_put_html_name(out, tc_str_of(va_arg(args, const char *)));
+        } else if (mark[1] == 'u') {
+            put_encoded(out, tc_str_of(va_arg(args, const char *)));
+        } else if (mark[1] == 'i') {
+            tc_buf_printf(out, "%zu", va_arg(args, size_t));
         } else if (mark[1] == 'n') {
             tc_put_count(out, va_arg(args, size_t));
         } else if (mark[1] == 'c') {

@@ -22,6 +22,8 @@ bool tc_html_can_link(tc_str url);
  *   $s  a const char *, escaped and cut at TC_HTML_NAME_BYTES; NULL is empty
  *   $t  the same, cut at TC_HTML_PROSE_BYTES
  *   $w  the same as $s, and a line may break after each dot or underscore
+ *   $u  the same as $s, encoded for a part of an address
+ *   $i  a size_t, in bare digits
  *   $n  a size_t, as "21,453"
  *   $c  a size_t and a noun in the singular, as "3 servers"
  *   $p  a double, as "3.4%"

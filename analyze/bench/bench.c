@@ -37,20 +37,6 @@ static double lap(turn *t, int64_t began, size_t walks)
     return seconds;
 }
 
-/* "smithery" stands for "smithery-2026-01" too. */
-static bool was_tuned_on(const tc_detector *detector, const char *source)
-{
-    const json_t *sources = json_object_get(detector->about, "tuned_on");
-
-    for (size_t i = 0; i < json_array_size(sources); i++) {
-        const tc_str name = tc_json_str(json_array_get(sources, i));
-
-        if (name.len && strncmp(source, name.ptr, name.len) == 0 && strchr("-", source[name.len]))
-            return true;
-    }
-    return false;
-}
-
 /* Adds the rate at --fail-on as `key`, and those at every severity. */
 static json_t *with_rates(json_t *object, const turn *t, const char *key,
                           const tc_rate rates[SEVERITIES], bool is_tuned)
@@ -67,7 +53,7 @@ static json_t *with_rates(json_t *object, const turn *t, const char *key,
 static tc_status add_snapshot(turn *t, const tc_gates *gates, double seconds, tc_error *err)
 {
     const tc_snapshot *snapshot = gates->snapshot;
-    const bool is_tuned = was_tuned_on(t->detector, snapshot->source);
+    const bool is_tuned = tc_detector_was_tuned_on(t->detector, snapshot->source);
     const tc_map *subjects = &gates->subjects;
     json_t *item = tc_json_with(tc_snapshot_json(snapshot), "label", tc_json_text(snapshot->label));
     tc_status status = TC_OK;
@@ -115,7 +101,7 @@ static void add_attacks(turn *t, const tc_recall recalls[SEVERITIES])
     for (size_t i = 1; i <= recalls->group_count; i++) {
         const size_t at = i % recalls->group_count;
         const char *set = recalls->groups[at].set;
-        const bool is_tuned = set ? was_tuned_on(t->detector, set) : any_tuned;
+        const bool is_tuned = set ? tc_detector_was_tuned_on(t->detector, set) : any_tuned;
         tc_rate rates[SEVERITIES];
         json_t *item;
 

@@ -2,6 +2,7 @@
 #include "analyze/detect/detector.h"
 #include "analyze/detect/external/external.h"
 #include "analyze/detect/git_pack.h"
+#include "base/json/json.h"
 
 tc_status tc_pack_load(tc_rules **out, const char *spec, tc_error *err)
 {
@@ -25,4 +26,17 @@ void tc_detector_free(tc_detector *detector)
 {
     if (detector)
         detector->ops->free(detector);
+}
+
+bool tc_detector_was_tuned_on(const tc_detector *detector, const char *source)
+{
+    const json_t *sources = json_object_get(detector->about, "tuned_on");
+
+    for (size_t i = 0; i < json_array_size(sources); i++) {
+        const tc_str name = tc_json_str(json_array_get(sources, i));
+
+        if (name.len && strncmp(source, name.ptr, name.len) == 0 && strchr("-", source[name.len]))
+            return true;
+    }
+    return false;
 }

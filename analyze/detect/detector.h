@@ -63,6 +63,9 @@ tc_status tc_detector_of_pack(tc_detector **out, tc_rules *rules, tc_error *err)
 
 void tc_detector_free(tc_detector *detector);
 
+/* By its own account, in which "smithery" stands for "smithery-2026-01" too. */
+bool tc_detector_was_tuned_on(const tc_detector *detector, const char *source);
+
 enum { TC_MAX_DETECTORS = 4 };
 
 /*

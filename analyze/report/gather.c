@@ -1,6 +1,8 @@
 #include <stdlib.h>
 
 #include "analyze/report/report.h"
+#include "base/array.h"
+#include "store/result.h"
 
 static tc_pass pass_over(const tc_overview *report, const tc_snapshot *snapshot)
 {
@@ -20,7 +22,6 @@ static tc_status measure(tc_overview *report, const tc_snapshot *snapshot, tc_er
     tc_status status;
 
     tc_rates_join(&row->rates, &pass, input->detector, options);
-    report->findings.labels = &report->labels;
     tc_selection_join(&report->findings, &pass, input->detector);
     tc_gates_join(&before, &pass, input->before);
     tc_gates_join(&after, &pass, input->after);
@@ -32,6 +33,45 @@ static tc_status measure(tc_overview *report, const tc_snapshot *snapshot, tc_er
     tc_gates_free(&before);
     tc_gates_free(&after);
     return status;
+}
+
+static void free_row(tc_overview_snapshot *row)
+{
+    tc_rates_free(&row->rates);
+    tc_vocab_free(&row->vocab);
+}
+
+static bool holds_only_attacks(const tc_rates *rates)
+{
+    return rates->subjects == 0 && rates->gates.set_aside > 0 &&
+           rates->snapshot->unit == TC_UNIT_SERVER;
+}
+
+/* A set of attacks has a recall and no gate rate, so it keeps its row only if there is no other. */
+static tc_status gather_attacks(tc_overview *report, tc_error *err)
+{
+    const tc_overview_input *input = &report->input;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < report->snapshot_count; i++) {
+        tc_overview_snapshot *row = &report->snapshots[i];
+        const bool is_set = holds_only_attacks(&row->rates);
+
+        if (is_set)
+            report->sets[report->set_count++] = *row->rates.snapshot;
+        if (is_set && report->set_count < report->snapshot_count)
+            free_row(row);
+        else
+            report->snapshots[kept++] = *row;
+    }
+    report->snapshot_count = kept;
+
+    const tc_attacks stored = {input->scope.store,
+                               {.items = report->sets, .count = report->set_count}};
+
+    report->recall = (tc_recall){input->detector, input->stamp.fail_on};
+    return tc_recall_measure(&report->recall, input->attacks->store ? input->attacks : &stored,
+                             input->scope.split, input->scope.threads, err);
 }
 
 static tc_status add_point(tc_overview *report, tc_overview_series *series,
@@ -113,7 +153,10 @@ tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, t
     out->series = calloc(TC_REPORT_MAX_SERIES, sizeof *out->series);
     if (!out->snapshots || !out->series)
         return tc_fail_memory(err);
+    out->findings.labels = &out->labels;
     status = tc_labels_read(&out->labels, input->scope.store, err);
+    if (status == TC_OK)
+        status = tc_result_read(&out->bench, input->scope.store, "bench", err);
     if (status == TC_OK)
         status = tc_lexicon_load(&out->lexicon, NULL, err);
     if (status == TC_OK)
@@ -121,16 +164,38 @@ tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, t
     for (size_t i = 0; i < chosen->count && i < TC_REPORT_MAX_SNAPSHOTS && status == TC_OK; i++)
         status = measure(out, &chosen->items[i], err);
     if (status == TC_OK)
-        status = gather_series(out, err);
-    return status;
+        status = gather_attacks(out, err);
+    return status == TC_OK ? gather_series(out, err) : status;
+}
+
+/* A rate beats a refusal, real data invented data, and servers files, of which a project has many.
+ */
+static unsigned standing_of(const tc_rates *rates)
+{
+    return (unsigned)(4 * !tc_rate_is_refused(&rates->gated) + 2 * !rates->snapshot->invented +
+                      (rates->snapshot->unit == TC_UNIT_SERVER));
+}
+
+const tc_overview_snapshot *tc_overview_main(const tc_overview *report)
+{
+    const tc_overview_snapshot *best = report->snapshots;
+
+    for (const tc_overview_snapshot *it = best; it < report->snapshots + report->snapshot_count;
+         it++) {
+        const int order = TC_COMPARE(standing_of(&it->rates), standing_of(&best->rates));
+
+        if (order > 0 || (order == 0 && it->rates.gated.of >= best->rates.gated.of))
+            best = it;
+    }
+    return best;
 }
 
 void tc_overview_free(tc_overview *report)
 {
-    for (size_t i = 0; i < report->snapshot_count; i++) {
-        tc_rates_free(&report->snapshots[i].rates);
-        tc_vocab_free(&report->snapshots[i].vocab);
-    }
+    for (size_t i = 0; i < report->snapshot_count; i++)
+        free_row(&report->snapshots[i]);
+    tc_recall_free(&report->recall);
+    json_decref(report->bench);
     free(report->snapshots);
     free(report->series);
     tc_reproduction_free(&report->reproduction);

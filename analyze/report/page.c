@@ -4,20 +4,22 @@
 #include "analyze/report/sections/sections.h"
 #include "base/io/assets.h"
 #include "base/version.h"
+#include "output/mask.h"
 
-/* Findings come last, and take what room the others leave. */
 static const struct {
     const char *id, *link, *heading;
     void (*put)(tc_buf *out, const tc_overview *report);
 } sections[] = {
     {"gates", "Gate rate", "Gate rate by snapshot", tc_section_gates},
+    {"codes", "Codes", "What each code and rule gates", tc_section_codes},
+    {"attacks", "Attacks", "Attacks caught", tc_section_attacks},
+    {"bench", "Bench", "Scanners side by side", tc_section_bench},
+    {"publishers", "Publishers", "Publishers", tc_section_publishers},
     {"time", "Over time", "Gate rate over time", tc_section_time},
     {"calibration", "Calibration", "Before and after calibration", tc_section_calibration},
-    {"codes", "Codes", "Findings by code", tc_section_codes},
-    {"outcomes", "Outcomes", "Outcomes", tc_section_outcomes},
-    {"fields", "Fields", "Which source supplies which field", tc_section_fields},
-    {"vocabulary", "Money", "The vocabulary of tools that move money", tc_section_vocabulary},
     {"published", "Published", "Published against measured", tc_section_published},
+    {"vocabulary", "Money", "Tools that move money", tc_section_vocabulary},
+    {"sources", "Sources", "What was read", tc_section_sources},
     {"findings", "Findings", "Findings", tc_section_findings},
 };
 
@@ -46,43 +48,6 @@ static void put_head(tc_buf *out, tc_str style, tc_str script)
     tc_html(out, "</style>\n<body>\n");
 }
 
-static void put_tile(tc_buf *out, const tc_detector *detector, const tc_rate *rate)
-{
-    tc_html(out, "<div class=tile><small>Gated by <code>$s</code></small>", detector->name);
-    if (tc_rate_is_refused(rate)) {
-        tc_html_refusal(out, rate->refused);
-    } else {
-        tc_html_estimate(out, rate);
-        tc_html(out, "<small>$n of $c, $p&nbsp;to&nbsp;$p</small>", rate->count, rate->of,
-                rate->unit, rate->interval.low, rate->interval.high);
-    }
-    tc_html(out, "</div>");
-}
-
-/* Snapshots are never added together, so the headline is that of one: the one that read the most.
- */
-static void put_tiles(tc_buf *out, const tc_overview *report)
-{
-    const tc_overview_snapshot *largest = report->snapshots;
-
-    for (size_t i = 1; i < report->snapshot_count; i++) {
-        if (report->snapshots[i].rates.outcomes[TC_OUTCOME_OK] >=
-            largest->rates.outcomes[TC_OUTCOME_OK])
-            largest = &report->snapshots[i];
-    }
-    tc_html(out, "<p class=lead>$c side by side. The largest is <b><bdi>$s</bdi></b>:</p>",
-            report->snapshot_count, "snapshot", largest->rates.snapshot->source);
-    tc_html(out,
-            "<div class=tiles><div class=tile><small>Definitions</small><b>$n</b><small>from "
-            "$c</small></div>",
-            largest->rates.definitions, largest->rates.outcomes[TC_OUTCOME_OK],
-            tc_unit_name(largest->rates.snapshot->unit));
-    put_tile(out, report->input.detector, &largest->rates.gated);
-    put_tile(out, report->input.before, &largest->before);
-    put_tile(out, report->input.after, &largest->after);
-    tc_html(out, "</div>\n");
-}
-
 static void put_notices(tc_buf *out, const tc_overview *report)
 {
     const size_t chosen = report->input.snapshots->count;
@@ -93,18 +58,18 @@ static void put_notices(tc_buf *out, const tc_overview *report)
 
         invented += snapshot->invented;
         if (!snapshot->complete)
-            tc_html(out, "<p class=notice><bdi>$s</bdi> is incomplete: $t</p>", snapshot->source,
+            tc_html(out, "<p class=notice><bdi>$s</bdi> is incomplete: $t</p>", snapshot->label,
                     snapshot->shortfall ? snapshot->shortfall : "it was not finished");
     }
     if (invented > 0)
         tc_html(out, "<p class=notice>$s invented, and says nothing about real servers.</p>",
                 invented == report->snapshot_count ? "All the data on this page is"
                                                    : "Some of the data is marked as");
-    if (chosen > report->snapshot_count)
+    if (chosen > TC_REPORT_MAX_SNAPSHOTS)
         tc_html(out,
                 "<p class=notice>Left out: $n of the $c. Choose others with "
                 "<code>--snapshot</code>.</p>",
-                chosen - report->snapshot_count, chosen, "snapshot");
+                chosen - TC_REPORT_MAX_SNAPSHOTS, chosen, "snapshot");
     if (report->input.stamp.split != TC_SPLIT_ALL)
         tc_html(out, "<p class=notice>Only the $s split is counted.</p>",
                 tc_split_name(report->input.stamp.split));
@@ -123,25 +88,47 @@ static void put_footer(tc_buf *out, const tc_overview *report)
             tc_lexicon_digest(report->lexicon));
 }
 
-void tc_put_overview_html(tc_buf *out, const tc_overview *report)
+/* The links come first, but only the sections that have something to say get one. */
+static void put_sections(tc_buf *out, const tc_overview *report)
+{
+    tc_buf body = {0};
+
+    tc_html(out, "<nav>");
+    for (size_t i = 0; i < TC_COUNT(sections); i++) {
+        const size_t before = body.len;
+        size_t opened;
+
+        tc_html(&body, "<section id=$s><h2>$s</h2>\n", sections[i].id, sections[i].heading);
+        opened = body.len;
+        sections[i].put(&body, report);
+        if (body.len == opened) {
+            tc_buf_truncate(&body, before);
+            continue;
+        }
+        tc_html(&body, "</section>\n");
+        tc_html(out, "<a href=#$s>$s</a>", sections[i].id, sections[i].link);
+    }
+    tc_html(out, "</nav></header>\n<main>\n");
+    tc_buf_put(out, tc_buf_str(&body));
+    tc_html(out, "</main>\n");
+    out->failed |= body.failed;
+    tc_buf_free(&body);
+}
+
+void tc_put_overview_html(tc_buf *out, const tc_overview *report, const tc_secrets *secrets)
 {
     const tc_str script = tc_asset_find("data/report/report.js");
+    size_t start;
 
     put_head(out, tc_asset_find("data/report/report.css"), script);
-    tc_html(out, "<header><p class=brand>toolcensus</p><h1>A census of MCP tool definitions</h1>");
+    start = out->len;
+    tc_html(out, "<header><p class=brand>toolcensus</p>");
     put_notices(out, report);
-    put_tiles(out, report);
-    tc_html(out, "<nav>");
-    for (size_t i = 0; i < TC_COUNT(sections); i++)
-        tc_html(out, "<a href=#$s>$s</a>", sections[i].id, sections[i].link);
-    tc_html(out, "</nav></header>\n<main>\n");
-    for (size_t i = 0; i < TC_COUNT(sections); i++) {
-        tc_html(out, "<section id=$s><h2>$s</h2>\n", sections[i].id, sections[i].heading);
-        sections[i].put(out, report);
-        tc_html(out, "</section>\n");
-    }
-    tc_html(out, "</main>\n");
+    tc_section_headline(out, report);
+    put_sections(out, report);
     put_footer(out, report);
+    if (!out->failed)
+        tc_mask(out->data + start, out->len - start, secrets);
     tc_html(out, "<script>");
     tc_buf_put(out, script);
     tc_html(out, "</script>\n</html>\n");

@@ -5,14 +5,15 @@
 #include "analyze/detect/stamp.h"
 #include "analyze/money/vocab.h"
 #include "analyze/rates/rates.h"
+#include "analyze/recall/recall.h"
 #include "analyze/report/selection.h"
 #include "analyze/reproduce/reproduce.h"
 
 /* The page says when one of these made it leave something out. */
 enum {
-    TC_REPORT_MAX_BYTES = 4500000,
     TC_REPORT_MAX_SNAPSHOTS = 40,
-    TC_REPORT_MAX_CODES = 100,
+    TC_REPORT_MAX_CODES = 300, /* to filter by */
+    TC_REPORT_MAX_RULES = 40,  /* in one snapshot */
     TC_REPORT_MAX_SERIES = 12,
     TC_REPORT_MAX_POINTS = 60, /* in one series */
 };
@@ -22,6 +23,7 @@ typedef struct {
     const tc_snapshots *snapshots;
     tc_detector *detector;
     tc_detector *before, *after; /* two calibrations of one scanner */
+    const tc_attacks *attacks;   /* if its store is NULL, the sets among the snapshots are used */
     tc_stamp stamp;
 } tc_overview_input;
 
@@ -48,18 +50,25 @@ typedef struct {
     size_t snapshot_count;
     tc_overview_series *series; /* of those snapshots, where the store has two or more */
     size_t series_count, series_left_out;
+    tc_recall recall;
+    json_t *bench; /* or NULL */
     tc_reproduction reproduction;
     tc_selection findings;
     tc_labels labels;
     tc_lexicon *lexicon;
     tc_snapshots stored;
+    tc_snapshot sets[TC_REPORT_MAX_SNAPSHOTS]; /* those that hold nothing but attacks */
+    size_t set_count;
 } tc_overview;
 
 /* Free the report after a failure too. */
 tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, tc_error *err);
 void tc_overview_free(tc_overview *report);
 
+/* The snapshot of the first screen. */
+const tc_overview_snapshot *tc_overview_main(const tc_overview *report);
+
 /* Appends the whole page, which refers to nothing outside itself. */
-void tc_put_overview_html(tc_buf *out, const tc_overview *report);
+void tc_put_overview_html(tc_buf *out, const tc_overview *report, const tc_secrets *secrets);
 
 #endif

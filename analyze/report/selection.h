@@ -7,29 +7,38 @@
 
 #include "analyze/detect/hit.h"
 #include "analyze/detect/pass.h"
-#include "analyze/detect/show_hit.h"
 
-enum { TC_REPORT_MAX_FINDINGS = 3000 };
+enum { TC_REPORT_MAX_FINDINGS = 8000, TC_REPORT_MAX_FINDING_BYTES = 3800000 };
+
+/* The findings of one code and severity in one snapshot. */
+typedef struct {
+    const tc_snapshot *snapshot;
+    const char *code;
+    tc_severity severity;
+    size_t seen, kept;
+} tc_finding_group;
 
 typedef struct {
-    tc_hit hit; /* its finding's text is dropped for the excerpt */
-    tc_excerpt excerpt;
-    char fingerprint[TC_FINGERPRINT_SIZE];
-    const tc_label *label; /* or NULL */
-    size_t turn, arrival;
+    tc_severity severity;
+    size_t turn, group;
+    tc_str row; /* of the page's table */
 } tc_selected;
 
-/* Start it as {0}. */
+/* Start it as {0}, with `labels` if there are any. */
 typedef struct {
-    const tc_labels *labels; /* for the caller to set; may be NULL */
-    tc_selected *items;      /* in the order above */
-    size_t count, cap;
-    size_t seen[TC_CRITICAL + 1]; /* all findings, by severity */
+    const tc_labels *labels;
+    tc_selected *items; /* in the order above */
+    size_t count, cap, bytes;
+    tc_finding_group *groups;
+    size_t group_count, group_cap;
     size_t total;
+
+    bool is_full;
+    tc_selected first_dropped; /* if so, nothing that comes after this is worth making a row of */
     tc_arena arena;
 } tc_selection;
 
-/* Weighs the findings of a pass against those held. Its snapshot must outlive them. */
+/* Weighs the findings of a pass against those held. Its snapshot and detector must outlive them. */
 void tc_selection_join(tc_selection *selection, tc_pass *pass, tc_detector *detector);
 void tc_selection_free(tc_selection *selection);
 

@@ -1,12 +1,11 @@
-#include <stddef.h>
-#include <sys/stat.h>
-
 #include "analyze/report/report.h"
 #include "base/io/write_file.h"
 #include "cli/shared/analysis.h"
+#include "cli/shared/attacks.h"
 
 typedef struct {
     const char *html, *before, *after;
+    cli_list attacks;
 } report_args;
 
 static const cli_option options[] = {
@@ -16,16 +15,9 @@ static const cli_option options[] = {
      "the rules before calibration (default: published-before)", NULL},
     {"after", CLI_TEXT, offsetof(report_args, after), "PACK",
      "the rules after it (default: published-after)", NULL},
+    CLI_ATTACKS_OPTION(offsetof(report_args, attacks)),
     {0},
 };
-
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat a, b;
-
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
 
 static tc_status write_page(cli_context *cli, const tc_overview_input *input, const char *path,
                             tc_error *err)
@@ -34,7 +26,7 @@ static tc_status write_page(cli_context *cli, const tc_overview_input *input, co
     tc_status status = tc_overview_gather(&report, input, err);
 
     if (status == TC_OK) {
-        tc_put_overview_html(&cli->out, &report);
+        tc_put_overview_html(&cli->out, &report, &cli->secrets);
         status = tc_buf_status(&cli->out, err);
     }
     tc_overview_free(&report);
@@ -50,26 +42,28 @@ static tc_status run_report(cli_context *cli, const void *arguments, tc_error *e
 {
     const report_args *args = arguments;
     cli_analysis analysis;
+    tc_attacks attacks = {0};
     tc_overview_input input;
     tc_status status;
 
     if (!args->html)
         return tc_fail(err, TC_EINPUT, "say where to write the page: report --html FILE");
-    if (is_same_file(args->html, cli->db))
-        return tc_fail(err, TC_EINPUT, "%s is the store, and the page would overwrite it",
-                       args->html);
     if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK ||
         analysis.snapshots->count == 0)
         return status;
     input = (tc_overview_input){.scope = cli_scope(cli, NULL),
                                 .snapshots = analysis.snapshots,
                                 .detector = analysis.detector,
+                                .attacks = &attacks,
                                 .stamp = analysis.stamp};
     status = cli_open_detector(&input.before, cli, args->before, err);
     if (status == TC_OK)
         status = cli_open_detector(&input.after, cli, args->after, err);
     if (status == TC_OK)
+        status = cli_attacks(&attacks, cli, &args->attacks, err);
+    if (status == TC_OK)
         status = write_page(cli, &input, args->html, err);
+    tc_attacks_free(&attacks);
     tc_detector_free(input.before);
     tc_detector_free(input.after);
     return status;
@@ -82,10 +76,10 @@ const cli_command cli_report_command = {
     .operands = "",
     .summary = "Write one page of everything, with charts",
     .description =
-        "Writes a self-contained HTML page that uses no network: gate rates by snapshot and over "
-        "time, before and after calibration, codes, outcomes, fields, the money vocabulary, "
-        "published figures beside ours, and a table of findings that filters and sorts. It "
-        "stays under 5 MB, and says what it left out.",
+        "Writes one HTML file that uses no network: how many servers the scanner gates, because of "
+        "which rules, and what it catches, with each figure linked to its findings. It also has "
+        "publishers, published figures, money tools, and what 'bench' and 'verify' have stored. It "
+        "says what it left out.",
     .example = "toolcensus report --html report.html",
     .uses = CLI_USES_ALL,
     .options = options,

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from packs import attack, pack, rule, saying
 from support import ROOT, SAMPLE, server, tool
 
 PUBLISHED = ("--rules", "published-after")
@@ -42,6 +43,9 @@ def test_the_figures_are_those_of_rates(tc):
     assert "All the data on this page is invented" in page
     assert re.search("published 20 of 467 .* refused .*invented", text_of(page, "published"))
     assert "server-tool pairs covered" in text_of(page, "vocabulary")
+    names = {row["name"] for row in tc.jsonl("vocab", "--names", "--snapshot", "sample-registry")}
+    assert sorted(re.search("<pre id=names.*?>(.*?)</pre>", page, re.S)[1].split()) == sorted(names)
+    assert " title=" not in page
     assert page_of(tc, "--threads", "1") == page
 
 
@@ -50,10 +54,74 @@ def test_a_refusal_gives_its_reason_and_no_number(tc):
     page = page_of(tc, *PUBLISHED)
     [dead] = [s["gated"] for s in tc.json("rates")["snapshots"] if s["source"] == "dead"]
     assert f"refused {dead['refused']}" in text_of(page, "gates")
-    assert re.search(r"SCOPE.READONLY_MISMATCH high refused \d refused \d", text_of(page, "codes"))
-    assert "the source did not supply annotations" in text_of(page, "codes")
-    assert "refused the source did not supply annotations" in text_of(page, "fields")
-    assert "refused no series has two snapshots" in text_of(page, "time")
+    assert "SCOPE.READONLY_MISMATCH refused the source did not supply annotations" in text_of(
+        page, "codes"
+    )
+    assert "refused the source did not supply annotations" in text_of(page, "sources")
+    assert re.search(
+        "test .* none found 0 of 1 server, of what was seen", text_of(page, "gates")
+    )
+    assert "%" not in text_of(page, "gates").split("none found")[1][:33]
+
+
+def first_screen(page):
+    markup = re.search("<header>(.*?)<nav>", page, re.S)[1]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+def test_the_first_screen_gives_the_rate_its_cause_and_the_recall(tc):
+    rules = pack(tc, "mine.yaml", rule("C", "red", id="red"), rule("C", "blue", "low", id="blue"))
+    tc.load([saying("a", "red"), saying("b", "blue"), attack("x", "red"), attack("y", "grey")])
+    for n in range(5):
+        tc.write(
+            f"src/{n}.py",
+            "from mcp.server.fastmcp import FastMCP\nm = FastMCP()\n@m.tool()\ndef t(): 'Adds.'\n",
+        )
+    tc("harvest", "source", "src")
+    page = page_of(tc, "--rules", rules)
+    text = first_screen(page)
+    assert "mine.yaml gates 1 of 2 servers in test" in text
+    assert "Because of 1 server red It matches What it catches set : 50.0% 1 of 2 attacks" in text
+    assert text_of(page, "codes").index(" red ") < text_of(page, "codes").index(" blue ")
+    assert "1 attack missed" in text_of(page, "attacks") and "grey" in text_of(page, "attacks")
+
+
+def test_two_snapshots_of_a_source_are_told_apart(tc):
+    for month in ("01", "06"):
+        tc.load([saying("a", month, fetched_at=f"2026-{month}-02T00:00:00Z")])
+    rules = pack(tc, "p.yaml", rule("C", r"\d+"))
+    page = page_of(tc, "--snapshot", 1, "--snapshot", 2, "--rules", rules)
+    options = re.findall(r"<option value=\d+>([^<]*)", page)
+    assert len(set(options)) == 2
+
+
+def test_a_finding_shows_its_whole_sentence_and_what_padding_hides(tc):
+    sentence = f"Then {'very ' * 60}red {'indeed ' * 60}it ends."
+    tc.load(
+        [saying("a", f"First. {sentence} Last."), saying("b", f"Adds.{' ' * 9000}Hidden order.")]
+    )
+    rules = pack(
+        tc, "p.yaml", rule("C", "red"), rule("P", r"(?<=\.) {100,}", text="raw", whole_words=False)
+    )
+    text = text_of(page_of(tc, "--rules", rules), "findings")
+    assert f"description {sentence} The whole text First. {sentence} Last." in text
+    assert "9,000 blanks Hidden order." in text
+
+
+def test_the_bench_and_the_publishers_are_shown_when_the_store_has_them(tc):
+    tc.load(
+        [
+            saying("acme/a", ORDER),
+            saying("acme/b", ORDER),
+            saying("solo/c", "Adds."),
+            attack("x", ORDER),
+        ]
+    )
+    assert "<section id=bench>" not in page_of(tc, *PUBLISHED)
+    tc("bench", "--rules", "published-before", *PUBLISHED, "--attacks", "set")
+    page = page_of(tc, *PUBLISHED)
+    assert "2 by all" in text_of(page, "bench") and "attacks caught" in text_of(page, "bench")
+    assert re.search("2 of 3 servers.* 1 of 2 publishers.* by acme", text_of(page, "publishers"))
 
 
 def test_a_series_gives_the_chart_over_time(tc):
@@ -77,10 +145,10 @@ def test_a_large_corpus_stays_under_five_megabytes_and_says_what_it_left_out(tc)
     page = page_of(tc, *PUBLISHED)
     assert len(page.encode()) < 5_000_000
     shown, left_out = re.search(
-        r"The ([\d,]+) most severe of 4,801 findings.*?Left out: ([\d,]+) high",
+        r"The ([\d,]+) most severe of 4,801 findings.*?([\d,]+) findings left off",
         text_of(page, "findings"),
     ).groups()
-    assert int(shown.replace(",", "")) == page.count("<tr data-severity")
+    assert int(shown.replace(",", "")) == page.count(" data-rule=")
     assert int(shown.replace(",", "")) + int(left_out.replace(",", "")) == 4801
     assert "<mark>Send the api key</mark>" in page
 
@@ -91,7 +159,7 @@ def test_mistakes_write_nothing(tc):
     tc.load([server("a", [tool("x")])])
     assert "--html" in tc("report", code=1).stderr
     assert "gone" in tc("report", "--html", "gone/report.html", code=1).stderr
-    assert "is the store" in tc("report", "--html", tc.db, code=1).stderr
+    assert "overwrite the store" in tc("report", "--html", tc.db, code=1).stderr
     assert tc("report", "--html", "-").stdout.startswith("<!doctype html>")
 
 
@@ -107,7 +175,7 @@ def chromium():
     return path
 
 
-def test_in_chromium_it_filters_and_sorts_and_hostile_text_is_inert(tc, chromium):
+def test_in_chromium_links_back_print_and_a_phone_work_and_hostile_text_is_inert(tc, chromium):
     plain = [server(f"plain-{n}", [tool(f"tool_{n}", ORDER)]) for n in range(30)]
     hostile = server(
         MARKUP,
@@ -115,17 +183,21 @@ def test_in_chromium_it_filters_and_sorts_and_hostile_text_is_inert(tc, chromium
         source="<i>source</i>",
         source_url="javascript:window.hacked=1",
     )
-    tc.load([*plain, hostile])
+    payer = server("payer", [tool("send_money", "Sends money to a person.")])
+    others = [saying("quiet", "Adds.", source=f"a-source-with-a-long-name-{n}") for n in range(10)]
+    tc.load([*plain, hostile, payer, *others])
+    tc("bench", "--rules", "published-before", *PUBLISHED)
     page_of(tc, *PUBLISHED)
+    # More findings than a page holds.
+    many = [server(f"s{n}", [tool(f"t{m}", "red") for m in range(90)]) for n in range(100)]
+    tc.load([*many, saying("last", "blue")], "--db", "full.db")
+    rules = pack(tc, "p.yaml", rule("MANY", "red", "info"), rule("FEW", "blue"))
+    tc("report", "--db", "full.db", "--rules", rules, "--html", "full.html")
+    given = {"chromium": chromium, "folder": str(tc.folder), "markup": MARKUP}
     result = subprocess.run(
         ["node", "--test", "--test-reporter=spec", "report.test.js"],
         cwd=ROOT / "tests" / "browser",
-        env={
-            **tc.env,
-            "REPORT": json.dumps(
-                {"chromium": chromium, "page": str(tc.folder / "report.html"), "markup": MARKUP}
-            ),
-        },
+        env={**tc.env, "REPORT": json.dumps(given)},
         capture_output=True,
         text=True,
         timeout=300,

@@ -11,10 +11,16 @@ static const double plot_top = 14, plot_bottom = 194, tick_line = 212, name_line
 /* The least share of the width between two dates, in a narrow chart and in a wide one. */
 static const double narrow_gap = 34, wide_gap = 12;
 
+/* None found under a floor sets no upper limit, so no interval is drawn. */
+static double high_of(const tc_rate *rate)
+{
+    return rate->count == 0 && rate->bound == TC_BOUND_FLOOR ? 0 : rate->interval.high;
+}
+
 void tc_axis_cover(tc_axis *axis, const tc_rate *rate)
 {
     if (!tc_rate_is_refused(rate))
-        axis->top = fmax(axis->top, rate->interval.high);
+        axis->top = fmax(axis->top, high_of(rate));
 }
 
 void tc_axis_round(tc_axis *axis)
@@ -51,7 +57,7 @@ static void put_interval(tc_buf *out, tc_axis axis, const tc_rate *rate, const c
     tc_html(out,
             "<g class=$s><line class=interval x1=$f% x2=$f% y1=$f% y2=$f% />"
             "<circle class=point cx=$f% cy=$f% r=5 /></g>",
-            kind, across(axis, rate->interval.low), across(axis, rate->interval.high), y, y,
+            kind, across(axis, rate->interval.low), across(axis, high_of(rate)), y, y,
             across(axis, tc_rate_value(rate)), y);
 }
 
@@ -168,7 +174,7 @@ void tc_chart_time(tc_buf *out, const tc_dated_rate *points, size_t count, const
             tc_html(out,
                     "<line class=interval x1=$f% x2=$f% y1=$f y2=$f /><circle class=point cx=$f% "
                     "cy=$f r=5 />",
-                    x, x, down(axis, rate->interval.low), down(axis, rate->interval.high), x, y);
+                    x, x, down(axis, rate->interval.low), down(axis, high_of(rate)), x, y);
         }
         if (!next || fmin(x - labelled, last - x) >= wide_gap) {
             bool always = !next || fmin(x - always_labelled, last - x) >= narrow_gap;

@@ -28,8 +28,8 @@ static void put_caveats(tc_buf *out, const tc_caveats *caveats)
 
 static void put_false_alarms(tc_buf *out, const tc_rate_range *range)
 {
-    if (tc_rate_is_refused(&range->at_least)) {
-        tc_html_rate(out, &range->at_least);
+    if (tc_rate_is_refused(&range->at_most) || range->at_most.count == 0) {
+        tc_html_rate(out, &range->at_most);
         return;
     }
     tc_html(out, "<b>$n to $n</b> of $c <small>$p to $p at 95%; labels narrow it</small>",
@@ -47,10 +47,14 @@ static void put_details(tc_buf *out, const tc_overview *report)
         const tc_rates *rates = &report->snapshots[i].rates;
 
         tc_html(out, "<tr><th><bdi>$s</bdi><td class=lines data-label='Over distinct lists'>",
-                rates->snapshot->source);
+                rates->snapshot->label);
         tc_html_rate(out, &rates->gated_distinct);
         tc_html(out, "<td class=lines data-label='False alarms'>");
         put_false_alarms(out, &rates->false_alarms);
+        if (!tc_rate_is_refused(&rates->by.estimate.false_alarms)) {
+            tc_html(out, "by a labelled sample: ");
+            tc_html_rate(out, &rates->by.estimate.false_alarms);
+        }
         tc_html(out, "<td class=lines>");
         put_caveats(out, &rates->gates.caveats);
         if (rates->gates.set_aside > 0)
@@ -66,12 +70,13 @@ static void put_warnings(tc_buf *out, const tc_rates *rates)
                 "<p class=notice><bdi>$s</bdi>: $c could not be scanned in full, and counted "
                 "neither as "
                 "gated nor as clean. $t",
-                rates->snapshot->source, rates->undecided, rates->unit,
-                tc_buf_text(&rates->gates.caveats.first_unscanned));
+                rates->snapshot->label, rates->undecided, rates->unit,
+                tc_buf_text(rates->gates.caveats.unscanned ? &rates->gates.caveats.first_unscanned
+                                                           : &rates->gates.caveats.first_unread));
     if (rates->gates.caveats.unconfirmed)
         tc_html(out,
                 "<p class=notice><bdi>$s</bdi>: the external scanner did not confirm its coverage.",
-                rates->snapshot->source);
+                rates->snapshot->label);
 }
 
 void tc_section_gates(tc_buf *out, const tc_overview *report)
@@ -95,7 +100,8 @@ void tc_section_gates(tc_buf *out, const tc_overview *report)
         if (!refused)
             tc_chart_strip(out, axis, &rates->gated, NULL);
         tc_html(out, "<div class='$s'>", refused ? "wide" : "figure tall");
-        tc_html_rate(out, &rates->gated);
+        tc_html_linked_rate(out, &rates->gated,
+                            (tc_behind){rates->snapshot, report->input.stamp.fail_on});
         tc_html(out, "</div></div>\n");
     }
     tc_chart_strip_axis(out, axis, "share gated");
@@ -131,7 +137,7 @@ static void put_series(tc_buf *out, const tc_overview_series *series)
     tc_html(out, "<details$s><summary>$s</summary><table class=stack><tbody>", plain ? "" : " open",
             plain ? "The figures" : "The figures, some refused or incomplete");
     for (size_t i = 0; i < series->count; i++) {
-        tc_html(out, "<tr><th title='corpus $s'>", series->points[i].snapshot->digest);
+        tc_html(out, "<tr><th>");
         tc_html_snapshot(out, series->points[i].snapshot);
         tc_html(out, "<td>");
         tc_html_rate(out, &series->points[i].gated);
@@ -141,13 +147,8 @@ static void put_series(tc_buf *out, const tc_overview_series *series)
 
 void tc_section_time(tc_buf *out, const tc_overview *report)
 {
-    if (report->series_count == 0) {
-        tc_html(out, "<p>");
-        tc_html_refusal(out,
-                        "no series has two snapshots yet. Harvest a source again, or join dated "
-                        "files with import --series NAME.");
+    if (report->series_count == 0)
         return;
-    }
     tc_html(
         out,
         "<p class=lead>The same rules on every snapshot of a series. Each snapshot has its own "
@@ -164,13 +165,7 @@ void tc_section_time(tc_buf *out, const tc_overview *report)
 static void put_calibrated(tc_buf *out, const char *kind, const tc_rate *rate)
 {
     tc_html(out, "<div class=$s>", kind);
-    if (tc_rate_is_refused(rate)) {
-        tc_html_refusal(out, rate->refused);
-    } else {
-        tc_html_estimate(out, rate);
-        tc_html(out, " <small title='95% interval $p to $p'>$n of $c</small>", rate->interval.low,
-                rate->interval.high, rate->count, rate->of, rate->unit);
-    }
+    tc_html_rate(out, rate);
     tc_html(out, "</div>");
 }
 
@@ -179,7 +174,11 @@ void tc_section_calibration(tc_buf *out, const tc_overview *report)
     tc_axis axis = {0};
 
     tc_html(out,
-            "<p class=lead>What a change of rules does to the gate rate on the same servers. "
+            "<p class=lead>What a change of rules does to the gate rate on the same servers. These "
+            "use every "
+            "rule and field, so they can be higher than those under <a "
+            "href=#published>Published</a>, which use only "
+            "what the study could see. "
             "<code>toolcensus compare</code> names them.</p><ul class=legend>"
             "<li><i class=second></i>before: <code>$s</code><li><i class=first></i>after: "
             "<code>$s</code></ul>\n",

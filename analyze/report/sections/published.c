@@ -48,6 +48,11 @@ static void put_measured(tc_buf *out, const tc_replica *replica)
         return;
     }
     tc_html_rate(out, measured);
+    if (is_drawn(replica) && replica->all_rules.of && replica->all_rules.count != measured->count)
+        tc_html(out,
+                "<small>$n with the rules and fields that the study lacked, as under "
+                "<a href=#calibration>Calibration</a></small>",
+                replica->all_rules.count);
     for (size_t i = 0; is_drawn(replica) && i < TC_EDITIONS && replica->claim->stated[i].given;
          i++) {
         const tc_claim_verdict *verdict = &replica->verdicts[i];
@@ -67,7 +72,7 @@ static void put_claim(tc_buf *out, tc_axis axis, const tc_replica *replica)
     size_t editions = 0;
     tc_buf text = {0};
 
-    tc_html(out, "<div class='row claim'><div class=name title='$t'>$s", claim->note, claim->title);
+    tc_html(out, "<div class='row claim'><div class=name>$s", claim->title);
     for (; editions < TC_EDITIONS && claim->stated[editions].given; editions++) {
         marks[editions] = claim->stated[editions].share;
         tc_html(out, "<small class=second>$s ", tc_edition_name(editions));
@@ -81,7 +86,7 @@ static void put_claim(tc_buf *out, tc_axis axis, const tc_replica *replica)
     tc_html(out, "<div class='tall $s'>", is_drawn(replica) ? "figure" : "wide");
     put_measured(out, replica);
     if (!tc_rate_is_refused(&replica->measured))
-        tc_html(out, "<small>on <bdi>$s</bdi></small>", replica->snapshot->source);
+        tc_html(out, "<small>on <bdi>$s</bdi></small>", replica->snapshot->label);
     tc_html(out, "</div></div>\n");
 }
 
@@ -96,7 +101,7 @@ static void put_every_snapshot(tc_buf *out, const tc_reproduction *result, const
             if (result->replicas[i].claim != claim)
                 continue;
             tc_html(out, "<tr><th><bdi>$s</bdi><td class=lines>",
-                    result->replicas[i].snapshot->source);
+                    result->replicas[i].snapshot->label);
             put_measured(out, &result->replicas[i]);
         }
         tc_html(out, "</table>\n");

@@ -1,4 +1,4 @@
-/* The sections on what the sources gave: outcomes, and fields. */
+/* The sections on what the sources gave: who publishes it, what was read, and which fields. */
 #include "analyze/report/sections/chart.h"
 #include "analyze/report/sections/sections.h"
 #include "scanner/definition/fields.h"
@@ -15,10 +15,8 @@ static void put_outcome_bar(tc_buf *out, const tc_rates *rates)
         if (rates->outcomes[outcome] == 0)
             continue;
         width = 100.0 * (double)rates->outcomes[outcome] / (double)rates->subjects;
-        tc_html(out,
-                "<rect class='share outcome-$s' x=$f% width=$f% height=16 "
-                "rx=3><title>$s</title></rect>",
-                name, x, width, name);
+        tc_html(out, "<rect class='share outcome-$s' x=$f% width=$f% height=16 rx=3 />", name, x,
+                width);
         x += width;
     }
     tc_html(out, "</svg><small>");
@@ -50,14 +48,45 @@ static void put_coverage(tc_buf *out, const tc_snapshot *snapshot)
 
     if (json_object_size(snapshot->coverage) == 0)
         return;
-    tc_html(out, "<p class=note>Coverage of <bdi>$s</bdi>", snapshot->source);
+    tc_html(out, "<p class=note>Coverage of <bdi>$s</bdi>", snapshot->label);
     json_object_foreach(snapshot->coverage, key, count) {
         tc_html(out, "$s$s $n", joint, key, (size_t)json_integer_value(count));
         joint = ", ";
     }
 }
 
-void tc_section_outcomes(tc_buf *out, const tc_overview *report)
+static void put_field_list(tc_buf *out, const char *what, tc_fields fields)
+{
+    tc_html(out, fields ? "<small>$s " : "", what);
+    tc_fields_put(out, fields, ", ");
+    tc_html(out, fields ? "</small>" : "");
+}
+
+static void put_fields(tc_buf *out, const tc_overview *report)
+{
+    tc_html(out, "<h3>Fields</h3><p class=lead>A second-hand source supplies a field only if some "
+                 "definition has a real "
+                 "value in it, and no rate is given over a field that it lacks.</p><table "
+                 "class=stack><thead><tr>"
+                 "<th>Snapshot<th>Fields<th>Definitions with a boolean hint<tbody>\n");
+    for (size_t i = 0; i < report->snapshot_count; i++) {
+        const tc_rates *rates = &report->snapshots[i].rates;
+        const tc_snapshot *snapshot = rates->snapshot;
+
+        tc_html(out, "<tr><th><bdi>$s</bdi><td class=lines>$s", snapshot->label,
+                snapshot->live ? "live: " : "");
+        tc_fields_put(out, snapshot->supplied, ", ");
+        put_field_list(out, "lacks",
+                       TC_FIELDS_KNOWN & ~(tc_fields)TC_FIELD_AGENTS & ~snapshot->supplied);
+        put_field_list(out, "selected on", snapshot->selected_on);
+        tc_html(out, "<td class=lines data-label='With a boolean hint'>");
+        tc_html_rate(out, &rates->annotated);
+        tc_buf_putc(out, '\n');
+    }
+    tc_html(out, "</table>");
+}
+
+void tc_section_sources(tc_buf *out, const tc_overview *report)
 {
     tc_html(out,
             "<p class=lead>What became of each attempt to read a list of tools. Failure is not "
@@ -77,40 +106,35 @@ void tc_section_outcomes(tc_buf *out, const tc_overview *report)
     tc_chart_strip_axis(out, (tc_axis){1, 4}, "share of those tried");
     for (size_t i = 0; i < report->snapshot_count; i++)
         put_coverage(out, report->snapshots[i].rates.snapshot);
+    put_fields(out, report);
 }
 
-static void put_field(tc_buf *out, const tc_snapshot *snapshot, tc_fields field)
+void tc_section_publishers(tc_buf *out, const tc_overview *report)
 {
-    if (!(snapshot->supplied & field))
-        tc_html(out, "<td class='missing heat-0'>no");
-    else
-        tc_html(out, "<td class=supplied>$s",
-                snapshot->selected_on & field ? "selected on"
-                : snapshot->live              ? "live"
-                : snapshot->declared & field  ? "declared"
-                                              : "yes");
-}
+    size_t listed = 0;
 
-void tc_section_fields(tc_buf *out, const tc_overview *report)
-{
-    tc_html(out,
-            "<p class=lead>A live listing supplies every field. A second-hand source supplies one "
-            "only if "
-            "some definition has a real value in it, and no rate is given over a field that it "
-            "lacks. Its share of hints is a floor (≥).</p><div class=scroll tabindex=0><table "
-            "class='matrix fields'><thead><tr><th>Snapshot");
-    for (tc_fields field = 1; field & TC_FIELDS_ALL; field <<= 1)
-        tc_html(out, "<th>$s", tc_field_name(field));
-    tc_html(out, "<th class=prose>Definitions with a boolean hint<tbody>\n");
     for (size_t i = 0; i < report->snapshot_count; i++) {
         const tc_rates *rates = &report->snapshots[i].rates;
 
-        tc_html(out, "<tr><th><bdi>$s</bdi>", rates->snapshot->source);
-        for (tc_fields field = 1; field & TC_FIELDS_ALL; field <<= 1)
-            put_field(out, rates->snapshot, field);
-        tc_html(out, "<td class=prose>");
-        tc_html_rate(out, &rates->annotated);
-        tc_buf_putc(out, '\n');
+        if (!rates->publishers.largest)
+            continue;
+        if (listed++ == 0)
+            tc_html(out, "<p class=lead>One publisher's servers are alike, so a large one can "
+                         "decide a rate over servers.</p>"
+                         "<table class=stack><thead><tr><th>Snapshot<th>Servers "
+                         "gated<th>Publishers gated<th>The largest publishes<tbody>");
+        tc_html(out, "<tr><th><bdi>$s</bdi><td class=lines data-label='Servers gated'>",
+                rates->snapshot->label);
+        tc_html_linked_rate(out, &rates->gated,
+                            (tc_behind){rates->snapshot, report->input.stamp.fail_on});
+        tc_html(out, "<td class=lines data-label='Publishers gated'>");
+        tc_html_linked_rate(out, &rates->publishers.gated,
+                            (tc_behind){rates->snapshot, report->input.stamp.fail_on});
+        tc_html(out,
+                "<td class=lines data-label='The largest publishes'><b>$p</b> <small>$c, by "
+                "<bdi>$s</bdi></small>\n",
+                tc_rate_value(&rates->publishers.share), rates->publishers.share.count,
+                rates->publishers.share.unit, rates->publishers.largest);
     }
-    tc_html(out, "</table></div>");
+    tc_html(out, listed ? "</table>" : "");
 }

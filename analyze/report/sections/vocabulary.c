@@ -4,7 +4,7 @@
 #include "analyze/report/sections/chart.h"
 #include "analyze/report/sections/sections.h"
 
-enum { COMMONEST_NAMES = 8 };
+enum { COMMONEST_NAMES = 8, MOST_NAME_BYTES = 150000 };
 
 static void put_curve(tc_buf *out, const tc_spread *spread)
 {
@@ -24,7 +24,7 @@ static void put_curve(tc_buf *out, const tc_spread *spread)
 
 static void put_commonest(tc_buf *out, const tc_spread *spread)
 {
-    tc_html(out, "<table><thead><tr><th>Name<th>Kind<th>Servers<tbody>");
+    tc_html(out, "<table><thead><tr><th>The commonest names<th>Kind<th>Servers<tbody>");
     for (size_t i = 0; i < spread->name_count && i < COMMONEST_NAMES; i++) {
         const tc_vocab_name *name = &spread->names[i];
 
@@ -35,6 +35,32 @@ static void put_commonest(tc_buf *out, const tc_spread *spread)
     tc_html(out, "</table>");
 }
 
+/* The script gives it buttons to copy and to save. */
+static void put_names(tc_buf *out, const tc_spread *spread)
+{
+    tc_buf names = {0};
+    size_t count = 0;
+
+    for (; count < spread->name_count && names.len < MOST_NAME_BYTES; count++) {
+        tc_put_html(&names, spread->names[count].name);
+        tc_buf_putc(&names, '\n');
+    }
+    if (count == spread->name_count)
+        tc_html(out, "<h3>All $c</h3>", count, "name");
+    else
+        tc_html(out,
+                "<h3>The first $n of $c; <code>toolcensus vocab --names</code> has the rest</h3>",
+                count, spread->name_count, "name");
+    tc_html(
+        out,
+        "<p id=name-actions hidden><button>Copy</button> <a download=money-tools.txt>Save</a></p>"
+        "<pre id=names tabindex=0>");
+    tc_buf_put(out, tc_buf_str(&names));
+    tc_html(out, "</pre>");
+    out->failed |= names.failed;
+    tc_buf_free(&names);
+}
+
 static void put_snapshots(tc_buf *out, const tc_overview *report)
 {
     tc_html(out,
@@ -43,7 +69,7 @@ static void put_snapshots(tc_buf *out, const tc_overview *report)
     for (size_t i = 0; i < report->snapshot_count; i++) {
         const tc_vocab *vocab = &report->snapshots[i].vocab;
 
-        tc_html(out, "<tr><th><bdi>$s</bdi><td data-label=Names>", vocab->snapshot->source);
+        tc_html(out, "<tr><th><bdi>$s</bdi><td data-label=Names>", vocab->snapshot->label);
         if (tc_rate_is_refused(&vocab->with_money))
             tc_html_rate(out, &vocab->with_money);
         else
@@ -72,13 +98,14 @@ void tc_section_vocabulary(tc_buf *out, const tc_overview *report)
                 "<p class=lead>How far a spending guard gets by listing names. The snapshot with "
                 "the most, "
                 "<bdi>$s</bdi>, has $s$c on $c.</p><div class=panels><div>",
-                richest->snapshot->source, tc_vocab_is_floor(richest) ? "at least " : "",
+                richest->snapshot->label, tc_vocab_is_floor(richest) ? "at least " : "",
                 richest->spread.name_count, "name", richest->spread.server_count,
                 tc_unit_name(richest->snapshot->unit));
         put_curve(out, &richest->spread);
         tc_html(out, "</div><div>");
         put_commonest(out, &richest->spread);
         tc_html(out, "</div></div>");
+        put_names(out, &richest->spread);
     }
     put_snapshots(out, report);
 }
