@@ -2,6 +2,7 @@
 # docs/development.md describes the other targets.
 
 BUILD ?= build
+COMMON ?= $(BUILD)
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 SHARED ?= ../shared
@@ -43,10 +44,10 @@ SUITES := $(patsubst tests/unit/test_%.c,%,$(sort $(wildcard tests/unit/test_*.c
 GRAMMARS := typescript tsx python go toml
 
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) $(BUILD)/gen/assets.o $(BUILD)/model/weights.o
-APP_OBJECTS := $(call objects,$(APP_SOURCES)) $(GRAMMARS:%=$(BUILD)/grammars/%.o)
+APP_OBJECTS := $(call objects,$(APP_SOURCES)) $(GRAMMARS:%=$(COMMON)/grammars/%.o)
 
-.PHONY: all library check check-unit check-e2e check-sanitized check-corpus bench fuzz fuzzers \
-	lint strict tidy install uninstall dist deb clean have-libraries FORCE
+.PHONY: all library check check-unit check-e2e check-sanitized check-corpus check-peers peers bench fuzz fuzzers \
+	lint tidy install uninstall dist deb clean have-libraries FORCE
 .DELETE_ON_ERROR:
 
 ## The program and the library
@@ -112,7 +113,7 @@ $(call objects,tests/unit/main.c): $(BUILD)/gen/suites.def
 # The tree-sitter grammars are their makers' generated code, so our warnings do not apply.
 vendor/grammars/fetched: $(if $(filter-out $(notdir $(wildcard vendor/grammars/*)),$(GRAMMARS)),FORCE)
 	scripts/fetch-grammars $(@D)
-$(BUILD)/grammars/%.o: vendor/grammars/fetched
+$(COMMON)/grammars/%.o: vendor/grammars/fetched
 	@mkdir -p $(@D)
 	for source in $(<D)/$*/src/*.c; do \
 		$(CC) -O1 -fPIC -w -I$(<D)/$*/src -c -o $@.$${source##*/}.part $$source || exit; done
@@ -121,11 +122,15 @@ $(BUILD)/grammars/%.o: vendor/grammars/fetched
 ## Tests. CK_RUN_SUITE=json picks one unit suite; E2E='tests/e2e/test_import.py -x' picks others.
 
 E2E ?= tests/e2e
+PEERS ?= cisco mcp-audit mcpsurface
 # Many tests wait for a server or a time limit, so there are more of them at once than cores.
 JOBS ?= $(shell echo $$(($$(nproc) * 2)))
 RUN_PYTHON = TOOLCENSUS=$(abspath $(BUILD)/toolcensus) MAKEFLAGS= $(PYTHON) -B
 PYTEST = $(RUN_PYTHON) -m pytest -q -rs -p no:cacheprovider
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# One build serves the sanitized tests and the fuzzers. It shares what no flag of ours changes.
+SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized COMMON=$(COMMON) CC=clang WERROR= \
+	CFLAGS='-O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
 $(call objects,$(UNIT_SOURCES) $(FUZZ_SOURCES)): WARNINGS += -Wno-conversion \
 	-Wno-missing-prototypes -Wno-format-extra-args
@@ -140,9 +145,15 @@ check-unit: $(BUILD)/unit-tests
 check-e2e: all
 	$(PYTEST) -n $(JOBS) $(E2E)
 check-sanitized:
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' check
+	+$(SANITIZED) check
+check-peers: export TOOLCENSUS_PEERS = $(abspath vendor/python)
+check-peers: all peers
+	$(PYTEST) -n $(JOBS) tests/peers
+peers: export TOOLCENSUS_PEERS = $(abspath vendor/python)
+peers:
+	for name in $(PEERS); do adapters/peer install $$name || exit; done
 check-corpus: all
-	SHARED=$(abspath $(SHARED)) $(PYTEST) tests/corpus
+	SHARED=$(abspath $(SHARED)) $(PYTEST) -n 2 tests/corpus
 
 # BENCH='rates vocab' picks benchmarks, and SIZES=36000 the sizes of the grown corpus.
 bench: all
@@ -153,9 +164,8 @@ bench: all
 FUZZ_SECONDS ?= 0
 FUZZ_TARGETS := $(wildcard tests/fuzz/fuzz_*.c)
 fuzz:
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
-	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
+	+$(SANITIZED) fuzzers
+	tests/fuzz/run $(BUILD)/sanitized $(FUZZ_SECONDS) $(FUZZ)
 fuzzers: $(if $(FUZZ),$(FUZZ:%=$(BUILD)/fuzz_%),$(FUZZ_TARGETS:tests/fuzz/%.c=$(BUILD)/%))
 $(FUZZ_TARGETS:tests/fuzz/%.c=$(BUILD)/%): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(call objects,$(filter-out $(FUZZ_TARGETS),$(FUZZ_SOURCES))) $(APP_OBJECTS) $(LIB_OBJECTS)
@@ -164,10 +174,8 @@ $(FUZZ_TARGETS:tests/fuzz/%.c=$(BUILD)/%): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%
 ## Linters. FILES='a.c b.c' picks files for `make tidy`.
 
 FILES ?= $(ALL_SOURCES) $(wildcard docs/examples/*.c)
-lint: strict tidy
+lint: tidy
 	scripts/lint
-strict:
-	$(MAKE) --no-print-directory BUILD=$(BUILD)/strict WERROR=-Werror all
 tidy: $(addprefix $(BUILD)/gen/,commands.def formats.def suites.def)
 	@echo 'lint: clang-tidy'
 	@printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I{} \

@@ -29,6 +29,7 @@ READERS = [
     "compare --before pack.yaml --after {external}",
     "rules try {pattern} --attacks attacks.jsonl",
     "reproduce --claims claims.yaml",
+    "bench --rules pack.yaml --rules {external} --attacks attacks.jsonl",
     "label --export -",
     "rules stats --rules pack.yaml",
     "drift",

@@ -36,7 +36,7 @@ def test_every_command_has_help_with_an_example_of_its_own(tc):
         (["rules"], "needs a second word"),
         (["--db", "x", "rates"], "options follow the command"),
         (["rates", "--snapshots", "x"], "did you mean --snapshot?"),
-        (["rates", "--format", "sarif"], "--format: 'sarif' is not one of text|json"),
+        (["rates", "--format", "sarif"], "--format: 'sarif' is not one of text|csv|"),
         (["rates", "--threads", "-1"], "--threads: '-1' is not a whole number"),
         (["rates", "--fail-on", "dire"], "'dire' is not one of"),
         (["rates", "--rules"], "--rules needs a value"),
