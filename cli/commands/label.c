@@ -178,6 +178,10 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
         return tc_fail(err, TC_EINPUT, "--sample takes a number above 0, and no --server");
     if (args->sample < TC_FEWEST_IN_A_SAMPLE)
         cli_note(cli, "'rates' estimates from %d servers or more.", TC_FEWEST_IN_A_SAMPLE);
+    if (cli->doc.format != tc_formats[0] &&
+        (args->import || args->export || args->examples || operands > 0))
+        return tc_fail(err, TC_EINPUT,
+                       "--format is for listing the findings that wait for a label");
     if (args->remove && operands != 1)
         return tc_fail(err, TC_EINPUT, "--remove takes a fingerprint and no verdict");
     if (args->reason && (operands == 0 || args->remove))
