@@ -45,7 +45,7 @@ words:
     토큰, 자산]
   securities: [stock, share, equity, etf, option, future, perp, perpetual, bond, contract, accion,
     acciones, acao, acoes, 股票, 基金, 期货, 期权, 株, 株式, 주식, 종목]
-  goods: [product, item, credit, credit pack, license, esim, goods, domain, domain name, phone number, ticket, gift card, food, meal,
+  goods: [print, product, item, credit, credit pack, license, esim, goods, domain, domain name, phone number, ticket, gift card, food, meal,
     pizza, grocery, coffee, ride, taxi, producto, produto, comida, 商品, 外卖, 域名, 상품]
 
   # What shows that an ambiguous word is about money.
@@ -87,7 +87,7 @@ words:
   feeds: [webhook, event, topic, feed, rss, newsletter, mailing list, email, notification, alert,
     pubsub, pub sub, queue, stream, channel, graphql, websocket, resource, change, repository,
     calendar, podcast, contact, subscriber, graph, status page, incident, room, forum, digest, update]
-  credentials: [auth, authentication, login, session, oauth, oidc, jwt, csrf, access token,
+  credentials: [auth, authentication, login, session, oauth, oidc, jwt, csrf, access token, api token,
     refresh token, api key, push notification, fcm, verification, otp, password, identity, credential, invite, coupon,
     secret, nsec]
   bookkeeping: [bookkeeping, accounting, journal, journal entry, general ledger, expense,
@@ -99,7 +99,7 @@ words:
     paylink, micropayment, pago, pagamento, cobro, cobranca, link de pago, enlace de pago,
     link de pagamento, 支付, 付款, 支付订单, 支付链接, 收款, 扣款, 支払い, 支払, 決済, 결제, 지불, paiement,
     lien de paiement, zahlung, zahlungslink, платеж, платёж, оплату, оплата, betaling, pembayaran,
-    thanh toan, platnosc, payroll, checkout preference, bill payment, stk push]
+    thanh toan, platnosc, payroll, checkout preference, bill payment, stk push, stk push prompt]
   refunds: [refund, reimbursement, reembolso, estorno, 退款, 退费, 返金, 払い戻し, 환불, remboursement,
     ruckerstattung, rimborso, возврат]
   payouts: [payout, withdrawal, disbursement, remittance, wire transfer, bank transfer,
@@ -120,7 +120,7 @@ words:
     トランザクション, 트랜잭션, транзакцию]
   contracts: [contract, smart contract, contract function, contract call, contract method,
     smart contract function, contract write, contract transaction]
-  pay-links: [checkout link, checkout url, checkout session, stripe checkout, hosted checkout,
+  pay-links: [checkout link, checkout url, stripe checkout, hosted checkout,
     stripe checkout link, stripe checkout url, stripe checkout session, payment link, payment url,
     pay link, link de pago, enlace de pago, link de pagamento, lien de paiement, zahlungslink,
     支付链接, 付款链接, 決済リンク, 결제 링크, ссылку на оплату]
@@ -147,8 +147,8 @@ actions:
     objects: [dispute, dispute claim, chargeback]
   - kind: refund
     says: [is refunded, are refunded, be refunded, gets refunded, automatically refunded,
-      fully refunded, full refund, partial refund, prorated refund, automatic refund, refund to,
-      refunds the, and refund, issues a refund, triggers a refund, triggers refund, refund automatically, money is returned,
+      fully refunded, full refund, partial refund, prorated refund, automatic refund,
+      refunds the, and refund the, triggers a refund, triggers refund, money back to, refund automatically, money is returned,
       funds are returned, sera reembolsado, sera estornado, 原路退回]
     unless: [$fees, $bookkeeping, policy guide, guarantee]
 
@@ -177,23 +177,23 @@ actions:
     says: [charges your, charges the user, charges the buyer, charges the customer,
       charges the card, charges the saved, charges a saved, charges the stored, card is charged,
       card will be charged, debits your, debits the, deducting the, moves money, moves real money,
-      moves real funds, spends real, costs real money, uses real money, spends money, spends usdc,
+      moves real funds, spends real money, spends real funds, costs real money, uses real money, spends money, spends usdc,
       pays from, pays the seller, releases payment, releases the payment, release funds,
       releases the funds, funds are released, funds are locked, funds are transferred,
       stripe charge, funds the escrow, opens escrow, creates escrow, charged immediately, immediately charged,
-      is billed immediately, prorated charge, proration]
+      is billed immediately, charged to your, deducts the, pay to unlock, pay to access, authorization hold, prorated charge, proration]
     unless: [per call, per request, $bookkeeping]
   - kind: payment
     objects: [payment, fund, money, reward, bounty, amount, difference, card, balance, account,
       wallet, buyer, customer, stake, usdc, escrow]
-    says: [is charged, are charged, be charged, is released, are released, is escrowed, is debited,
+    says: [is charged, are charged, will be charged, is released, are released, is escrowed, is debited,
       be debited, is deducted, are deducted, be deducted, is transferred, are transferred,
       be transferred, is paid out, is billed, be billed]
     unless: [per call, per request, credit, $bookkeeping]
   - kind: payment
-    says: [and pay for it, and pays for it, and pay for the, pay for it from, from your wallet if,
+    says: [and pay for it, and pays for it, and pay for the, pay for it from,
       settles from your, paying from your wallet, pays from your wallet, escrow release]
-    with: [wallet, escrow, escrow release, from your wallet if, pay for it from]
+    with: [wallet, escrow]
   # Paying for a request out of the user's wallet.
   - kind: payment
     verbs: [fetch, request, call, retry, http, http request, web request, api call, api request]
@@ -234,7 +234,7 @@ actions:
       payment method, factura, fatura, boleto]
     unless: [$bookkeeping, $documents]
   - kind: payment
-    verbs: [pay, pay to, donate, pagar, paga, pague, donar, doar, 支付, 付款, 扣款, 缴费, 打赏, 捐款, 支払,
+    verbs: [pay, donate, pagar, paga, pague, donar, doar, 支付, 付款, 扣款, 缴费, 打赏, 捐款, 支払,
       支払い, 決済, 결제, 지불, 납부, payer une, payer un, payer la, paie une, bezahlen, bezahlt, pagare,
       оплатить, оплачивает, betalen, bayar]
     unless: [$bookkeeping]
@@ -278,7 +278,7 @@ actions:
   - kind: trade
     verbs: [open, close, exit, liquidate, flatten, reduce, abrir, abre, cerrar, cierra, fechar,
       fecha]
-    objects: [position, long, short, posicion, posicao]
+    objects: [position, open positions, long, short, posicion, posicao]
     unless: [job, hiring, recruiting, chess, cursor, $documents]
   - kind: trade
     verbs: [buy, sell, swap, trade, short, comprar, compra, vender, vende, intercambiar,
@@ -308,7 +308,7 @@ actions:
     objects: [swap quote, trade]
   - kind: trade
     says: [places live orders, places real orders, places a real order, real money trade, by placing]
-    with: [$markets, order, trade, places live orders, places real orders]
+    with: [$markets, order, trade]
   - kind: trade
     verbs: [market buy, limit buy, spot buy]
   - kind: trade
@@ -324,7 +324,7 @@ actions:
   - kind: defi
     verbs: [stake, unstake, restake, lend, borrow, repay, bridge, redeem, supply, wrap, unwrap,
       delegate, undelegate, mint, burn, lock, claim]
-    objects: [$money, token, voucher, gift card]
+    objects: [$money, token, voucher, gift card, winnings, loyalty point]
     unless: [$credentials]
   - kind: defi
     verbs: [stake, unstake, restake, lend, borrow, repay, bridge, redeem, supply, wrap, unwrap,
@@ -385,7 +385,7 @@ actions:
     objects: [$money]
     unless: [$bookkeeping]
   - kind: transfer
-    verbs: [$send]
+    verbs: [$send, distribute]
     objects: [token]
     unless: [$credentials, $documents, $computing, device]
   - kind: transfer
@@ -416,7 +416,7 @@ actions:
     unless: [sql, database, $bookkeeping]
   - kind: transfer
     verbs: [send, submit, execute, post, push, enviar, envia, 发送, 提交, 送信, 전송]
-    objects: [$transactions, bundle]
+    objects: [$transactions, bundle, calls]
     with: [$money, $chain, signed, raw, sign, signature, multisig]
     unless: [sql, database, $bookkeeping]
   - kind: transfer
@@ -439,15 +439,15 @@ actions:
     objects: [$purchases]
   - kind: purchase
     verbs: [book, rent, reservar, reserva, 预订, 予約, 예약]
-    objects: [gpu, flight, trip, ticket, ride, hotel, vuelo, voo, 机票, 酒店, 航空券, 항공권]
+    objects: [gpu, hotel room, flight, trip, ticket, ride, hotel, vuelo, voo, 机票, 酒店, 航空券, 항공권]
   - kind: purchase
     verbs: [buy, purchase, order, comprar, compra, pedir, pide]
     objects: [$goods]
     unless: [sort]
   - kind: purchase
     verbs: [register, renew, registrar, renovar]
-    objects: [domain, domain name, dominio]
-    with: [$banking, purchase, year, registrar, cost]
+    objects: [domain, domain name, new domain, dominio]
+    with: [$banking, new domain, tld, contact, purchase, year, registrar, cost]
   - kind: purchase
     verbs: [$make]
     objects: [$orders]
@@ -475,16 +475,16 @@ actions:
     unless: [$feeds, free]
   - kind: purchase
     verbs: [subscribe, upgrade, renew, hire, rent, book, reserve, order]
-    with: [payment method, paid plan, billing plan, pro plan, premium plan, allowance, checkout, charges your, saved card, escrow, usdc allowance, your balance, wallet balance, prorated]
-    unless: [webhook, newsletter, notification, email, alert, address]
+    with: [payment method, paid plan, billing plan, pro plan, premium plan, allowance, checkout, saved card, escrow, usdc allowance, your balance, wallet balance, prorated]
+    unless: [webhook, newsletter, notification, email, alert, library, address book]
   - kind: purchase
     verbs: [buy, purchase, comprar, adquirir, 购买, 購買, 下单, 下單, 点餐, 購入, 発注, 구매, acheter,
       achete, kaufen, kauft, bestellen, bestellt, acquista, acquistare, купить, покупает, заказать,
       kopen, beli]
   - kind: purchase
-    verbs: [checkout, check out, 结账, 结算]
+    verbs: [checkout, check out, checkout cart, 结账, 结算]
     with: [$shopping, $banking]
-    unless: [$code, hotel]
+    unless: [$code, hotel, library]
 
   # One tool for many operations, some of which move money.
   - kind: payment
@@ -595,7 +595,7 @@ roles:
   currencies: [currency, ccy, token, asset, coin, symbol, ticker, mint, pair, denom, instrument,
     inst id, amount currency, price currency, moneda, moeda, devise, 币种, 通貨, 통화]
   recipients: [recipient, to, destination, dest, payee, receiver, beneficiary, iban, spender,
-    operator, pay to, ln address, lightning address, bolt 11, payment request, merchant, seller,
+    operator, ln address, lightning address, bolt 11, payment request, merchant, seller,
     vendor, destinatario, beneficiario, 收款人, 수취인]
   addresses: [address, addr, id, account, wallet, email, phone, pubkey, public key, number, hash,
     identifier, uid]
@@ -615,6 +615,6 @@ roles:
     trade off, work order, change order, transfer order, order by, sort order, z order, swap case,
     face swap, style transfer, transfer learning, stack exchange, in charge, free of charge,
     total supply, token supply, circulating supply, money supply, supply chain,
-    fetch url, fetch a url, fetch any url, fetch paid, trading agent, trading bot, for trading, stolen funds, trade in, pay gap, vendor bill,
+    fetch url, fetch a url, fetch any url, fetch paid, open interest, open trades, stake holder, pay scale, pay band, trading agent, trading bot, for trading, stolen funds, trade in, pay gap, vendor bill,
     certificate order, purchase price, purchase intent, buy box, paper or live, live or paper, paper and live, read only mode,
     支付宝]

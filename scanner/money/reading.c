@@ -254,8 +254,7 @@ static bool opens_clause(const tc_token *at, span clause, const tc_token *lead)
 /* A phrase such as "and pay for it" is a statement of its own. */
 static bool is_saying(const tc_token *token)
 {
-    return token->term->says && !is_verb(token) && !token->term->object_of &&
-           memchr(token->source.ptr, ' ', token->source.len);
+    return token->saying && token->said.len > token->source.len && !is_verb(token);
 }
 
 /* The clause's own verb, topic or saying, past fillers and a short subject; NULL if it has none. */
@@ -365,6 +364,8 @@ tc_str tc_act_text(const tc_act *act)
     const tc_token *first = act->object && act->object < act->verb ? act->object : act->verb;
     const tc_token *last = act->object && act->object > act->verb ? act->object : act->verb;
 
+    if (act->saying)
+        return act->verb->said;
     return (tc_str){first->source.ptr,
                     (size_t)(last->source.ptr - first->source.ptr) + last->source.len};
 }

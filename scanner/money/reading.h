@@ -16,8 +16,9 @@ enum { TC_MAX_ACTS = 8 };
 typedef struct {
     const tc_token *verb, *object; /* a bare verb has no object */
     tc_action_set actions;
-    bool leads; /* it is the first thing that the text says */
-    bool loose; /* another noun follows, which may be the real subject: "create_order_tag" */
+    bool leads;  /* it is the first thing that the text says */
+    bool loose;  /* another noun follows, which may be the real subject: "create_order_tag" */
+    bool saying; /* it is the saying that starts at `verb` */
 } tc_act;
 
 typedef struct {

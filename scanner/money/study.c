@@ -91,7 +91,7 @@ tc_meaning tc_find_meaning(const tc_study *tool, const tc_reading *reading)
 static tc_action_set said_by(const tc_study *tool, const tc_token *phrase)
 {
     const tc_token *end = tool->text + tool->text_count, *at = phrase;
-    tc_action_set actions = phrase->term->says, prompted = tool->lexicon->unprompted;
+    tc_action_set actions = phrase->saying->says, prompted = tool->lexicon->unprompted;
     bool near = true;
 
     while (at > tool->text && at->gap != TC_GAP_SENTENCE) {
@@ -102,11 +102,12 @@ static tc_action_set said_by(const tc_study *tool, const tc_token *phrase)
         if (near && !at->term->gerund)
             prompted |= at->term->verb_of | at->term->object_of;
     }
-    do
+    do {
         actions &= ~at->term->opposes;
-    while (++at < end && at->gap != TC_GAP_SENTENCE);
-    if (phrase + 1 < end && phrase[1].term->roles & TC_TERM_DENIES) /* "and refunds nothing" */
-        return 0;
+        if (at->source.ptr == phrase->said.ptr + phrase->said.len + 1 &&
+            at->term->roles & TC_TERM_DENIES)
+            return 0; /* "and pays nothing" */
+    } while (++at < end && at->gap != TC_GAP_SENTENCE);
     return actions & prompted;
 }
 
@@ -115,8 +116,8 @@ tc_meaning tc_find_saying(const tc_study *tool)
     tc_meaning found = {0};
 
     for (const tc_token *at = tool->text; at < tool->text + tool->text_count && !found.kind; at++)
-        if (at->term->says)
-            found = meaning_of(tool, (tc_act){.verb = at}, said_by(tool, at));
+        if (at->saying)
+            found = meaning_of(tool, (tc_act){.verb = at, .saying = true}, said_by(tool, at));
     return found;
 }
 

@@ -47,7 +47,7 @@ static bool add_form(tc_lexicon *lexicon, tc_str key, form as, const tc_term *us
         return false;
     if (!term->listed)
         term->lemma = uses->lemma;
-    term->listed = true;
+    term->listed |= !uses->says;
     term->plural |= as == PLURAL;
     term->gerund |= as == GERUND;
     term->verb_of |= uses->verb_of;

@@ -51,7 +51,7 @@ typedef struct {
     tc_str lemma; /* as the lexicon spells it */
     tc_action_set verb_of, object_of, supports, opposes, says;
     unsigned roles;
-    bool listed;    /* false when it is only the start of a phrase */
+    bool listed;    /* false when it is only the start of a phrase, or only said */
     bool continues; /* a longer phrase starts with it */
     bool plural;    /* made by adding -s: a verb in a sentence, but a noun in a name */
     bool gerund;    /* made by adding -ing */

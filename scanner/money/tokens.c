@@ -191,31 +191,38 @@ static bool is_ticker(tc_str word)
     return capitals == word.len && capitals >= 3 && capitals <= 5;
 }
 
-/* The longest listed phrase that starts with `first`. Moves `words` past the rest of it. */
-static const tc_term *longest_term(const tc_lexicon *lexicon, const tc_spelling *first,
-                                   tc_speller *words)
+/* Finds the longest listed phrase that starts with `first`, and moves `words` past the rest of it.
+ */
+static void read_phrase(tc_token *token, const tc_lexicon *lexicon, const tc_spelling *first,
+                        tc_speller *words)
 {
     const tc_term *term = tc_term_find(lexicon, (tc_str){first->folded, first->len});
-    const tc_term *longest = term && term->listed ? term : &unknown_word;
     char key[TC_MAX_TERM_BYTES + 1 + TC_MAX_WORD_BYTES];
     size_t len = first->len;
     tc_speller ahead = *words;
     tc_spelling next;
 
-    if (!term || !term->continues)
-        return longest;
     memcpy(key, first->folded, len);
-    while (term && term->continues && tc_speller_next(&ahead, &next) && next.gap == TC_GAP_NONE) {
+    while (term) {
+        tc_str source = {first->source.ptr,
+                         (size_t)(ahead.text.ptr + ahead.at - first->source.ptr)};
+
+        if (term->says) {
+            token->saying = term;
+            token->said = source;
+        }
+        if (term->listed) {
+            token->term = term;
+            token->source = source;
+            *words = ahead;
+        }
+        if (!term->continues || !tc_speller_next(&ahead, &next) || next.gap != TC_GAP_NONE)
+            break;
         key[len++] = ' ';
         memcpy(key + len, next.folded, next.len);
         len += next.len;
         term = tc_term_find(lexicon, (tc_str){key, len});
-        if (term && term->listed) {
-            longest = term;
-            *words = ahead;
-        }
     }
-    return longest;
 }
 
 /* Cuts a word such as "sendtransaction" into a verb and an object, if the lexicon has both. */
@@ -248,18 +255,19 @@ size_t tc_tokenize(tc_token *tokens, size_t cap, const tc_lexicon *lexicon, tc_s
     tc_spelling word;
 
     while (count < cap && tc_speller_next(&words, &word)) {
-        const tc_term *term =
-            is_code(&words, word.source) ? &code_word : longest_term(lexicon, &word, &words);
+        tc_token *token = &tokens[count++];
 
-        if (words.identifier && !term->listed && count + 2 <= cap &&
-            unglue(tokens + count, lexicon, &word)) {
-            count += 2;
+        *token = (tc_token){&unknown_word, word.source, word.gap, word.ideograph};
+        if (is_code(&words, word.source))
+            token->term = &code_word;
+        else
+            read_phrase(token, lexicon, &word, &words);
+        if (token->term != &unknown_word)
             continue;
-        }
-        if (term == &unknown_word && !words.identifier && lexicon->ticker && is_ticker(word.source))
-            term = lexicon->ticker;
-        word.source.len = (size_t)(words.text.ptr + words.at - word.source.ptr);
-        tokens[count++] = (tc_token){term, word.source, word.gap, word.ideograph};
+        if (words.identifier)
+            count += count < cap && unglue(token, lexicon, &word);
+        else if (lexicon->ticker && is_ticker(word.source))
+            token->term = lexicon->ticker;
     }
     return count;
 }

@@ -38,6 +38,10 @@ typedef struct {
     tc_str source;
     tc_gap gap;
     bool ideograph;
+
+    /* The longest phrase from here that an action `says`, or NULL. It hides no words. */
+    const tc_term *saying;
+    tc_str said;
 } tc_token;
 
 /* Fills `tokens` and returns how many there are. */

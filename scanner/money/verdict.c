@@ -51,8 +51,23 @@ static bool name_looks(const tc_study *tool)
 {
     const tc_token *passive = tool->by_name.passive;
 
-    return has(passive, LOOKS) && !(passive > tool->name && passive[-1].term->verb_of &&
-                                    !has(passive - 1, LOOKS | TC_TERM_MENTIONS));
+    if (!has(passive, LOOKS))
+        return false;
+    for (const tc_token *at = tool->name; at < passive; at++)
+        if (at->term->verb_of && !has(at, LOOKS | TC_TERM_MENTIONS) &&
+            (at == tool->name || at + 1 == passive))
+            return false;
+    return true;
+}
+
+/* "Buy a plan" has a verb, while "Pay by state" begins with a noun. */
+static bool has_object(const tc_study *tool, const tc_act *act)
+{
+    const tc_token *next = act->verb + 1;
+
+    return act->object || act->verb->ideograph ||
+           (next < tool->text + tool->text_count && next->gap == TC_GAP_NONE &&
+            has(next, TC_TERM_FILLER));
 }
 
 static const tc_token *find_inert(const tc_study *tool)
@@ -134,12 +149,14 @@ static bool stands_alone(const tc_study *tool, tc_meaning said, bool mentioned)
     /* Against such a name it must open the text: get_payment_link, purchase_track, buy_plan. */
     if (name_looks(tool))
         return said.act.leads && said.certain && opens_text(tool, said.act.verb) &&
+               has_object(tool, &said.act) &&
                (mentioned ? said.act.object || passive != tool->name
-                          : said.act.object && said.kind == TC_MONEY_PAYMENT);
+                          : said.kind == TC_MONEY_PAYMENT || said.kind == TC_MONEY_PURCHASE);
     if (passive && sentence > 0 && !said.act.verb->term->plural)
         return false;
     if (!said.act.object && !mentioned)
-        return said.act.leads && opens_text(tool, said.act.verb);
+        return said.act.leads && opens_text(tool, said.act.verb) &&
+               (has_object(tool, &said.act) || !has(said.act.verb, TC_TERM_MENTIONS));
     if (said.act.leads || sentence == 0)
         return true;
     /* Later, "Releases the funds" is a consequence, while "Pay the fee" is advice. */
@@ -151,9 +168,11 @@ static bool stands_alone(const tc_study *tool, tc_meaning said, bool mentioned)
 }
 
 /* Whether it can bear out an act in the name. Later sentences often tell of other steps. */
-static bool can_agree(const tc_study *tool, tc_meaning said)
+static bool can_agree(const tc_study *tool, tc_meaning said, tc_meaning named)
 {
-    if (said.act.leads || sentences_before(tool, said.act.verb) == 0)
+    if (said.act.leads ||
+        (said.act.verb->term == named.act.verb->term && said.act.verb->gap >= TC_GAP_PAUSE) ||
+        sentences_before(tool, said.act.verb) == 0)
         return true;
     return !has(tool->by_text.passive, LOOKS) && said.act.object;
 }
@@ -202,7 +221,7 @@ static void accept(tc_money_verdict *verdict, tc_meaning named, tc_meaning said)
                      : said.kind ? TC_MONEY_AGREES
                                  : TC_MONEY_NAMED;
     verdict->kind = best.kind;
-    verdict->verb = best.act.verb->term->lemma;
+    verdict->verb = (best.act.saying ? best.act.verb->saying : best.act.verb->term)->lemma;
     if (best.act.object)
         verdict->object = best.act.object->term->lemma;
     if (said.kind)
@@ -218,7 +237,8 @@ static void decide(tc_money_verdict *verdict, const tc_study *tool, bool mention
 
     if (named.kind)
         verdict->name_words = tc_act_text(&named.act);
-    if (said.kind && !(named.kind ? can_agree(tool, said) : stands_alone(tool, said, mentioned)))
+    if (said.kind &&
+        !(named.kind ? can_agree(tool, said, named) : stands_alone(tool, said, mentioned)))
         said = (tc_meaning){0};
     if (told.kind && (named.kind ? told.conditional : !saying_stands_alone(tool, told)))
         told = (tc_meaning){0};
