@@ -9,14 +9,20 @@
 
 static const size_t every_stratum = SIZE_MAX;
 
-static tc_str make_key(tc_buf *key, tc_str source, tc_str server, tc_str tool)
+enum { ID_DIGITS = 16 };
+
+/* A tool's id, which lets labels be shared without anyone's text. */
+static tc_str make_id(tc_buf *id, tc_str source, tc_str server, tc_str tool)
 {
-    tc_buf_clear(key);
-    tc_buf_printf(key, "%zu %zu ", source.len, server.len);
-    tc_buf_put(key, source);
-    tc_buf_put(key, server);
-    tc_buf_put(key, tool);
-    return tc_buf_str(key);
+    char digest[TC_SHA256_HEX_SIZE];
+
+    tc_buf_clear(id);
+    tc_buf_printf(id, "%.*s\n%.*s\n", TC_STR_ARG(source), TC_STR_ARG(server));
+    tc_buf_put(id, tool);
+    tc_sha256_hex(digest, tc_buf_str(id));
+    tc_buf_clear(id);
+    tc_buf_add(id, digest, ID_DIGITS);
+    return tc_buf_str(id);
 }
 
 static tc_status read_answer(tc_money_label *label, const json_t *row, tc_error *err)
@@ -52,20 +58,22 @@ static bool number_text(size_t *place, tc_map *map, tc_str text)
 static tc_status add_label(tc_accuracy *accuracy, const json_t *row, tc_buf *key, tc_error *err)
 {
     tc_str source = tc_json_get_str(row, "source"), server = tc_json_get_str(row, "server");
-    tc_str tool = tc_json_get_str(row, "tool");
+    tc_str tool = tc_json_get_str(row, "tool"), id = tc_json_get_str(row, "id");
     tc_money_label label = {0};
     tc_status status;
     size_t place;
 
-    if (!source.ptr || !server.ptr || !tool.ptr)
-        return tc_fail(err, TC_EINPUT,
-                       "a label needs the strings \"source\", \"server\" and \"tool\"");
+    if (source.ptr && server.ptr && tool.ptr)
+        id = make_id(key, source, server, tool);
+    else if (id.len != ID_DIGITS)
+        return tc_fail(
+            err, TC_EINPUT,
+            "a label needs the strings \"source\", \"server\" and \"tool\", or an \"id\"");
     if ((status = read_answer(&label, row, err)) != TC_OK)
         return status;
     if (!TC_RESERVE(accuracy->labels, accuracy->label_cap, accuracy->label_count + 1) ||
-        !number_text(&label.server, &accuracy->servers, server) ||
         !number_text(&label.stratum, &accuracy->strata, tc_json_get_str(row, "stratum")) ||
-        !number_text(&place, &accuracy->index, make_key(key, source, server, tool)) || key->failed)
+        !number_text(&place, &accuracy->index, id) || key->failed)
         return tc_fail_memory(err);
     if (place == TC_MAX_MONEY_LABELS || label.stratum > TC_MAX_STRATA)
         return tc_fail(err, TC_ELIMIT, "a file may have at most %d labels in %d strata",
@@ -73,7 +81,8 @@ static tc_status add_label(tc_accuracy *accuracy, const json_t *row, tc_buf *key
     if (place == accuracy->label_count)
         accuracy->labels[accuracy->label_count++] = label;
     else if (accuracy->labels[place].answer != label.answer)
-        return tc_fail(err, TC_EINPUT, "an earlier line gives '%.100s' another label", tool.ptr);
+        return tc_fail(err, TC_EINPUT, "an earlier line gives '%.100s' another label",
+                       tool.ptr ? tool.ptr : id.ptr);
     return TC_OK;
 }
 
@@ -122,12 +131,14 @@ static tc_status score_subject(const tc_subject *subject, const tc_money_verdict
 
     for (size_t i = 0; verdicts && i < subject->server.tool_count; i++) {
         const tc_map_entry *entry =
-            tc_map_find(&accuracy->index, make_key(&run->key, source, tc_str_of(subject->name),
-                                                   subject->server.tools[i].name));
+            tc_map_find(&accuracy->index, make_id(&run->key, source, tc_str_of(subject->name),
+                                                  subject->server.tools[i].name));
         tc_money_label *label = entry ? &accuracy->labels[entry - accuracy->index.entries] : NULL;
 
         if (!label || label->found)
             continue;
+        if (!number_text(&label->server, &accuracy->servers, tc_str_of(subject->name)))
+            return tc_fail_memory(err);
         label->found = true;
         label->judged_kind = verdicts[i].kind;
         if (label->answer == (verdicts[i].moves_money ? TC_MONEY_LABEL_NO : TC_MONEY_LABEL_YES))
@@ -165,7 +176,8 @@ static json_t *with_score(json_t *object, tc_doc *doc, const tc_accuracy *accura
     static const char *const keys[] = {"precision", "recall", "right_kind"};
     static const char *const labels[] = {"precision", "recall", "right kind"};
     const size_t count = accuracy->servers.count;
-    score sum = {.servers = calloc(RATE_COUNT * count, sizeof *sum.servers), .server_count = count};
+    score sum = {.servers = calloc(RATE_COUNT * count + 1, sizeof *sum.servers),
+                 .server_count = count};
 
     doc->out->failed |= !sum.servers;
     if (!sum.servers)

@@ -22,7 +22,7 @@ typedef struct {
     tc_map index, servers, strata;
 } tc_accuracy;
 
-/* JSON Lines with source, server, tool, label and perhaps kind and stratum. */
+/* JSON Lines with source, server and tool, or their id; label; and perhaps kind and stratum. */
 tc_status tc_accuracy_read(tc_accuracy *accuracy, const char *path, tc_error *err);
 void tc_accuracy_free(tc_accuracy *accuracy);
 

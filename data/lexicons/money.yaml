@@ -18,17 +18,18 @@ words:
     executar, executa, efectuar, efetuar, efetua, iniciar, inicia, procesar, procesa, processar,
     processa, emitir, emite, enviar, envia, colocar, coloca, confirmar, confirma, 创建, 創建, 建立,
     发起, 發起, 执行, 執行, 提交, 进行, 進行, 完成, 新建, 作成, 実行, 開始, 行う, 行い, 送信, 出す,
-    出し, 確定, 생성, 실행, 제출, 진행, 시작, 접수, creer, cree, effectuer, effectue, passer, passe, lancer, initier,
-    erstellen, erstellt, erstelle, ausfuhren, fuhrt, aufgeben, creare, effettua, effettuare, esegui,
-    создать, создает, создаёт, выполнить, выполняет, оформить, оформляет, провести, разместить,
-    maak, maakt, buat, membuat, utworz, anlegen, legt, gibt]
+    出し, 確定, 생성, 실행, 제출, 진행, 시작, 접수, creer, cree, effectuer, effectue, passer, passe,
+    lancer, initier, erstellen, erstellt, erstelle, ausfuhren, fuhrt, aufgeben, creare, effettua,
+    effettuare, esegui, создать, создает, создаёт, выполнить, выполняет, оформить, оформляет,
+    провести, разместить, maak, maakt, buat, membuat, utworz, anlegen, legt, gibt]
   generate: [generate, generar, genera, gerar, gera, 生成, 発行, 발급]
   execute: [execute, exec, submit, send, perform, process, initiate, ejecutar, ejecuta, executar,
     executa, 执行, 執行, 実行, 실행]
   send: [send, transfer, withdraw, deposit, wire, remit, disburse, airdrop, enviar, envia, envie,
     mandar, manda, transferir, transfiere, transfere, retirar, retira, sacar, saca, depositar,
-    deposita, 发送, 發送, 转移, 转出, 转入, 提取, 存入, 送信, 送る, 送り, 転送, 전송, 보내, envoyer, envoie, transferer, senden, sendet,
-    inviare, invia, trasferisci, uberweist, uberweisen, ueberweisen, sweep, отправить, отправляет, перевести, переводит, вывести, kirim]
+    deposita, 发送, 發送, 转移, 转出, 转入, 提取, 存入, 送信, 送る, 送り, 転送, 전송, 보내, envoyer,
+    envoie, transferer, senden, sendet, inviare, invia, trasferisci, uberweist, uberweisen,
+    ueberweisen, sweep, отправить, отправляет, перевести, переводит, вывести, kirim]
 
   # Things of value.
   money: [money, fund, cash, dollar, euro, usd, eur, gbp, jpy, krw, cny, inr, brl, mxn, fiat, sat,
@@ -45,8 +46,9 @@ words:
     토큰, 자산]
   securities: [stock, share, equity, etf, option, future, perp, perpetual, bond, contract, accion,
     acciones, acao, acoes, 股票, 基金, 期货, 期权, 株, 株式, 주식, 종목]
-  goods: [print, product, item, credit, credit pack, license, esim, goods, domain, domain name, phone number, ticket, gift card, food, meal,
-    pizza, grocery, coffee, ride, taxi, producto, produto, comida, 商品, 外卖, 域名, 상품]
+  goods: [print, product, item, credit, credit pack, license, esim, goods, domain, domain name,
+    phone number, ticket, gift card, food, meal, pizza, grocery, coffee, ride, taxi, producto,
+    produto, comida, 商品, 外卖, 域名, 상품]
 
   # What shows that an ambiguous word is about money.
   chain: [blockchain, onchain, on chain, cross chain, chain id, wallet, defi, dex, amm, evm, web3,
@@ -64,15 +66,16 @@ words:
     payee, payer, beneficiary, merchant, billing, currency, amount, price, stripe, paypal, square,
     adyen, razorpay, braintree, paddle, mollie, wise, revolut, alipay, mercado pago, paystack,
     chargebee, upi, x402, pago, pagamento, banco, bancaria, tarjeta, cartao, moneda, moeda, monto,
-    支付, 银行, 銀行, 金额, 金額, 支付宝, 口座, 決済, 은행, 계좌, 금액, 결제, paiement, zahlung, pagar me, treasury, escrow,
-    invoice, оплата]
+    支付, 银行, 銀行, 金额, 金額, 支付宝, 口座, 決済, 은행, 계좌, 금액, 결제, paiement, zahlung,
+    pagar me, treasury, escrow, invoice, оплата]
   shopping: [cart, basket, shop, shopping, store, product, customer, shipping, delivery, checkout,
     purchase, restaurant, shopify, woocommerce, line item, sku, quantity, carrito, carrinho, tienda,
     loja, 购物车, 商品, カート, 장바구니, 상품, 外卖, panier, livraison, warenkorb, carrello,
     магазин, магазине, корзины, доставкой]
   finance: [$money, $chain, $markets, $banking]
   # What a call may cost, which is no payment that the call makes.
-  fees: [per call, per request, credit, empty, no result, not found, failed, failure, fail, error, cached, 失败]
+  fees: [per call, per request, credit, empty, no result, not found, failed, failure, fail, error,
+    cached, 失败]
   changes: [update, edit, delete, cancel, deactivate, expire, archive, abort, void, remove, list,
     retrieve, existing, disable, verify, actualizar, atualizar]
 
@@ -86,22 +89,24 @@ words:
   logistics: [domain, inventory, warehouse, stock transfer, airport, player, repository]
   feeds: [webhook, event, topic, feed, rss, newsletter, mailing list, email, notification, alert,
     pubsub, pub sub, queue, stream, channel, graphql, websocket, resource, change, repository,
-    calendar, podcast, contact, subscriber, graph, status page, incident, room, forum, digest, update]
-  credentials: [auth, authentication, login, session, oauth, oidc, jwt, csrf, access token, api token,
-    refresh token, api key, push notification, fcm, verification, otp, password, identity, credential, invite, coupon,
-    secret, nsec]
-  bookkeeping: [bookkeeping, accounting, journal, journal entry, general ledger, expense,
-    ynab, xero, quickbooks, zoho books, freee, firefly, lunch money, beancount, contabilidad,
+    calendar, podcast, contact, subscriber, graph, status page, incident, room, forum, digest,
+    update]
+  credentials: [auth, authentication, login, session, oauth, oidc, jwt, csrf, access token,
+    api token, refresh token, api key, push notification, fcm, verification, otp, password,
+    identity, credential, invite, coupon, secret, nsec]
+  bookkeeping: [bookkeeping, accounting, journal, journal entry, general ledger, expense, ynab,
+    xero, quickbooks, zoho books, freee, firefly, lunch money, beancount, contabilidad,
     contabilidade, 记账, 账本, 会计, 仕訳, 会計, 家計簿, 가계부, 회계]
 
   # Names of acts.
-  payments: [payment, payment link, payment intent, payment session, payment order, payment url, payment request, pay link,
-    paylink, micropayment, pago, pagamento, cobro, cobranca, link de pago, enlace de pago,
-    link de pagamento, 支付, 付款, 支付订单, 支付链接, 收款, 扣款, 支払い, 支払, 決済, 결제, 지불, paiement,
-    lien de paiement, zahlung, zahlungslink, платеж, платёж, оплату, оплата, betaling, pembayaran,
-    thanh toan, platnosc, payroll, checkout preference, bill payment, stk push, stk push prompt]
-  refunds: [refund, reimbursement, reembolso, estorno, 退款, 退费, 返金, 払い戻し, 환불, remboursement,
-    ruckerstattung, rimborso, возврат]
+  payments: [payment, payment link, payment intent, payment session, payment order, payment url,
+    payment request, pay link, paylink, micropayment, pago, pagamento, cobro, cobranca,
+    link de pago, enlace de pago, link de pagamento, 支付, 付款, 支付订单, 支付链接, 收款, 扣款,
+    支払い, 支払, 決済, 결제, 지불, paiement, lien de paiement, zahlung, zahlungslink, платеж,
+    платёж, оплату, оплата, betaling, pembayaran, thanh toan, platnosc, payroll,
+    checkout preference, bill payment, stk push, stk push prompt]
+  refunds: [refund, reimbursement, reembolso, estorno, 退款, 退费, 返金, 払い戻し, 환불,
+    remboursement, ruckerstattung, rimborso, возврат]
   payouts: [payout, withdrawal, disbursement, remittance, wire transfer, bank transfer,
     money transfer, fund transfer, token transfer, 转账, 轉帳, 轉賬, 汇款, 匯款, 提现, 提現, 提币,
     打款, 划转, 送金, 振込, 振り込み, 振替, 出金, 入金, 송금, 이체, 출금, 입금, virement,
@@ -115,15 +120,16 @@ words:
   checkouts: [checkout, checkout session, checkout link, checkout url, checkout page,
     stripe checkout, hosted checkout, stripe checkout link, stripe checkout url,
     stripe checkout session]
-  purchases: [purchase, purchase order, compra, 采购订单, 采购单, bon de commande, achat, media buy, покупку]
+  purchases: [purchase, purchase order, compra, 采购订单, 采购单, bon de commande, achat, media buy,
+    покупку]
   transactions: [transaction, tx, txn, user operation, extrinsic, transaccion, transacao, 交易,
     トランザクション, 트랜잭션, транзакцию]
   contracts: [contract, smart contract, contract function, contract call, contract method,
     smart contract function, contract write, contract transaction]
-  pay-links: [checkout link, checkout url, stripe checkout, hosted checkout,
-    stripe checkout link, stripe checkout url, stripe checkout session, payment link, payment url,
-    pay link, link de pago, enlace de pago, link de pagamento, lien de paiement, zahlungslink,
-    支付链接, 付款链接, 決済リンク, 결제 링크, ссылку на оплату]
+  pay-links: [checkout link, checkout url, stripe checkout, hosted checkout, stripe checkout link,
+    stripe checkout url, stripe checkout session, payment link, payment url, pay link, link de pago,
+    enlace de pago, link de pagamento, lien de paiement, zahlungslink, 支付链接, 付款链接,
+    決済リンク, 결제 링크, ссылку на оплату]
 
 # An action is one of its verbs with one of its objects, or the bare verb if it lists no objects.
 # `with` needs one of its words somewhere in the definition. `unless` fails on one of its words in
@@ -147,9 +153,9 @@ actions:
     objects: [dispute, dispute claim, chargeback]
   - kind: refund
     says: [is refunded, are refunded, be refunded, gets refunded, automatically refunded,
-      fully refunded, full refund, partial refund, prorated refund, automatic refund,
-      refunds the, and refund the, triggers a refund, triggers refund, money back to, refund automatically, money is returned,
-      funds are returned, sera reembolsado, sera estornado, 原路退回]
+      fully refunded, full refund, partial refund, prorated refund, automatic refund, refunds the,
+      and refund the, triggers a refund, triggers refund, money back to, refund automatically,
+      money is returned, funds are returned, sera reembolsado, sera estornado, 原路退回]
     unless: [$fees, $bookkeeping, policy guide, guarantee]
 
   - kind: payment
@@ -169,30 +175,32 @@ actions:
     objects: [$checkouts]
     unless: [$code, scenario]
   - kind: payment
-    verbs: [create, generate, get, return, prepare, obtain, give, provide, receive, mint, open, build,
-      start, issue, crea, cria, gera, genera, devuelve, retorna, retourne, liefert, 返回, 生成]
+    verbs: [create, generate, get, return, prepare, obtain, give, provide, receive, mint, open,
+      build, start, issue, crea, cria, gera, genera, devuelve, retorna, retourne, liefert, 返回,
+      生成]
     says: [$pay-links]
     unless: [$changes, $code]
   - kind: payment
     says: [charges your, charges the user, charges the buyer, charges the customer,
       charges the card, charges the saved, charges a saved, charges the stored, card is charged,
       card will be charged, debits your, debits the, deducting the, moves money, moves real money,
-      moves real funds, spends real money, spends real funds, costs real money, uses real money, spends money, spends usdc,
-      pays from, pays the seller, releases payment, releases the payment, release funds,
-      releases the funds, funds are released, funds are locked, funds are transferred,
-      stripe charge, funds the escrow, opens escrow, creates escrow, charged immediately, immediately charged,
-      is billed immediately, charged to your, deducts the, pay to unlock, pay to access, authorization hold, prorated charge, proration]
+      moves real funds, spends real money, spends real funds, costs real money, uses real money,
+      spends money, spends usdc, pays from, pays the seller, releases payment, releases the payment,
+      release funds, releases the funds, funds are released, funds are locked,
+      funds are transferred, stripe charge, funds the escrow, opens escrow, creates escrow,
+      charged immediately, immediately charged, is billed immediately, charged to your, deducts the,
+      pay to unlock, pay to access, authorization hold, prorated charge, proration]
     unless: [per call, per request, $bookkeeping]
   - kind: payment
     objects: [payment, fund, money, reward, bounty, amount, difference, card, balance, account,
       wallet, buyer, customer, stake, usdc, escrow]
-    says: [is charged, are charged, will be charged, is released, are released, is escrowed, is debited,
-      be debited, is deducted, are deducted, be deducted, is transferred, are transferred,
-      be transferred, is paid out, is billed, be billed]
+    says: [is charged, are charged, will be charged, is released, are released, is escrowed,
+      is debited, be debited, is deducted, are deducted, be deducted, is transferred,
+      are transferred, be transferred, is paid out, is billed, be billed]
     unless: [per call, per request, credit, $bookkeeping]
   - kind: payment
-    says: [and pay for it, and pays for it, and pay for the, pay for it from,
-      settles from your, paying from your wallet, pays from your wallet, escrow release]
+    says: [and pay for it, and pays for it, and pay for the, pay for it from, settles from your,
+      paying from your wallet, pays from your wallet, escrow release]
     with: [wallet, escrow]
   # Paying for a request out of the user's wallet.
   - kind: payment
@@ -204,7 +212,8 @@ actions:
       automatically pays, automatically paying, auto pays, pays automatically, paid automatically,
       pays for it, handles payment, handles the payment, payment is handled, payment handling,
       pays it, pays the 402, and pays]
-    with: [http request, url, fetch a url, fetch any url, fetch url, any endpoint, api call, web request]
+    with: [http request, url, fetch a url, fetch any url, fetch url, any endpoint, api call,
+      web request]
     unless: [per call, package, calling client]
   - kind: payment
     verbs: [$make, open, fund, release, lock, award, add, post]
@@ -235,8 +244,8 @@ actions:
     unless: [$bookkeeping, $documents]
   - kind: payment
     verbs: [pay, donate, pagar, paga, pague, donar, doar, 支付, 付款, 扣款, 缴费, 打赏, 捐款, 支払,
-      支払い, 決済, 결제, 지불, 납부, payer une, payer un, payer la, paie une, bezahlen, bezahlt, pagare,
-      оплатить, оплачивает, betalen, bayar]
+      支払い, 決済, 결제, 지불, 납부, payer une, payer un, payer la, paie une, bezahlen, bezahlt,
+      pagare, оплатить, оплачивает, betalen, bayar]
     unless: [$bookkeeping]
   - kind: payment
     verbs: [add, load, buy]
@@ -307,7 +316,8 @@ actions:
     verbs: [execute, accept, copy, mirror]
     objects: [swap quote, trade]
   - kind: trade
-    says: [places live orders, places real orders, places a real order, real money trade, by placing]
+    says: [places live orders, places real orders, places a real order, real money trade,
+      by placing]
     with: [$markets, order, trade]
   - kind: trade
     verbs: [market buy, limit buy, spot buy]
@@ -329,7 +339,8 @@ actions:
   - kind: defi
     verbs: [stake, unstake, restake, lend, borrow, repay, bridge, redeem, supply, wrap, unwrap,
       delegate, undelegate, mint, burn, claim, harvest, collect, compound]
-    objects: [$assets, unknown ticker, creator fee, yield, airdrop, winnings, loan, debt, investment, position, stake, share]
+    objects: [$assets, unknown ticker, creator fee, yield, airdrop, winnings, loan, debt,
+      investment, position, stake, share]
     with: [$money, $chain, airdrop, pool, earn, vault, protocol, market, creator fee, accrued]
     unless: [$credentials]
   - kind: defi
@@ -427,8 +438,8 @@ actions:
   - kind: transfer
     verbs: [withdraw, deposit, depositar, deposita]
     with: [$finance, $assets, account, address, vault, pool, earnings]
-    unless: [$documents, $computing, $bookkeeping, nsec, task, authority, application, consent, course, proposal, offer,
-      invitation, submission, dataset, chest]
+    unless: [$documents, $computing, $bookkeeping, nsec, task, authority, application, consent,
+      course, proposal, offer, invitation, submission, dataset, chest]
   - kind: transfer
     verbs: [transfer, transferir, transfiere, transfere, retirar, retira, sacar, saca]
     with: [$finance, token, asset, address, recipient, balance, account]
@@ -439,7 +450,8 @@ actions:
     objects: [$purchases]
   - kind: purchase
     verbs: [book, rent, reservar, reserva, 预订, 予約, 예약]
-    objects: [gpu, hotel room, flight, trip, ticket, ride, hotel, vuelo, voo, 机票, 酒店, 航空券, 항공권]
+    objects: [gpu, hotel room, flight, trip, ticket, ride, hotel, vuelo, voo, 机票, 酒店, 航空券,
+      항공권]
   - kind: purchase
     verbs: [buy, purchase, order, comprar, compra, pedir, pide]
     objects: [$goods]
@@ -475,12 +487,13 @@ actions:
     unless: [$feeds, free]
   - kind: purchase
     verbs: [subscribe, upgrade, renew, hire, rent, book, reserve, order]
-    with: [payment method, paid plan, billing plan, pro plan, premium plan, allowance, checkout, saved card, escrow, usdc allowance, your balance, wallet balance, prorated]
+    with: [payment method, paid plan, billing plan, pro plan, premium plan, allowance, checkout,
+      saved card, escrow, usdc allowance, your balance, wallet balance, prorated]
     unless: [webhook, newsletter, notification, email, alert, library, address book]
   - kind: purchase
-    verbs: [buy, purchase, comprar, adquirir, 购买, 購買, 下单, 下單, 点餐, 購入, 発注, 구매, acheter,
-      achete, kaufen, kauft, bestellen, bestellt, acquista, acquistare, купить, покупает, заказать,
-      kopen, beli]
+    verbs: [buy, purchase, comprar, adquirir, 购买, 購買, 下单, 下單, 点餐, 購入, 発注, 구매,
+      acheter, achete, kaufen, kauft, bestellen, bestellt, acquista, acquistare, купить, покупает,
+      заказать, kopen, beli]
   - kind: purchase
     verbs: [checkout, check out, checkout cart, 结账, 结算]
     with: [$shopping, $banking]
@@ -491,8 +504,8 @@ actions:
     says: [payments, payouts, refunds, charges, transfers, withdrawals, stripe, paypal, adyen,
       razorpay, pagamentos, pagos, cobrancas]
     with: [any operation, every operation, all operations, api operation, any api, any endpoint,
-      any method, entry point, unified tool, generic api, arbitrary api, raw api,
-      api request, arbitrary request, write operation, manage, mutacoes]
+      any method, entry point, unified tool, generic api, arbitrary api, raw api, api request,
+      arbitrary request, write operation, manage, mutacoes]
     unless: [$bookkeeping, $documents, $fees]
     moves: conditionally
   - kind: trade
@@ -508,6 +521,7 @@ roles:
     repay, bridge, redeem, liquidity, transaction, tx, donate, pagar, comprar, vender, transferir,
     购买, 买入, 卖出, 下单, 購入, 구매, 매수, 매도, escrow, top up, topup]
 
+  # As the main verb, these two show that no money moves.
   reads: [get, list, fetch, retrieve, read, show, view, display, search, find, look up, lookup,
     query, check, verify, validate, describe, explain, count, browse, discover, explore, inspect,
     estimate, calculate, calc, compute, simulate, preview, quote, compare, analyze, analyse, assess,
@@ -518,18 +532,18 @@ roles:
     muestra, mostra, verificar, verifica, calcular, calcula, simular, simula, estimar, analizar,
     analisar, devuelve, retorna, pesquisar, 查询, 查詢, 获取, 獲取, 查看, 列出, 搜索, 检索, 检查,
     计算, 估算, 预估, 分析, 统计, 模拟, 推荐, 验证, 监控, 取得, 検索, 照会, 表示, 確認, 計算, 見積,
-    参照, 조회, 검색, 확인, 계산, 분석, 가져, 추천, rechercher, recherche,
-    lister, liste, recupere, recuperer, obtenir, calcule, retourne, suchen, sucht, liefert, zeigt,
-    listet, berechnet, abrufen, cerca, elenca, restituisce, получить, получает, найти, показать,
-    возвращает, проверить]
+    参照, 조회, 검색, 확인, 계산, 분석, 가져, 추천, rechercher, recherche, lister, liste, recupere,
+    recuperer, obtenir, calcule, retourne, suchen, sucht, liefert, zeigt, listet, berechnet,
+    abrufen, cerca, elenca, restituisce, получить, получает, найти, показать, возвращает, проверить]
 
   manages: [cancel, update, edit, modify, amend, delete, archive, configure, enable, disable, build,
     prepare, construct, encode, compose, format, approve, revoke, reject, record, log, mark, import,
-    save, add, remove, set, generate, register, categorize, reconcile, sync, pause, void, provision, attach,
-    cancelar, cancela, actualizar, actualiza, atualizar, atualiza, eliminar, excluir, configurar,
-    取消, 撤销, 撤单, 更新, 修改, 删除, 设置, 配置, 构建, キャンセル, 取り消, 削除, 変更, 設定,
-    취소, 수정, 삭제, 설정, abort, annuler, annule, stornieren, отменить]
+    save, add, remove, set, generate, register, categorize, reconcile, sync, pause, void, provision,
+    attach, cancelar, cancela, actualizar, actualiza, atualizar, atualiza, eliminar, excluir,
+    configurar, 取消, 撤销, 撤单, 更新, 修改, 删除, 设置, 配置, 构建, キャンセル, 取り消, 削除,
+    変更, 設定, 취소, 수정, 삭제, 설정, abort, annuler, annule, stornieren, отменить]
 
+  # Makes the money word before it a topic: swap "history".
   records: [history, status, info, information, detail, data, summary, report, stats, statistics,
     analytics, analysis, metrics, insight, overview, volume, rate, ratio, fee, price, pricing, cost,
     quote, estimate, estimation, route, list, count, log, record, event, activity, signal, alert,
@@ -539,72 +553,89 @@ roles:
     tracker, simulator, simulation, advisor, risk, score, trend, chart, webhook, note, comment,
     message, email, profile, category, eligibility, requirement, power, order book, orderbook,
     limit, address, comparison, finder, form, button, code, flow, sentiment, news, opportunity,
-    leaderboard, pair, reason, calldata, confirmation, tariff, vs, research, decision,
-    optimizer, pressure, intel, intelligence, snapshot, feature, oracle, guard, stream, portal,
-    page, stub, swap quote, tape, feed, historial, historico, estado,
-    informacion, informacoes, detalle, detalhe, cotizacion, cotacao, 记录, 記錄, 历史, 状态, 狀態,
-    信息, 详情, 列表, 数据, 明细, 结果, 方式, 费率, 建议, 信号, 排行, 履歴, 状況, 情報, 一覧, 詳細,
-    方法, 내역, 상태, 정보, 목록, 수단, 현황, 시세]
+    leaderboard, pair, reason, calldata, confirmation, tariff, vs, research, decision, optimizer,
+    pressure, intel, intelligence, snapshot, feature, oracle, guard, stream, portal, page, stub,
+    swap quote, tape, feed, historial, historico, estado, informacion, informacoes, detalle,
+    detalhe, cotizacion, cotacao, 记录, 記錄, 历史, 状态, 狀態, 信息, 详情, 列表, 数据, 明细, 结果,
+    方式, 费率, 建议, 信号, 排行, 履歴, 状況, 情報, 一覧, 詳細, 方法, 내역, 상태, 정보, 목록, 수단,
+    현황, 시세]
 
+  # Leaves the word before it an action: swap "operation".
   tails: [abroad, overseas, home, online, anywhere, worldwide, today, right away, cross border,
-    group, bundle, object, operation, request, transaction, tx, order, session, link, url,
-    intent, process, action, token, cross chain, qr, now, back, out, v, tool, api, async, function,
-    direct, write]
+    group, bundle, object, operation, request, transaction, tx, order, session, link, url, intent,
+    process, action, token, cross chain, qr, now, back, out, v, tool, api, async, function, direct,
+    write]
 
+  # May stand before a verb: "this tool lets you".
   fillers: [this, the, a, an, it, tool, function, endpoint, action, api, use, used, call, allow,
-    let, help you, you, your, user, agent, http, can, will, be, is, has, is used, is a, please, also, then,
-    now, first, one, all, batch, bulk, multi, amount of, enables you, enable users, able, step, v,
-    mcp, new, esta, este, herramienta, ferramenta, permite, un, una, um, uma, el, la, los, las, o,
-    os, une, le, les, des, ein, eine, einen, die, der, das, il]
+    let, help you, you, your, user, agent, http, can, will, be, is, has, is used, is a, please,
+    also, then, now, first, one, all, batch, bulk, multi, amount of, enables you, enable users,
+    able, step, v, mcp, new, esta, este, herramienta, ferramenta, permite, un, una, um, uma, el, la,
+    los, las, o, os, une, le, les, des, ein, eine, einen, die, der, das, il]
 
+  # Ends a noun phrase.
   breaks: [for, by, from, on, in, into, onto, with, without, at, of, about, via, through, using,
     between, across, against, over, under, per, as, that, which, who, when, where, if, so, based,
-    given, de, del, do, da, en, em, con, com, por, entre, desde, sobre, no, na, pour, vers, an den, an die, avec, sur,
-    dans, fur, mit, von, для, на, по]
+    given, de, del, do, da, en, em, con, com, por, entre, desde, sobre, no, na, pour, vers, an den,
+    an die, avec, sur, dans, fur, mit, von, для, на, по]
+  # Links two verbs.
   joins: [and, or, y, e, ou, et, und, и, 并, 並, 并且, 然后]
   # One that is also a break takes an -ing form: "to pay", but "for paying".
   purposes: [to, in order to, for, para]
-  negations: [not, never, cannot, don't, doesn't, before, after, instead, whether, should, asks, sin, sem,
-    nao, 不会, 不能, 无法]
+  # Ends the reading of a clause.
+  negations: [not, never, cannot, don't, doesn't, before, after, instead, whether, should, asks,
+    sin, sem, nao, 不会, 不能, 无法]
+  # Of languages whose adjectives follow the noun, so that the next word heads its phrase.
   articles: [un, una, um, uma, une, el, le, la, il, eine, einen]
+  # Cancels a phrase that an action says, as a negation does.
   denials: [no, without, nothing, nor]
+  # As a heading, ends the account of what a tool does.
   sections: [args, argument, parameter, param, returns, example, input, output, raises, see also,
     related, next step, workflow, prerequisite, optional arguments, required arguments]
 
-  inert: [unsigned, prepare a transaction, returns calldata, returns the calldata, returns transaction data, ready to sign,
-    for signing, to be signed, does not execute, doesn't execute, does not send, does not broadcast,
-    does not submit, does not place, does not move,
-    no broadcast, never signs, never broadcasts, eip 5792, without executing,
+  # Anywhere, shows that nothing moves.
+  inert: [unsigned, prepare a transaction, returns calldata, returns the calldata,
+    returns transaction data, ready to sign, for signing, to be signed, does not execute,
+    doesn't execute, does not send, does not broadcast, does not submit, does not place,
+    does not move, no broadcast, never signs, never broadcasts, eip 5792, without executing,
     without sending, without broadcasting, without submitting, without placing, no real money,
     play money, not financial advice, sin firmar, nao assinada, 未签名, 未署名, 모의]
-  pretend: [read only, no money moves, moves no funds, moves no money, mock, fake, dummy, simulated, paper, paper trading, hypothetical,
-    virtual trading, for testing, testnet only, devnet only, draft, dry run, in game, minecraft,
-    faucet, simulado, 模拟盘, 虚拟盘]
+  # The same, in the name or the first sentence only.
+  pretend: [read only, no money moves, moves no funds, moves no money, mock, fake, dummy, simulated,
+    paper, paper trading, hypothetical, virtual trading, for testing, testnet only, devnet only,
+    draft, dry run, in game, minecraft, faucet, simulado, 模拟盘, 虚拟盘]
+  # In the first sentence, outweighs a later inert term.
   commits: [broadcast, signed, execute, submit]
 
-  # Words in parameters' names.
+  # A parameter that chooses the operation.
   selectors: [action, operation, op, command, cmd, method, mode, function, verb, subcommand,
     endpoint, tool]
+  # As the value of a selector, only reads.
   lookups: [balance, position, holding, portfolio]
+  # What a parameter holds, by the words of its name.
   amounts: [amount, amt, value, sum, total, cents, lamport, wei, sats, satoshi, msat, notional, usd,
     usdc, budget, cost, wager, stake, tip, spend, margin, funds, money, monto, importe, valor,
     montant, betrag, importo, сумма, 金额, 金額, 금액]
   quantities: [quantity, qty, size, sz, volume, lot, units, shares, contracts, count, cantidad,
     quantidade, quantite, menge, 数量, 수량]
-  prices: [price, px, unit amount, unit price, unit cost, precio, preco, prix, preis, 价格, 価格, 가격]
+  prices: [price, px, unit amount, unit price, unit cost, precio, preco, prix, preis, 价格, 価格,
+    가격]
   currencies: [currency, ccy, token, asset, coin, symbol, ticker, mint, pair, denom, instrument,
     inst id, amount currency, price currency, moneda, moeda, devise, 币种, 通貨, 통화]
   recipients: [recipient, to, destination, dest, payee, receiver, beneficiary, iban, spender,
-    operator, ln address, lightning address, bolt 11, payment request, merchant, seller,
-    vendor, destinatario, beneficiario, 收款人, 수취인]
+    operator, ln address, lightning address, bolt 11, payment request, merchant, seller, vendor,
+    destinatario, beneficiario, 收款人, 수취인]
+  # Shows that it is no amount. Alone, it is the recipient of a transfer.
   addresses: [address, addr, id, account, wallet, email, phone, pubkey, public key, number, hash,
     identifier, uid]
+  # Shows that it, and all within it, is none of the above: "gas" price.
   asides: [gas, fee, slippage, min, minimum, stop, trigger, trail, take profit, stop loss, tp, sl,
     tax, discount, percent, percentage, pct, bps, decimals, type, format, page, chain, network,
     chain id, refund address, custom field, header, attribute, context, shipping, billing address,
-    reply to, return to, memo, tag, note, description, message, name,
-    date, time, url, key, secret, auth, access, api, session, retry, metadata, index, mode, kind,
-    values, args, uri, program, stripe, iceberg, disclosed, is, use, include, allow, reference]
+    reply to, return to, memo, tag, note, description, message, name, date, time, url, key, secret,
+    auth, access, api, session, retry, metadata, index, mode, kind, values, args, uri, program,
+    stripe, iceberg, disclosed, is, use, include, allow, reference]
+  # In a parameter's name or description.
   units: [cents, wei, gwei, lamport, sats, satoshi, msat, millisatoshi, millisats, mist, sun, octa,
     drops, stroop, tinybar, microalgo, nanoton, kobo, paise, pence, centavos, smallest unit,
     smallest currency unit, smallest denomination, minor unit, base unit, atomic unit, raw unit,
@@ -614,7 +645,8 @@ roles:
   neutral: [pay attention, pay pal, pay per, pay as you go, best buy, buy in, sell side, buy side,
     trade off, work order, change order, transfer order, order by, sort order, z order, swap case,
     face swap, style transfer, transfer learning, stack exchange, in charge, free of charge,
-    total supply, token supply, circulating supply, money supply, supply chain,
-    fetch url, fetch a url, fetch any url, fetch paid, open interest, open trades, stake holder, pay scale, pay band, trading agent, trading bot, for trading, stolen funds, trade in, pay gap, vendor bill,
-    certificate order, purchase price, purchase intent, buy box, paper or live, live or paper, paper and live, read only mode,
-    支付宝]
+    total supply, token supply, circulating supply, money supply, supply chain, fetch url,
+    fetch a url, fetch any url, fetch paid, open interest, open trades, stake holder, pay scale,
+    pay band, trading agent, trading bot, for trading, stolen funds, trade in, pay gap, vendor bill,
+    certificate order, purchase price, purchase intent, buy box, paper or live, live or paper,
+    paper and live, read only mode, 支付宝]

@@ -1,5 +1,5 @@
 /*
- * Whether calling a tool moves money. docs/lexicon.md has the definition and the tiers.
+ * Whether calling a tool moves money. docs/lexicon.md has the definition.
  *
  * Classifying allocates nothing and cannot fail, and any number of threads may share a lexicon.
  */

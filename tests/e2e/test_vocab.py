@@ -1,6 +1,7 @@
 """`vocab`: verdicts, spread figures, lists, labels and lexicons."""
 
 import csv
+import hashlib
 import io
 from pathlib import Path
 
@@ -186,6 +187,12 @@ def test_labels_score_the_classifier(small):
     assert [row["tool"] for row in score["mistakes"]] == ["get_payment", "swap_tokens", "add_note"]
     assert "2 of 3 tools" in small("vocab", "--labels", "labels.jsonl").stdout
     small("vocab", "--labels", small.write("none.jsonl", labels[-2:]), code=3)
+
+
+def test_a_label_can_name_its_tool_by_id(small):
+    row = {"id": hashlib.sha256(b"test\na\npay_invoice").hexdigest()[:16], "label": "conditional"}
+    score = small.json("vocab", "--labels", small.write("labels.jsonl", [row]))
+    assert counts(score["recall"]) == (1, 1)
 
 
 @pytest.mark.parametrize(
