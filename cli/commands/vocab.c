@@ -47,6 +47,11 @@ static const char *guard_command(const vocab_args *args)
     return tc_str_starts(tc_str_of(args->guard), "exec:") ? args->guard + strlen("exec:") : NULL;
 }
 
+static bool has_target(const cli_context *cli, const vocab_args *args)
+{
+    return args->target || cli->operands.count > 0;
+}
+
 static tc_status check_usage(const cli_context *cli, const vocab_args *args, tc_error *err)
 {
     const char *const paths[] = {args->lexicon, args->labels, args->guard, args->target};
@@ -62,7 +67,10 @@ static tc_status check_usage(const cli_context *cli, const vocab_args *args, tc_
         return tc_fail(err, TC_EINPUT, "--union needs --names");
     if (args->match != TC_MATCH_DEFAULT && (!args->guard || guard_command(args)))
         return tc_fail(err, TC_EINPUT, "--match needs --guard with a list");
-    if (args->target && (cli->snapshot_names.count > 0 || cli->split != TC_SPLIT_ALL))
+    if (cli->before_dashes > 0)
+        return tc_fail(err, TC_EINPUT, "to read '%s', put --target before it",
+                       cli->operands.items[0]);
+    if (has_target(cli, args) && (cli->snapshot_names.count > 0 || cli->split != TC_SPLIT_ALL))
         return tc_fail(
             err, TC_EINPUT,
             "--snapshot and --split choose from the store, which --target does not read");
@@ -99,11 +107,12 @@ static tc_status show(tc_money_job *job, const vocab_args *args, inputs *given, 
 static tc_status choose_snapshots(tc_money_job *job, tc_targets *target, cli_context *cli,
                                   const vocab_args *args, tc_error *err)
 {
-    tc_status status = args->target ? cli_targets(target, cli, &args->targets, args->target, err)
-                                    : cli_snapshots(&job->snapshots, cli, err);
+    tc_status status = has_target(cli, args)
+                           ? cli_targets(target, cli, &args->targets, args->target, err)
+                           : cli_snapshots(&job->snapshots, cli, err);
 
     job->scope = cli_scope(cli, NULL);
-    if (status != TC_OK || !args->target)
+    if (status != TC_OK || !has_target(cli, args))
         return status;
     job->snapshots = &target->snapshots;
     job->scope.store = target->store;
@@ -145,12 +154,15 @@ done:
 
 const cli_command cli_vocab_command = {
     .name = "vocab",
+    .operands = "[-- COMMAND...]",
+    .max_operands = CLI_ANY_NUMBER,
     .summary = "List the tools that move money, and what a guard misses",
     .description =
         "Finds the tools that pay, refund, transfer, trade or buy, and reports for each snapshot "
         "how many there are, how their names spread, and how many names are still unseen.\n"
         "--policy tells a spending guard where each call's amount and recipient are. --guard "
-        "measures a guard's list or code against them. With --target it checks "
+        "measures a guard's list or code against them. With --target, or a stdio server's command "
+        "after --, it checks "
         "one server, and the exit status is 2 if a money tool is unguarded.",
     .example = "toolcensus vocab\n"
                "toolcensus vocab --policy --target tools.json\n"

@@ -251,6 +251,7 @@ def test_a_mistake_in_a_lexicon_is_placed(tc, text, message):
     [
         ["--tools", "--names"],
         ["--union"],
+        ["tools.json"],
         ["--policy", "--tools"],
         ["--guard", "exec:true", "--match", "exact"],
         ["--match", "exact"],

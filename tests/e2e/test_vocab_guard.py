@@ -6,7 +6,7 @@ import sys
 import pytest
 from fakes import Mcp
 from replay import Replay
-from support import server, tool
+from support import ROOT, server, tool
 
 SHOP = [
     tool("buy_item", "Buy an item."),
@@ -57,7 +57,8 @@ def test_report(corpus):
         ("substring", "---\nguarded:\n  - buy\n  - 'refund'\n", 4),
         ("substring", "• “buy”\n• ‘refund’\n", 4),
         ("substring", "Tool\nbuy\n", 2),
-        ("substring", "tool,enabled\nbuy,Y\n,\nrefund,Y\n", 4),
+        ("substring", '```json\n["buy"]\n```\n', 2),
+        ("substring", "tool,enabled\nbuy,Y\n,\nrefund,Y\nTotal,2\n", 4),
         ("substring", 'Note;Tool name\n"sell; ""or""\nnot";buy\ntransfer;refund', 4),
         ("regex", "[r'^buy_\\w+', r'^ref']", 3),
         ("regex", "^[a-z]{6}$, u(?:sd|ye)", 4),
@@ -94,6 +95,7 @@ def test_the_union_guards_everything(corpus, form, match):
         ("substring", "tool,enabled\nbuy,Y\nsell,N\n", "guard.txt:3: column 2 says 'N'"),
         ("substring", "buy,Y\nsell,N\n", "guard.txt:1: 'Y' is no tool's name"),
         ("substring", "buy\t100\n", "'100' is no tool's name"),
+        ("substring", "tool,note\n", "has no names"),
         ("substring", "buy sell refund", "does not look like one name"),
         ("substring", "deny:\n- buy\nallow:\n- sell", "guard.txt:3: 'allow:' does not look"),
         ("substring", "{'buy': 100}", "expected a comma"),
@@ -118,7 +120,8 @@ def test_the_union_is_matched_as_whole_names(tc, form):
 
 
 @pytest.mark.parametrize(
-    ("match", "entry"), [("regex", "^(?:pay|buy)_{}_\\w+$"), ("glob", "*_{}_*")]
+    ("match", "entry"),
+    [("regex", "^(?:pay|buy)_{}_\\w+$"), ("regex", "^pay_n?.??{}_"), ("glob", "*_{}_*")],
 )
 def test_a_long_list_of_patterns(tc, match, entry):
     tc.load([server("a", [tool(f"pay_n{n}_now") for n in range(0, 20000, 100)])])
@@ -268,6 +271,13 @@ def test_a_live_target_cannot_echo_its_credential(tc):
         assert live.requests[-1].headers["X-Api-Key"] == key
     assert "2 money tools are unguarded" in result.stdout
     assert key not in result.stdout + result.stderr
+
+
+def test_a_target_can_be_a_running_server(tc):
+    python = ROOT / "vendor" / "python" / "mcp-new" / "bin" / "python"
+    command = [python, "-B", ROOT / "tests" / "peers" / "guarded.py", "serve", "ledger"]
+    result = tc("vocab", "--guard", tc.write("guard.txt", "purse"), "--", *command, code=2)
+    assert "zorble" in result.stdout
 
 
 def test_a_target_can_be_source_code(tc):

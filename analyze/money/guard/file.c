@@ -116,7 +116,7 @@ static char read_headings(reading *file, tc_str *text, size_t *column)
         if (*column == SIZE_MAX && is_among(tc_str_trim(tc_buf_str(&file->cell)), name_headings))
             *column = count;
     }
-    if (*column == SIZE_MAX || tc_str_trim(rest).len == 0)
+    if (*column == SIZE_MAX || (*column > 0 && tc_str_trim(rest).len == 0))
         return 0;
     *text = rest;
     return line.ptr[first];
@@ -134,7 +134,7 @@ static tc_status read_table(reading *file, tc_str text, char separator, size_t c
         const tc_str cell = tc_str_trim(tc_buf_str(&file->cell));
 
         file->at = start;
-        if (at == column && cell.len > 0)
+        if (at == column && cell.len > 0 && !tc_str_is(cell, "Total"))
             status = take(file, cell, err);
         else if (is_among(cell, no_words) && (cell.ptr[0] != '0' || !file->ours))
             return tc_fail(err, TC_EINPUT,
@@ -318,9 +318,18 @@ bool tc_guard_file_is_exact(tc_str text)
            tc_str_starts(text, "name,kind,") || tc_str_contains(text, "\"lexicon_digest\"");
 }
 
+/* A list that was copied from a page or a chat, with the marks around its code. */
+static tc_str unfenced(tc_str text)
+{
+    text = tc_str_trim(text);
+    if (!tc_str_starts(text, "```") || !tc_str_ends(text, "\n```"))
+        return text;
+    return tc_str_slice(text, first_line(text).len, text.len - strlen("```"));
+}
+
 static tc_status read_text(reading *file, tc_str whole, tc_error *err)
 {
-    tc_str text = skip_comments(whole), inside = inside_literal(text);
+    tc_str text = skip_comments(unfenced(whole)), inside = inside_literal(text);
     const tc_str second = tc_str_trim(after(text, 1));
     /* An object with a key, or a list of objects. A line of JSON Lines is read as an entry. */
     const bool lines = tc_str_starts(text, "{\"") &&

@@ -17,6 +17,7 @@ enum { MAX_KEY_BYTES = 16 };
 
 typedef struct {
     size_t entry, next; /* the next is a place in `links` plus one, or 0 */
+    size_t count;       /* of the links from here on */
 } key_link;
 
 typedef struct {
@@ -32,7 +33,7 @@ struct tc_guard_list {
     tc_map keys;          /* folded; each with its first link. The empty key is in every name */
     unsigned key_lengths; /* a bit each */
     key_link *links;
-    size_t link_count, link_cap, open_count;
+    size_t link_count, link_cap, most_alike;
     pcre2_match_data *found;
     tc_buf name, folded;
 };
@@ -70,23 +71,56 @@ static tc_status compile(pcre2_code **out, tc_str pattern, tc_error *err)
     return tc_fail(err, TC_EINPUT, "bad regex at byte %zu: %s", (size_t)offset, (char *)cause);
 }
 
+static tc_str key_of(tc_str literal)
+{
+    size_t start = literal.len > MAX_KEY_BYTES ? literal.len - MAX_KEY_BYTES : 0;
+
+    return literal.ptr ? tc_str_slice(literal, start, literal.len) : TC_STR("");
+}
+
+static size_t count_under(const tc_guard_list *list, tc_str literal)
+{
+    const tc_map_entry *first = tc_map_find(&list->keys, key_of(literal));
+
+    return first ? list->links[first->value - 1].count : 0;
+}
+
 /* Files the newest entry under a literal, which is folded. */
 static bool add_key(tc_guard_list *list, tc_str literal)
 {
-    tc_str key = tc_str_slice(
-        literal, literal.len > MAX_KEY_BYTES ? literal.len - MAX_KEY_BYTES : 0, literal.len);
-    tc_map_entry *first = tc_map_put(&list->keys, key, NULL);
+    const size_t count = count_under(list, literal) + 1;
+    tc_map_entry *first;
 
-    if (!first || !TC_RESERVE(list->links, list->link_cap, list->link_count + 1))
+    if (!TC_RESERVE(list->links, list->link_cap, list->link_count + 1) ||
+        !(first = tc_map_put(&list->keys, key_of(literal), NULL)))
         return false;
-    list->links[list->link_count++] = (key_link){list->entries.count - 1, first->value};
+    list->links[list->link_count++] = (key_link){list->entries.count - 1, first->value, count};
     first->value = list->link_count;
-    list->key_lengths |= 1U << key.len;
-    list->open_count += key.len == 0;
+    list->key_lengths |= 1U << first->key.len;
+    list->most_alike = count > list->most_alike ? count : list->most_alike;
     return true;
 }
 
-/* If k of n inputs are needed, so is one of the rarest n - k + 1. */
+/* Of inputs that are all needed, the literal with fewest entries; else the rarest. */
+static tc_gate_id least_used(const tc_guard_list *list, const tc_circuit *circuit,
+                             const tc_circuit_gate *gate)
+{
+    const tc_gate_id *inputs = circuit->inputs + gate->first_input;
+    tc_gate_id best = inputs[0];
+    size_t fewest = SIZE_MAX;
+
+    for (uint32_t i = 0; i < gate->input_count; i++) {
+        tc_str literal = circuit->gates[inputs[i]].literal;
+
+        if (literal.len > 0 && count_under(list, literal) < fewest) {
+            best = inputs[i];
+            fewest = count_under(list, literal);
+        }
+    }
+    return best;
+}
+
+/* If k of n inputs are needed, so is one of any n - k + 1. */
 static bool add_gate_keys(tc_guard_list *list, const tc_circuit *circuit, tc_gate_id id)
 {
     const tc_circuit_gate *gate = &circuit->gates[id];
@@ -94,7 +128,9 @@ static bool add_gate_keys(tc_guard_list *list, const tc_circuit *circuit, tc_gat
     if (id == TC_GATE_NON_ASCII) /* such a name is tried against every regex */
         return true;
     if (gate->input_count == 0)
-        return add_key(list, gate->literal.ptr ? gate->literal : TC_STR(""));
+        return add_key(list, gate->literal);
+    if (gate->needed == gate->input_count)
+        return add_gate_keys(list, circuit, least_used(list, circuit, gate));
     for (uint32_t i = 0; i + gate->needed <= gate->input_count; i++)
         if (!add_gate_keys(list, circuit, circuit->inputs[gate->first_input + i]))
             return false;
@@ -138,10 +174,10 @@ static tc_status index_entry(tc_guard_list *list, tc_str entry, tc_error *err)
     } else {
         added = add_key(list, list->match == TC_MATCH_GLOB ? glob_literal(folded) : folded);
     }
-    if (list->open_count > TC_MAX_OPEN_PATTERNS)
+    if (list->match != TC_MATCH_SUBSTRING && list->most_alike > TC_MAX_LIKE_PATTERNS)
         return tc_fail(err, TC_ELIMIT,
-                       "a guard list may have at most %d patterns with no literal part",
-                       TC_MAX_OPEN_PATTERNS);
+                       "a guard list may have at most %d patterns that no literal part tells apart",
+                       TC_MAX_LIKE_PATTERNS);
     return added ? TC_OK : tc_fail_memory(err);
 }
 

@@ -6,8 +6,8 @@
 
 enum { TC_MAX_GUARD_ENTRIES = 100000 };
 
-/* Patterns with no literal part, each of which must be tried on every name. */
-enum { TC_MAX_OPEN_PATTERNS = 1000 };
+/* Patterns that no literal part tells apart, all of which a name may have to be tried against. */
+enum { TC_MAX_LIKE_PATTERNS = 1000 };
 
 /* Only a substring ignores case, and only that of ASCII letters. It is the default, but for a
  * list that `vocab` wrote. */
