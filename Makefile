@@ -146,17 +146,17 @@ check-e2e: all
 	$(PYTEST) -n $(JOBS) $(E2E)
 check-sanitized:
 	+$(SANITIZED) check
-check-peers: export TOOLCENSUS_PEERS = $(abspath vendor/python)
+check-peers peers bench: export TOOLCENSUS_PEERS = $(abspath vendor/python)
 check-peers: all peers
 	$(PYTEST) -n $(JOBS) tests/peers
-peers: export TOOLCENSUS_PEERS = $(abspath vendor/python)
 peers:
 	for name in $(PEERS); do adapters/peer install $$name || exit; done
 check-corpus: all
 	SHARED=$(abspath $(SHARED)) $(PYTEST) -n 2 tests/corpus
 
 # BENCH='rates vocab' picks benchmarks, and SIZES=36000 the sizes of the grown corpus.
-bench: all
+bench: PEERS = mcpsurface
+bench: all peers
 	SHARED=$(abspath $(SHARED)) SIZES='$(SIZES)' PYTHONPATH=tests/e2e \
 		$(RUN_PYTHON) tests/bench/harness.py $(BUILD)/bench $(BENCH)
 

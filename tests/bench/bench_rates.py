@@ -1,8 +1,5 @@
 """`rates` and the listings. No findings are stored, so each run scans everything."""
 
-# mcpsurface's pace, measured on this kind of machine: about 10 s for 21,453 definitions.
-REFERENCE_DEFINITIONS_A_SECOND = 2145
-
 
 def run(bench):
     if bench.real:
@@ -14,6 +11,8 @@ def run(bench):
             target="0.1 s",
         )
         bench.measure("rates default, smithery-2026-01", *one, runs=15)
+    # Its time is linear and long, so its pace is taken at the smallest size.
+    reference = bench.mcpsurface_pace(bench.grown(bench.sizes[0]))
     seconds = []
     for size in bench.sizes:
         rates = ["rates", "--db", bench.store(size)]
@@ -24,8 +23,12 @@ def run(bench):
             target="1.7 s" if full else "",
         )
         default = bench.measure(f"rates default, {size:,}", *rates, target="4 s" if full else "")
-        pace = size / published.seconds / REFERENCE_DEFINITIONS_A_SECOND
-        bench.report("  published-after against mcpsurface's pace", f"{pace:7.0f} times", "50")
+        pace = size / published.seconds / reference
+        bench.report(
+            "  published-after against mcpsurface's pace",
+            f"{pace:7.0f} times",
+            "130" if full else "",
+        )
         ratio = default.seconds / published.seconds
         bench.report("  default against published-after", f"{ratio:7.2f} times", "2 at most")
         seconds.append(default.seconds)

@@ -21,8 +21,12 @@ def run(bench):
 
     page = bench.folder / "report.html"
     for size in bench.sizes:
-        bench.measure(f"scan, a corpus file of {size:,}", "scan", bench.grown(size), runs=1)
-        bench.measure(
-            f"report, {size:,}", "report", "--db", bench.store(size), "--html", page, runs=1
-        )
+        store = ("--db", bench.store(size))
+        rates = bench.measure(f"rates, {size:,}", "rates", *store, runs=3)
+        for label, args, most in (
+            ("scan of the corpus file", ["scan", bench.grown(size)], 3),
+            ("report", ["report", *store, "--html", page], 2),
+        ):
+            ratio = bench.measure(f"{label}, {size:,}", *args, runs=3).seconds / rates.seconds
+            bench.report("  against rates", f"{ratio:7.2f} times", f"{most} at most")
         bench.report("  size of the page", f"{page.stat().st_size / 1e6:7.2f} MB", "under 5 MB")

@@ -102,6 +102,15 @@ class Bench:
             self._stores[definitions] = path
         return self._stores[definitions]
 
+    def mcpsurface_pace(self, path):
+        """The definitions a second at which it scans a corpus file, start-up included."""
+        python = Path(os.environ["TOOLCENSUS_PEERS"]) / "mcpsurface" / "bin" / "python"
+        start = time.perf_counter()
+        script = Path(__file__).with_name("run_mcpsurface.py")
+        pace = int(subprocess.check_output([python, script, path])) / (time.perf_counter() - start)
+        self.report(f"mcpsurface, {path.name}", f"{pace:7,.0f} definitions a second")
+        return pace
+
     def run_once(self, args):
         start = time.perf_counter()
         with open(self.folder / "stderr.txt", "w+", encoding="utf-8") as errors:
