@@ -125,7 +125,7 @@ Agent(name="desk", instruction="Help.", tools=[book])
     write(tc, {"a.py": HEAD + code})
     tc("harvest", "source", "project")
     [line] = map(json.loads, tc("export").stdout.splitlines())
-    assert (line["name"], line["instructions"]) == ("project/a.py#desk", "Help.")
+    assert (line["qualified_name"], line["instructions"]) == ("project/a.py#desk", "Help.")
     assert line["tools"] == [
         {
             "name": "book",
