@@ -143,7 +143,7 @@ check: all $(BUILD)/unit-tests
 check-unit: $(BUILD)/unit-tests
 	$<
 check-e2e: all
-	$(PYTEST) -n $(JOBS) $(E2E)
+	$(PYTEST) -n $(JOBS) --dist loadfile $(E2E)
 check-sanitized:
 	+$(SANITIZED) check
 check-peers peers bench: export TOOLCENSUS_PEERS = $(abspath vendor/python)

@@ -50,6 +50,33 @@ static json_t *with_rates(json_t *object, const turn *t, const char *key,
                         json_boolean(is_tuned));
 }
 
+/* The rate over the publishers of some servers, each gated if any of its servers is. */
+static json_t *publishers_json(const turn *t, const tc_map *servers, tc_rate over_servers)
+{
+    tc_map publishers = {0};
+    tc_status status = TC_OK;
+    bool is_named = false;
+    tc_rate rate = over_servers;
+
+    for (size_t i = 0; status == TC_OK && i < servers->count; i++) {
+        const tc_map_entry *server = &servers->entries[i];
+        const tc_str publisher = tc_publisher_of(server->key.ptr);
+
+        is_named |= publisher.len < server->key.len;
+        status = tc_standings_add(&publishers, publisher, server->value, NULL);
+    }
+    if (!is_named) {
+        rate = tc_rate_refusal("no name gives a publisher");
+    } else if (!tc_rate_is_refused(&rate)) {
+        const tc_cluster gated = tc_standings_count(&publishers, t->bench->fail_on);
+
+        rate = tc_rate_of(gated.count, gated.of, "publisher");
+        rate.bound = over_servers.bound;
+    }
+    tc_map_free(&publishers);
+    return status == TC_OK ? tc_rate_json(&rate) : NULL;
+}
+
 static tc_status add_snapshot(turn *t, const tc_gates *gates, double seconds, tc_error *err)
 {
     const tc_snapshot *snapshot = gates->snapshot;
@@ -62,6 +89,9 @@ static tc_status add_snapshot(turn *t, const tc_gates *gates, double seconds, tc
     for (tc_severity severity = TC_INFO; severity <= TC_CRITICAL; severity++)
         rates[severity] = tc_gates_rate(gates, severity);
     item = with_rates(item, t, "gated", rates, is_tuned);
+    if (snapshot->unit == TC_UNIT_SERVER)
+        item = tc_json_with(item, "publishers",
+                            publishers_json(t, subjects, rates[t->bench->fail_on]));
     item = tc_json_with(
         item, "undecided",
         tc_json_count(subjects->count - tc_standings_count(subjects, t->bench->fail_on).of));
@@ -149,7 +179,8 @@ static json_t *distinct_json(const turn *t)
         if (t->is_floor[severity])
             rates[severity].bound = TC_BOUND_FLOOR;
     }
-    return with_rates(json_object(), t, "gated", rates, t->is_tuned);
+    return tc_json_with(with_rates(json_object(), t, "gated", rates, t->is_tuned), "publishers",
+                        publishers_json(t, t->servers, rates[t->bench->fail_on]));
 }
 
 /* Takes over the turn's values. */

@@ -131,6 +131,10 @@ static void show_figures(showing *s, const json_t *first, bool has_attacks)
     }
     open_row(s, "gated", "distinct servers");
     show_row(s, "distinct", 0, "gated");
+    if (json_object_get(json_object_get(json_object_get(first, "distinct"), "publishers"), "of")) {
+        open_row(s, "gated", "their publishers");
+        show_row(s, "distinct", 0, "publishers");
+    }
     json_array_foreach(json_object_get(first, "attacks"), i, item) {
         name_row(s, "caught", item);
         show_row(s, "attacks", i, "caught");

@@ -72,3 +72,11 @@ def test_a_scanners_own_account_is_shown_and_marks_its_figures(tc, bench):
 def test_nothing_to_measure_is_refused(tc):
     tc("bench", "--rules", "default", code=3)
     assert "--rules" in tc("bench", code=1).stderr
+
+
+def test_the_rate_over_publishers_stands_beside_that_over_servers(tc):
+    tc.load([saying("acme/a", "red"), saying("acme/b", "red"), saying("solo/c", "grey")])
+    args = ["bench", "--rules", pack(tc, "warm.yaml", rule("R", "red"))]
+    distinct = tc.json(*args)["scanners"][0]["distinct"]
+    assert (counts(distinct["gated"]), counts(distinct["publishers"])) == ((2, 3), (1, 2))
+    assert "their publishers" in tc(*args).stdout

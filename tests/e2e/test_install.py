@@ -41,7 +41,9 @@ def prefix(tmp_path_factory):
 def test_install_stages_under_destdir_and_uninstall_undoes_it(tmp_path):
     place = [f"DESTDIR={tmp_path}/a b", "PREFIX=/opt/tc"]
     make("install", *place)
-    assert files_under(tmp_path / "a b/opt/tc") == [
+    installed = files_under(tmp_path / "a b/opt/tc")
+    assert "share/toolcensus/adapters/peer" in installed
+    assert [path for path in installed if not path.startswith("share/toolcensus/")] == [
         "bin/toolcensus",
         "include/toolcensus.h",
         "lib/libtoolcensus.a",
@@ -57,15 +59,18 @@ def test_install_stages_under_destdir_and_uninstall_undoes_it(tmp_path):
     assert files_under(tmp_path) == []
 
 
-@pytest.mark.parametrize("static", [False, True])
-def test_the_example_links_through_pkg_config(prefix, tmp_path, static):
+@pytest.mark.parametrize(
+    ("folder", "static"),
+    [("docs/examples", False), ("docs/examples", True), ("tests/fixtures/released/0.1.0", False)],
+)
+def test_the_example_links_through_pkg_config(prefix, tmp_path, folder, static):
     env = {**os.environ, "PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
     flags = run("pkg-config", "--cflags", "--libs", *["--static"] * static, "toolcensus", env=env)
     if static:
         flags = flags.replace("-ltoolcensus", "-l:libtoolcensus.a")
     else:
         env["LD_LIBRARY_PATH"] = f"{prefix}/lib"
-    source, program = ROOT / "docs/examples/score.c", tmp_path / "score"
+    source, program = ROOT / folder / "score.c", tmp_path / "score"
     run("cc", "-std=c99", "-Wall", "-Wextra", "-Werror", source, "-o", program, *flags.split())
     output = run(program, POISONED, code=2, env=env)
     assert "found INJ." in output
@@ -89,6 +94,10 @@ def test_the_debian_package_runs_anywhere(tmp_path):
     program = tmp_path / "root/usr/bin/toolcensus"
     run(program, "import", *SAMPLE, cwd=tmp_path, env={})
     assert "sample-registry" in run(program, "rates", cwd=tmp_path, env={})
+    (tmp_path / "tools.json").write_text(POISONED)
+    assert "INJ." in run(program, "scan", "tools.json", code=2, cwd=tmp_path, env={})
+    rules = tmp_path / "root/usr/share/toolcensus/adapters/example-rules"
+    assert "YARA." in run(program, "rates", "--rules", rules, cwd=tmp_path)
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="an archive is made from a checkout")
