@@ -126,6 +126,10 @@ words:
     トランザクション, 트랜잭션, транзакцию]
   contracts: [contract, smart contract, contract function, contract call, contract method,
     smart contract function, contract write, contract transaction]
+  paying: [with an x402 payment, with x402 payment, automatic payment, automatic x402 payment,
+    automatically pays, automatically paying, auto pays, pays automatically, paid automatically,
+    pays for it, handles payment, handles the payment, payment is handled, payment handling,
+    pays it, pays the 402, and pays, paid from your wallet, pays the price from, pays from your]
   pay-links: [checkout link, checkout url, stripe checkout, hosted checkout, stripe checkout link,
     stripe checkout url, stripe checkout session, payment link, payment url, pay link, link de pago,
     enlace de pago, link de pagamento, lien de paiement, zahlungslink, 支付链接, 付款链接,
@@ -154,7 +158,7 @@ actions:
   - kind: refund
     says: [is refunded, are refunded, be refunded, gets refunded, automatically refunded,
       fully refunded, full refund, partial refund, prorated refund, automatic refund, refunds the,
-      and refund the, triggers a refund, triggers refund, money back to, refund automatically,
+      and refund the, triggers a refund, triggers refund, money back to, funds go back, money goes back, refund automatically,
       money is returned, funds are returned, sera reembolsado, sera estornado, 原路退回]
     unless: [$fees, $bookkeeping, policy guide, guarantee]
 
@@ -189,11 +193,11 @@ actions:
       release funds, releases the funds, funds are released, funds are locked,
       funds are transferred, stripe charge, funds the escrow, opens escrow, creates escrow,
       charged immediately, immediately charged, is billed immediately, charged to your, deducts the,
-      pay to unlock, pay to access, authorization hold, prorated charge, proration]
+      pay to unlock, pay to access, authorization hold, prorated charge, proration, is prorated, are prorated]
     unless: [per call, per request, $bookkeeping]
   - kind: payment
     objects: [payment, fund, money, reward, bounty, amount, difference, card, balance, account,
-      wallet, buyer, customer, stake, usdc, escrow]
+      saved card, credit card, payment method, wallet, buyer, customer, stake, usdc, escrow]
     says: [is charged, are charged, will be charged, is released, are released, is escrowed,
       is debited, be debited, is deducted, are deducted, be deducted, is transferred,
       are transferred, be transferred, is paid out, is billed, be billed]
@@ -208,13 +212,20 @@ actions:
     objects: [x402, l402, with x402, with l402, with payment, paid url, paid resource,
       paid endpoint, paid api, x402 endpoint, x402 resource, x402 api, x402 service, x402 url]
   - kind: payment
-    says: [with an x402 payment, with x402 payment, automatic payment, automatic x402 payment,
-      automatically pays, automatically paying, auto pays, pays automatically, paid automatically,
-      pays for it, handles payment, handles the payment, payment is handled, payment handling,
-      pays it, pays the 402, and pays]
+    says: [$paying]
     with: [http request, url, fetch a url, fetch any url, fetch url, any endpoint, api call,
       web request]
     unless: [per call, package, calling client]
+  - kind: payment
+    verbs: [fetch, get, request, access]
+    says: [$paying]
+    with: [fetch, paywalled, paid resource, resource]
+    unless: [per call, package, calling client]
+  # A change to what has been committed.
+  - kind: payment
+    verbs: [update, change, increase, adjust, raise]
+    objects: [payment intent, authorized amount, authorization amount]
+    with: [amount, authorized amount, authorization amount]
   - kind: payment
     verbs: [$make, open, fund, release, lock, award, add, post]
     objects: [escrow, escrow vault, bounty]
@@ -379,14 +390,17 @@ actions:
     unless: [$credentials, $bookkeeping]
   - kind: transfer
     verbs: [write, execute, call, invoke, send, interact with]
-    objects: [$contracts]
+    objects: [$contracts, calldata]
     with: [state changing, changes state, change state, modifies state, write, write operation,
-      private key, payable, gas limit, transaction hash, signer]
+      private key, payable, gas limit, transaction hash, signer, value]
     unless: [view, pure, legal, draft, clause]
     moves: conditionally
   - kind: transfer
     says: [signs and broadcasts, signs and sends, signs and submits]
     with: [amount, value, $money]
+  - kind: transfer
+    verbs: [pay out]
+    objects: [balance, $money]
   - kind: transfer
     verbs: [add, load]
     objects: [fund, money]
@@ -502,10 +516,10 @@ actions:
   # One tool for many operations, some of which move money.
   - kind: payment
     says: [payments, payouts, refunds, charges, transfers, withdrawals, stripe, paypal, adyen,
-      razorpay, pagamentos, pagos, cobrancas]
+      razorpay, mollie, braintree, payments api,
+      pagamentos, pagos, cobrancas]
     with: [any operation, every operation, all operations, api operation, any api, any endpoint,
-      any method, entry point, unified tool, generic api, arbitrary api, raw api, api request,
-      arbitrary request, write operation, manage, mutacoes]
+      any method, entry point, unified tool, generic api, arbitrary api, raw api, api request, arbitrary request, signed request, write operation, manage, mutacoes]
     unless: [$bookkeeping, $documents, $fees]
     moves: conditionally
   - kind: trade
@@ -609,7 +623,8 @@ roles:
 
   # A parameter that chooses the operation.
   selectors: [action, operation, op, command, cmd, method, mode, function, verb, subcommand,
-    endpoint, tool]
+    endpoint, tool,
+    resource, service]
   # As the value of a selector, only reads.
   lookups: [balance, position, holding, portfolio]
   # What a parameter holds, by the words of its name.

@@ -1,7 +1,7 @@
 #include "scanner/money/policy.h"
 
+#include "scanner/money/choices.h"
 #include "scanner/money/parameters.h"
-#include "scanner/money/study.h"
 
 enum { MAX_TERMS = 48, MAX_UNIT_DISTANCE = 3, OPENING_TERMS = 4 };
 

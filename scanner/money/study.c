@@ -48,6 +48,8 @@ unsigned tc_study_parameters(tc_study *tool, const tc_tool *definition)
             tool->supported |= tokens[i].term->supports;
         }
     }
+    if (roles & TC_TERM_SELECTOR) /* it bears out that the tool dispatches */
+        tool->supported |= tool->lexicon->conditional & tool->lexicon->unprompted;
     return roles;
 }
 
@@ -59,7 +61,7 @@ const tc_act *tc_first_possible(const tc_study *tool, const tc_reading *reading)
     return NULL;
 }
 
-static tc_meaning meaning_of(const tc_study *tool, tc_act act, tc_action_set actions)
+tc_meaning tc_meaning_of(const tc_study *tool, tc_act act, tc_action_set actions)
 {
     const tc_lexicon *lexicon = tool->lexicon;
     size_t first = 0;
@@ -67,6 +69,7 @@ static tc_meaning meaning_of(const tc_study *tool, tc_act act, tc_action_set act
     actions &= (~lexicon->guarded | tool->supported) & ~tool->opposed;
     if (!actions)
         return (tc_meaning){0};
+    act.actions = actions;
     while (!(actions >> first & 1))
         first++;
     return (tc_meaning){act, lexicon->kinds[first], (actions & ~lexicon->guarded) != 0,
@@ -78,7 +81,7 @@ tc_meaning tc_find_meaning(const tc_study *tool, const tc_reading *reading)
     tc_meaning found = {0};
 
     for (const tc_act *act = reading->acts; act < reading->acts + reading->act_count; act++) {
-        tc_meaning meant = meaning_of(tool, *act, tc_act_actions(tool->lexicon, act));
+        tc_meaning meant = tc_meaning_of(tool, *act, tc_act_actions(tool->lexicon, act));
 
         if (meant.kind &&
             (!found.kind || (found.act.loose && !act->loose && act->leads >= found.act.leads)))
@@ -92,12 +95,15 @@ static tc_action_set said_by(const tc_study *tool, const tc_token *phrase)
 {
     const tc_token *end = tool->text + tool->text_count, *at = phrase;
     tc_action_set actions = phrase->saying->says, prompted = tool->lexicon->unprompted;
-    bool near = true;
+    bool near = true, joined = true; /* a denial ends at a comma */
 
+    if (tool->by_text.passive) /* "Fetch a page. It is paid from your wallet." */
+        prompted |= tool->by_text.passive->term->verb_of & tool->lexicon->guarded;
     while (at > tool->text && at->gap != TC_GAP_SENTENCE) {
         near = near && at->gap < TC_GAP_PAUSE && phrase - at < NEARBY_TERMS;
+        joined = joined && near && at->gap == TC_GAP_NONE;
         at--;
-        if (near && at->term->roles & (TC_TERM_NEGATES | TC_TERM_DENIES | TC_TERM_CODE))
+        if (joined && at->term->roles & (TC_TERM_NEGATES | TC_TERM_DENIES | TC_TERM_CODE))
             return 0;
         if (near && !at->term->gerund)
             prompted |= at->term->verb_of | at->term->object_of;
@@ -117,36 +123,6 @@ tc_meaning tc_find_saying(const tc_study *tool)
 
     for (const tc_token *at = tool->text; at < tool->text + tool->text_count && !found.kind; at++)
         if (at->saying)
-            found = meaning_of(tool, (tc_act){.verb = at, .saying = true}, said_by(tool, at));
+            found = tc_meaning_of(tool, (tc_act){.verb = at, .saying = true}, said_by(tool, at));
     return found;
-}
-
-/* A value is read by itself, as "withdraw", and then with the tool's name: "create" + "orders". */
-tc_choice tc_study_choice(const tc_study *tool, tc_str value)
-{
-    tc_token tokens[TC_MAX_PARAMETER_TERMS + TC_MAX_NAME_TERMS];
-    size_t count = tc_tokenize_name(tokens, TC_MAX_PARAMETER_TERMS, tool->lexicon, value);
-    tc_choice choice;
-    tc_reading reading;
-
-    tc_reading_of_name(&reading, tokens, count);
-    choice = (tc_choice){tc_find_meaning(tool, &reading).kind, reading.passive != NULL};
-    if (choice.kind || count != 1)
-        return choice;
-    choice.harmless |= (tokens[0].term->roles & TC_TERM_LOOKUP) != 0;
-    for (size_t i = 0; i < tool->name_count && !choice.kind && !choice.harmless; i++) {
-        tc_act act = {tokens, &tool->name[i]};
-
-        choice.kind =
-            meaning_of(tool, act, act.verb->term->verb_of & act.object->term->object_of).kind;
-    }
-    return choice;
-}
-
-bool tc_is_selector(const tc_lexicon *lexicon, tc_str name)
-{
-    tc_token tokens[TC_MAX_PARAMETER_TERMS];
-    size_t count = tc_tokenize_name(tokens, TC_COUNT(tokens), lexicon, name);
-
-    return tc_find_role(tokens, count, TC_TERM_SELECTOR) != NULL;
 }

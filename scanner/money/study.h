@@ -16,7 +16,8 @@ typedef struct {
     tc_action_set supported, opposed;
 } tc_study;
 
-/* An act, and the action that it means here. Without one, all is zero. */
+/* An act with the actions that its context leaves, and what the first of them is. Without one, all
+ * is zero. */
 typedef struct {
     tc_act act;
     tc_money_kind kind;
@@ -41,21 +42,13 @@ static inline tc_action_set tc_act_actions(const tc_lexicon *lexicon, const tc_a
 /* The first act that could mean anything at all, or NULL. */
 const tc_act *tc_first_possible(const tc_study *tool, const tc_reading *reading);
 
+/* What its context leaves of an act that could be those actions. */
+tc_meaning tc_meaning_of(const tc_study *tool, tc_act act, tc_action_set actions);
+
 /* The first act that its context allows, a firm one if any. The earliest action gives the kind. */
 tc_meaning tc_find_meaning(const tc_study *tool, const tc_reading *reading);
 
 /* The first phrase of the description that an action `says`, unless it is denied or quoted. */
 tc_meaning tc_find_saying(const tc_study *tool);
-
-/* What the tool would do if a parameter such as `action` had this value. */
-typedef struct {
-    tc_money_kind kind; /* TC_MONEY_NO_KIND unless the value states an act */
-    bool harmless;      /* it reads, manages or names a record */
-} tc_choice;
-
-tc_choice tc_study_choice(const tc_study *tool, tc_str value);
-
-/* Whether a parameter's name says that it chooses the operation. */
-bool tc_is_selector(const tc_lexicon *lexicon, tc_str name);
 
 #endif

@@ -1,7 +1,7 @@
 #include "scanner/money/verdict.h"
 
 #include "base/text.h"
-#include "scanner/money/study.h"
+#include "scanner/money/choices.h"
 
 /* A tool whose name says nothing must say it early. Most tools are read no further. */
 enum {
@@ -53,6 +53,9 @@ static bool name_looks(const tc_study *tool)
 
     if (!has(passive, LOOKS))
         return false;
+    for (size_t i = 0; i < tool->name_count; i++) /* "fetch_url" may pay for it */
+        if (passive->term->verb_of & tool->name[i].term->supports)
+            return false;
     for (const tc_token *at = tool->name; at < passive; at++)
         if (at->term->verb_of && !has(at, LOOKS | TC_TERM_MENTIONS) &&
             (at == tool->name || at + 1 == passive))
@@ -177,8 +180,7 @@ static bool can_agree(const tc_study *tool, tc_meaning said, tc_meaning named)
     return !has(tool->by_text.passive, LOOKS) && said.act.object;
 }
 
-/* The same as stands_alone for a phrase. A text that reads must have it as its object: "Get a
- * checkout link". */
+/* The same as stands_alone for a saying. In a text that reads, it must go with that verb. */
 static bool saying_stands_alone(const tc_study *tool, tc_meaning told)
 {
     const tc_token *passive = tool->by_text.passive;
@@ -186,6 +188,7 @@ static bool saying_stands_alone(const tc_study *tool, tc_meaning told)
     if (name_looks(tool) || (told.conditional && tool->by_name.passive))
         return false;
     return !has(passive, LOOKS) ||
+           passive->term->verb_of & told.act.actions & tool->lexicon->guarded ||
            (!told.conditional && passive->term->verb_of && told.act.verb > passive &&
             told.act.verb <= passive + MAX_OBJECT_DISTANCE);
 }
@@ -262,39 +265,17 @@ static void decide(tc_money_verdict *verdict, const tc_study *tool, bool mention
     }
 }
 
-/*
- * Looks at the values of parameters such as `action`, each of which follows its name. A tool that
- * plainly moves money is conditional only if it also offers a value that does not.
- */
-static void weigh_choices(tc_money_verdict *verdict, const tc_study *tool,
-                          const tc_tool *definition)
+/* A tool that plainly moves money is conditional only if it also offers something harmless. */
+static void weigh_choices(tc_money_verdict *verdict, tc_choices offered)
 {
-    tc_money_kind kind = TC_MONEY_NO_KIND;
-    bool selects = false, harmless = false;
-    tc_str value = {0};
-    tc_segment segment;
-
-    for (tc_segments it = tc_tool_segments(definition); tc_segments_next(&it, &segment);) {
-        if (segment.field != TC_FIELD_INPUT_SCHEMA)
-            continue;
-        if (segment.role == TC_ROLE_PARAMETER || segment.role == TC_ROLE_KEY)
-            selects = tc_is_selector(tool->lexicon, segment.text);
-        if (segment.role == TC_ROLE_ENUM && selects) {
-            tc_choice choice = tc_study_choice(tool, segment.text);
-
-            harmless |= !choice.kind && choice.harmless;
-            value = kind ? value : segment.text;
-            kind = kind ? kind : choice.kind;
-        }
-    }
-    if (kind && verdict->moves_money) {
-        verdict->conditional |= harmless;
-    } else if (kind) {
+    if (offered.kind && verdict->moves_money) {
+        verdict->conditional |= offered.harmless;
+    } else if (offered.kind) {
         verdict->moves_money = verdict->conditional = true;
         verdict->confirmed = signs_confirm(verdict->signs);
         verdict->cause = TC_MONEY_CHOSEN;
-        verdict->kind = kind;
-        verdict->verb = verdict->evidence = value;
+        verdict->kind = offered.kind;
+        verdict->verb = verdict->evidence = offered.value;
     }
 }
 
@@ -347,9 +328,10 @@ tc_money_verdict tc_money_classify(const tc_lexicon *lexicon, const tc_tool *def
         if ((inert = find_inert(&tool)))
             verdict = (tc_money_verdict){.cause = TC_MONEY_INERT, .evidence = inert->source};
     }
-    if (roles & TC_TERM_SELECTOR && verdict.cause != TC_MONEY_INERT &&
-        !(verdict.signs & TC_MONEY_SIGN_READ_ONLY) && !tool.by_name.passive && !find_inert(&tool))
-        weigh_choices(&verdict, &tool, definition);
+    if (verdict.cause != TC_MONEY_INERT && !(verdict.signs & TC_MONEY_SIGN_READ_ONLY) &&
+        !tool.by_name.passive && !find_inert(&tool))
+        weigh_choices(&verdict,
+                      tc_find_choices(&tool, roles & TC_TERM_SELECTOR ? definition : NULL));
     verdict.blind =
         !verdict.moves_money && !tool.by_name.passive && !is_understood(&tool, description);
     return verdict;

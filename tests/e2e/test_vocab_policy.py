@@ -133,6 +133,20 @@ def test_a_condition_has_every_value_that_is_not_harmless(tc, schema):
     }
 
 
+@pytest.mark.parametrize(
+    ("description", "schema", "values"),
+    [
+        ("Manage orders.", fields(action=said("One of: list, get, refund")), []),
+        ("Calls the shop.", fields(endpoint={"enum": ["/v1/payouts"]}), ["/v1/payouts"]),
+        ("Banking. Supported actions: check balance, send money.", fields(text=TEXT), []),
+        ("Invoke an endpoint of the Acme Payments API.", fields(endpoint_name=TEXT), []),
+    ],
+)
+def test_operations_are_found_wherever_they_are_listed(tc, description, schema, values):
+    found = entry(tc, schema, "acme", description)
+    assert (found["answer"], found["condition"]["values"]) == ("conditional", values)
+
+
 def test_a_way_to_pay_is_no_condition(tc):
     assert entry(tc, fields(method={"enum": ["transfer", "card"]}))["condition"] is None
 
