@@ -225,7 +225,7 @@ actions:
   - kind: payment
     verbs: [update, change, increase, adjust, raise]
     objects: [payment intent, authorized amount, authorization amount]
-    with: [amount, authorized amount, authorization amount]
+    with: [amount, amount of, authorized amount, authorization amount]
   - kind: payment
     verbs: [$make, open, fund, release, lock, award, add, post]
     objects: [escrow, escrow vault, bounty]
