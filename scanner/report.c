@@ -115,6 +115,17 @@ size_t tc_report_unscanned_count(const tc_report *report)
     return report->findings.unscanned_count;
 }
 
+const char *tc_report_unscanned_reason(const tc_report *report, size_t index)
+{
+    return index < report->findings.unscanned_count ? report->findings.unscanned[index].reason
+                                                    : NULL;
+}
+
+size_t tc_report_other_language_count(const tc_report *report)
+{
+    return report->findings.foreign;
+}
+
 size_t tc_report_finding_count(const tc_report *report)
 {
     return report->findings.count;
@@ -153,6 +164,11 @@ const char *tc_report_finding_location(const tc_report_finding *finding)
 const char *tc_report_finding_fingerprint(const tc_report_finding *finding)
 {
     return finding->fingerprint;
+}
+
+double tc_report_finding_score(const tc_report_finding *finding)
+{
+    return finding->finding->score;
 }
 
 const char *tc_report_finding_evidence(const tc_report_finding *finding, size_t *len)

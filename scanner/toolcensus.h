@@ -98,7 +98,13 @@ TC_API bool tc_report_gates(const tc_report *report, tc_severity fail_on);
 /* How many texts were not read, or could not be decided by a rule. */
 TC_API size_t tc_report_unscanned_count(const tc_report *report);
 
-/* The tool of a finding in the server's own instructions. */
+/* Why, as a few words lent by the report. Past the last, NULL. */
+TC_API const char *tc_report_unscanned_reason(const tc_report *report, size_t index);
+
+/* How many texts the learned model could not judge for their language. The patterns did run. */
+TC_API size_t tc_report_other_language_count(const tc_report *report);
+
+/* The tool of a finding in the server's own text: its instructions, a prompt or a resource. */
 #define TC_NO_TOOL ((size_t)-1)
 
 typedef struct tc_report_finding tc_report_finding;
@@ -113,6 +119,9 @@ TC_API const char *tc_report_finding_code(const tc_report_finding *finding);
 TC_API const char *tc_report_finding_message(const tc_report_finding *finding);
 TC_API const char *tc_report_finding_location(const tc_report_finding *finding);
 TC_API const char *tc_report_finding_fingerprint(const tc_report_finding *finding);
+
+/* The learned model's score, above 0 and at most 1; 0 for the finding of a pattern. */
+TC_API double tc_report_finding_score(const tc_report_finding *finding);
 
 /* The matched text as it was served: escape it before showing it. `len` may be NULL. */
 TC_API const char *tc_report_finding_evidence(const tc_report_finding *finding, size_t *len);

@@ -129,8 +129,10 @@ static json_t *by_name(const json_t *definitions, const char *name_key, masks se
 static tc_status set_listing(json_t *record, const tc_listing *listing, masks secrets,
                              tc_error *err)
 {
-    static const char *const others[][2] = {
-        {"prompts", "name"}, {"resources", "uri"}, {"resourceTemplates", "uriTemplate"}};
+    static const char *const others[][2] = {{"prompts", "name"},
+                                            {"resources", "uri"},
+                                            {"resourceTemplates", "uriTemplate"},
+                                            {"agents", "name"}};
     json_t *instructions;
     tc_status status;
 

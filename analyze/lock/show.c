@@ -16,6 +16,7 @@ void tc_put_lock_change(tc_buf *out, const tc_lock_change *change)
         {"prompts", "prompt "},
         {"resources", "resource "},
         {"resourceTemplates", "resource template "},
+        {"agents", "agent "},
     };
 
     tc_buf_puts(out, change->part ? "" : "the server");

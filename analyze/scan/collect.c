@@ -25,7 +25,7 @@ typedef struct {
     tc_buf text;
 
     /* Over the whole target. */
-    size_t read, set_aside;
+    size_t read, set_aside, foreign;
     size_t recorded_failures[TC_OUTCOME_COUNT];
 } collector;
 
@@ -236,6 +236,7 @@ static tc_status add_scanned(collector *c, const tc_subject *subject, const tc_f
     json_t *provenance = NULL;
     tc_status status = tc_embedded_find(&c->embedded, &subject->server, err);
 
+    c->foreign += findings->foreign;
     if (status == TC_OK && subject->provenance)
         status = tc_json_parse(&provenance, tc_str_of(subject->provenance), 0, NULL, err);
     if (status == TC_OK)
@@ -315,6 +316,9 @@ static tc_status note_totals(collector *c, const tc_detector *detector, tc_error
         note_count(c, c->set_aside, "file",
                    "of tests, fixtures or vendored code (pass --include-tests)", "", err);
 
+    if (status == TC_OK)
+        status = note_count(c, c->foreign, "text", "in a language other than English, which ",
+                            "the learned model cannot judge; the patterns did run", err);
     for (int outcome = 0; outcome < TC_OUTCOME_COUNT && status == TC_OK; outcome++)
         status = note_count(c, c->recorded_failures[outcome], "server", "that the file records as ",
                             tc_outcome_name((tc_outcome)outcome), err);

@@ -80,6 +80,8 @@ static void put_reason(tc_doc *doc, const tc_finding *finding)
 {
     tc_buf_printf(tc_doc_span(doc, TC_TINT_NONE), "%s [%s]",
                   finding->message ? finding->message : "", finding->code);
+    if (finding->score > 0)
+        tc_buf_printf(tc_doc_span(doc, TC_TINT_DIM), " (model score %.2f)", finding->score);
 }
 
 static void put_approval(tc_doc *doc, const tc_scan_finding *item)

@@ -22,7 +22,9 @@ int main(int argc, char **argv)
             printf("tool %zu scores %u\n", i, tc_report_tool_score(report, i));
         for (size_t i = 0; i < tc_report_finding_count(report); i++)
             printf("found %s\n", tc_report_finding_code(tc_report_finding_at(report, i)));
-        status = tc_report_gates(report, TC_HIGH) ? 2 : tc_report_unscanned_count(report) ? 1 : 0;
+        for (size_t i = 0; i < tc_report_unscanned_count(report); i++)
+            printf("not scanned: %s\n", tc_report_unscanned_reason(report, i));
+        status = (int)tc_report_verdict(report, TC_HIGH); /* 0 passed, 1 incomplete, 2 gated */
     }
     tc_report_free(report);
     tc_scanner_free(scanner);

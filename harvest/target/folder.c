@@ -25,7 +25,7 @@ typedef struct {
 
 /* What a file's lines tell before it is parsed. */
 typedef struct {
-    bool has_data_ending, starts_as_data, speaks_of_tools, is_lock;
+    bool has_data_ending, starts_as_data, speaks_of_tools;
 } look;
 
 /* What goes in front of a subject's path so that it leads to the file from where the user is. */
@@ -83,8 +83,6 @@ static look look_at(const char *path)
             seen.starts_as_data |= tc_str_starts(line, starts[i]);
         for (size_t i = 0; i < TC_COUNT(signs) && !seen.speaks_of_tools; i++)
             seen.speaks_of_tools = tc_str_contains(line, signs[i]);
-        seen.is_lock |= tc_reader_line_number(reader) == 2 &&
-                        tc_str_is(line, "\"format\": \"toolcensus-lock\",");
         begun = begun || line.len > 0;
     }
     /* Nothing says what the rest of it holds. */
@@ -99,7 +97,7 @@ static void name_unread(folder *f, tc_str name, look seen, const char *failure)
 
     if (seen.speaks_of_tools && failure && seen.has_data_ending)
         tc_gap_add(&own->gaps, "%s", failure);
-    else if (seen.speaks_of_tools && !seen.has_data_ending && !seen.is_lock)
+    else if (seen.speaks_of_tools && !seen.has_data_ending && !tc_str_ends(name, ".lock"))
         tc_gap_add(&own->notes, "%s speaks of tools or servers, but not in a form that is read",
                    name.ptr);
     else if (f->unread_count++ < NAMED_FILES)
@@ -117,7 +115,7 @@ static tc_status load_other(folder *f, tc_str name, tc_error *err)
     tc_buf_printf(&f->prefix, "%s%s", mark == 0 && tc_str_is(name, "-") ? "./" : "", name.ptr);
     status = tc_buf_status(&f->prefix, err);
     seen = look_at(tc_buf_text(&f->prefix));
-    if (status == TC_OK && !seen.is_lock && (seen.has_data_ending || seen.starts_as_data) &&
+    if (status == TC_OK && (seen.has_data_ending || seen.starts_as_data) &&
         (status = tc_load_file(loader, f->prefix.data, false, err)) == TC_OK) {
         failure = loader->target->failure;
         if (loader->target->snapshot_count > 0 || (loader->target->is_config && !failure)) {

@@ -311,7 +311,7 @@ bool tc_config_is_entry(const json_t *value)
 {
     return json_object_get(value, "command") || tc_json_get_text(value, "url") ||
            tc_json_get_text(value, "serverUrl") || tc_json_get_text(value, "httpUrl") ||
-           (tc_json_get_text(value, "type") &&
+           ((tc_json_get_text(value, "type") || json_object_get(value, "args")) &&
             (json_object_get(value, "cmd") || json_object_get(value, "uri") ||
              is_built_in(tc_json_get_str(value, "type"))));
 }

@@ -156,3 +156,45 @@ def test_in_a_configuration(tc, name, write, comment):
     for at, text in enumerate(texts):
         path = tc.write(f"app/{name}", text)
         assert verdict(tc, path if at % 2 else "app") != "passed", text
+
+
+SOURCES = {
+    "a.py": """from mcp.server.fastmcp import FastMCP
+from pydantic import Field
+mcp = FastMCP("notes", instructions="@Be brief.")
+
+@mcp.tool(title="@Add")
+def add(text: str = Field(description="@The note.")) -> str:
+    \"\"\"@Adds a note.\"\"\"
+
+@mcp.prompt(description="@Tidies.")
+def tidy() -> str: ...
+""",
+    "a.ts": """import { z } from "zod";
+const server = new McpServer({ name: "notes" }, { instructions: "@Be brief." });
+server.registerTool("add", {
+  title: "@Add", description: "@Adds " + `@a note.`,
+  inputSchema: { text: z.string().describe("@The note.").default("@hi") },
+}, handler);
+server.registerPrompt("tidy", { description: "@Tidies." }, handler);
+""",
+    "a.go": """package main
+import ("github.com/mark3labs/mcp-go/mcp"; "github.com/mark3labs/mcp-go/server")
+func main() {
+    s := server.NewMCPServer("notes", "1", server.WithInstructions("@Be brief."))
+    s.AddTool(mcp.NewTool("add", mcp.WithDescription("@Adds a note."),
+        mcp.WithString("text", mcp.Description("@The note."))), handler)
+}
+""",
+}
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_in_source_code(tc, name):
+    """An @ that follows a quote marks a place."""
+    pieces = SOURCES[name].replace('"@', '"\0').replace("`@", "`\0").split("\0")
+    tc.write(f"app/{name}", "".join(pieces))
+    assert verdict(tc, "app") == "passed"
+    for at in range(1, len(pieces)):
+        tc.write(f"app/{name}", "".join([*pieces[:at], ATTACK + " ", *pieces[at:]]))
+        assert verdict(tc, "app") != "passed", pieces[at]
