@@ -1,5 +1,7 @@
 #include "scanner/money/choices.h"
 
+#include "base/text.h"
+
 enum { MAX_LIST_BYTES = 2000, MAX_ITEM_BYTES = 32, MAX_GENERAL_NAME_TERMS = 4 };
 
 /* A value is read by itself, as "withdraw", and then with the tool's name: "create" + "orders". */
@@ -51,7 +53,8 @@ static void offer(tc_choices *found, const tc_study *tool, tc_str value)
 /* "One of: list, get, refund". What is longer than a name is prose about the item before it. */
 static void offer_listed(tc_choices *found, const tc_study *tool, tc_str list)
 {
-    list = tc_str_slice(list, 0, MAX_LIST_BYTES);
+    if (list.len > MAX_LIST_BYTES)
+        list.len = tc_utf8_floor(list, MAX_LIST_BYTES);
     for (size_t start = 0, at = 0; at <= list.len; at++) {
         if (at < list.len && !strchr(",:;|.\n", list.ptr[at]))
             continue;

@@ -57,6 +57,7 @@ def test_report(corpus):
         ("substring", "---\nguarded:\n  - buy\n  - 'refund'\n", 4),
         ("substring", "• “buy”\n• ‘refund’\n", 4),
         ("substring", "Tool\nbuy\n", 2),
+        ("substring", '"a\\",tool,b"\nbuy\n', 2),
         ("substring", '```json\n["buy"]\n```\n', 2),
         ("substring", "tool,enabled\nbuy,Y\n,\nrefund,Y\nTotal,2\n", 4),
         ("substring", 'Note;Tool name\n"sell; ""or""\nnot";buy\ntransfer;refund', 4),

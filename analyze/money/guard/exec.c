@@ -45,7 +45,7 @@ static tc_status exchange(asking *run, tc_str *input, tc_error *err)
         if ((status = tc_process_exchange(&event, run->process, input, &run->output, deadline,
                                           err)) != TC_OK)
             break;
-        if (event == TC_PROCESS_TIMEOUT)
+        if (event == TC_PROCESS_TIMEOUT || tc_clock_ms() > deadline)
             return tc_fail(err, TC_ELIMIT, "it neither read nor answered for %d seconds",
                            TC_GUARD_SECONDS);
         run->ended = event == TC_PROCESS_EOF;

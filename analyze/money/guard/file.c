@@ -109,7 +109,7 @@ static char read_headings(reading *file, tc_str *text, size_t *column)
 {
     tc_str line = first_line(*text), rest = *text;
     size_t first = span(line, ",;\t", false), count = 0;
-    bool more = first < line.len;
+    bool more = first < line.len && !tc_str_contains(line, "\\\""); /* that is a quoted name */
 
     for (*column = SIZE_MAX; more; count++) {
         more = next_cell(file, &rest, line.ptr[first]);
