@@ -107,12 +107,12 @@ static tc_status show(tc_money_job *job, const vocab_args *args, inputs *given, 
 static tc_status choose_snapshots(tc_money_job *job, tc_targets *target, cli_context *cli,
                                   const vocab_args *args, tc_error *err)
 {
-    tc_status status = has_target(cli, args)
-                           ? cli_targets(target, cli, &args->targets, args->target, err)
-                           : cli_snapshots(&job->snapshots, cli, err);
+    const bool targeted = has_target(cli, args);
+    tc_status status = targeted ? cli_targets(target, cli, &args->targets, args->target, err)
+                                : cli_snapshots(&job->snapshots, cli, err);
 
     job->scope = cli_scope(cli, NULL);
-    if (status != TC_OK || !has_target(cli, args))
+    if (status != TC_OK || !targeted)
         return status;
     job->snapshots = &target->snapshots;
     job->scope.store = target->store;

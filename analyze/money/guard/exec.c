@@ -26,7 +26,7 @@ static tc_status take_answer(asking *run, tc_str line, tc_error *err)
                        run->answers.len + 1, TC_STR_ARG(tc_str_slice(line, 0, 60)));
     if (run->answers.len == run->sent)
         return tc_fail(err, TC_EINPUT, "it gave more answers than there were calls");
-    tc_buf_putc(&run->answers, line.ptr[0] == 'd');
+    tc_buf_putc(&run->answers, (char)(line.ptr[0] == 'd'));
     return tc_buf_status(&run->answers, err);
 }
 
@@ -136,7 +136,7 @@ tc_status tc_guard_ask(tc_buf *stopped, const tc_money_job *job, const char *com
     for (size_t tool = 0, call = 0; status == TC_OK && tool < run.calls.len; tool++) {
         size_t count = (size_t)run.calls.data[tool];
 
-        tc_buf_putc(stopped, !memchr(run.answers.data + call, 0, count));
+        tc_buf_putc(stopped, (char)!memchr(run.answers.data + call, 0, count));
         call += count;
     }
     tc_process_free(run.process);
