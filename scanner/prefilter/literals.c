@@ -1,11 +1,13 @@
 #include "scanner/prefilter/literals.h"
 
+#include <endian.h>
 #include <hs/hs.h>
 #include <stdlib.h>
 
 #include "base/arena.h"
 #include "base/array.h"
 #include "scanner/text/ascii.h"
+#include "scanner/text/lanes.h"
 
 enum {
     KEY_BYTES = 8, /* of a word's start that are compared */
@@ -13,6 +15,7 @@ enum {
     FEWEST_INNER = 128,
     BUCKET_BITS = 13,
     BUCKETS = 1 << BUCKET_BITS,
+    BLOCK = 64,         /* bytes whose word starts fit in one number */
     CHUNK = 512,        /* bytes whose words are listed, and then looked up */
     MAX_HITS = 1 << 20, /* to bound memory */
 };
@@ -24,7 +27,7 @@ typedef struct {
 } word_start;
 
 struct tc_literals {
-    unsigned char key_byte[256];
+    bool is_used[BUCKETS];
     uint32_t buckets[BUCKETS + 1]; /* where each begins in `starts` */
     word_start *starts;
     tc_literal *inner; /* by Vectorscan's id; only their texts' lengths are still good */
@@ -49,7 +52,7 @@ static inline size_t bucket_of(uint64_t key)
     return ((uint32_t)key << (32 - 8 * HASHED_BYTES)) * 0x9E3779B1U >> (32 - BUCKET_BITS);
 }
 
-static bool as_word_start(word_start *out, const tc_literals *literals, const tc_literal *literal)
+static bool as_word_start(word_start *out, const tc_literal *literal)
 {
     size_t len = literal->text.len + (literal->edges & TC_EDGE_RIGHT ? 1 : 0);
 
@@ -57,8 +60,8 @@ static bool as_word_start(word_start *out, const tc_literals *literals, const tc
         return false;
     *out = (word_start){.id = literal->id};
     for (size_t i = 0; i < len && i < KEY_BYTES; i++) {
-        if (i < literal->text.len)
-            out->key |= (uint64_t)literals->key_byte[(unsigned char)literal->text.ptr[i]] << 8 * i;
+        if (i < literal->text.len && tc_is_alnum(literal->text.ptr[i]))
+            out->key |= (uint64_t)literal->text.ptr[i] << 8 * i;
         out->mask |= (uint64_t)0xFF << 8 * i;
     }
     return true;
@@ -70,18 +73,18 @@ static size_t fill_table(tc_literals *literals, const tc_literal *list, size_t c
     size_t inner_count = 0;
     word_start start;
 
-    for (int c = 0; c < 0x80; c++)
-        literals->key_byte[c] = (unsigned char)(tc_is_alnum((char)c) ? tc_to_lower((char)c) : 0);
     for (size_t i = 0; i < count; i++) {
-        if (as_word_start(&start, literals, &list[i]))
+        if (as_word_start(&start, &list[i]))
             literals->buckets[bucket_of(start.key)]++;
         else
             literals->inner[inner_count++] = list[i];
     }
+    for (size_t i = 0; i < BUCKETS; i++)
+        literals->is_used[i] = literals->buckets[i] > 0;
     for (size_t i = 1; i <= BUCKETS; i++)
         literals->buckets[i] += literals->buckets[i - 1];
     for (size_t i = 0; i < count; i++)
-        if (as_word_start(&start, literals, &list[i]))
+        if (as_word_start(&start, &list[i]))
             literals->starts[--literals->buckets[bucket_of(start.key)]] = start;
     return inner_count;
 }
@@ -200,29 +203,64 @@ static inline bool look_up(tc_literal_search *search, uint64_t key, uint32_t at)
     return true;
 }
 
-/* Reads backwards, so that the key of each place is the last one shifted. No byte takes a branch.
- */
-static bool find_word_starts(tc_literal_search *search, size_t from, size_t to)
+/* Letters in lower case, digits as they are, and 0 for the rest. */
+static inline tc_lanes key_lanes(tc_lanes byte)
 {
-    const unsigned char *bytes = (const unsigned char *)search->text.ptr;
-    const unsigned char *key_byte = search->literals->key_byte;
-    uint64_t keys[CHUNK / 2 + 2], key = 0;
-    uint32_t places[CHUNK / 2 + 2];
+    tc_lanes lower = byte | ' ';
+
+    return lower & (((lower >= 'a') & (lower <= 'z')) | ((byte >= '0') & (byte <= '9')));
+}
+
+static inline uint64_t key_at(const char *keys)
+{
+    uint64_t key;
+
+    memcpy(&key, keys, sizeof key);
+    return le64toh(key);
+}
+
+/* Lists the words that begin in a chunk and may be in the table. No word takes a branch. */
+static size_t list_words(uint16_t *places, const tc_literals *literals, const char *keys,
+                         size_t len, bool after_word)
+{
+    uint64_t carry = after_word;
     size_t count = 0;
 
-    for (size_t at = to + KEY_BYTES < search->text.len ? to + KEY_BYTES : search->text.len;
-         at >= to; at--)
-        key = key << 8 | key_byte[bytes[at - 1]];
-    for (size_t at = to; at-- > from;) {
-        unsigned char before = at > 0 ? key_byte[bytes[at - 1]] : 0;
+    for (size_t at = 0; at < len; at += BLOCK) {
+        uint64_t in_word = 0;
 
-        keys[count] = key;
-        places[count] = (uint32_t)at;
-        count += (size_t)((before == 0) & ((key & 0xFF) != 0));
-        key = key << 8 | before;
+        for (size_t part = 0; part < BLOCK; part += TC_LANES)
+            in_word |= (uint64_t)tc_lane_bits(tc_lanes_at(keys + at + part) != 0) << part;
+        for (uint64_t starts = in_word & ~(in_word << 1 | carry); starts; starts &= starts - 1) {
+            size_t place = at + (size_t)__builtin_ctzll(starts);
+
+            places[count] = (uint16_t)place;
+            count += literals->is_used[bucket_of(key_at(keys + place))];
+        }
+        carry = in_word >> (BLOCK - 1);
     }
-    while (count-- > 0)
-        if (!look_up(search, keys[count], places[count]))
+    return count;
+}
+
+static bool find_word_starts(tc_literal_search *search, size_t from)
+{
+    const tc_str rest = tc_str_slice(search->text, from, from + CHUNK + KEY_BYTES);
+    char keys[CHUNK + 2 * BLOCK];
+    uint16_t places[CHUNK / 2 + 1];
+
+    memcpy(keys, rest.ptr, rest.len);
+    memset(keys + rest.len, 0, BLOCK + TC_LANES);
+    for (size_t at = 0; at < rest.len; at += TC_LANES) {
+        tc_lanes lanes = key_lanes(tc_lanes_at(keys + at));
+
+        memcpy(keys + at, &lanes, sizeof lanes);
+    }
+
+    size_t count = list_words(places, search->literals, keys, rest.len < CHUNK ? rest.len : CHUNK,
+                              from > 0 && tc_is_alnum(rest.ptr[-1]));
+
+    for (size_t i = 0; i < count; i++)
+        if (!look_up(search, key_at(keys + places[i]), (uint32_t)(from + places[i])))
             return false;
     return true;
 }
@@ -280,7 +318,7 @@ bool tc_literals_find(const tc_literal_hit **hits, size_t *count, tc_literal_sea
     if (text.len > UINT32_MAX)
         return false;
     for (size_t from = 0; from < text.len; from += CHUNK)
-        if (!find_word_starts(search, from, from + CHUNK < text.len ? from + CHUNK : text.len))
+        if (!find_word_starts(search, from))
             return false;
     if (database && hs_scan(database, text.ptr, (unsigned)text.len, 0, search->scratch,
                             note_inner_hit, search) != HS_SUCCESS)

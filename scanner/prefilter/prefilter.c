@@ -298,16 +298,21 @@ static void set_gates(tc_sieve *sieve, tc_span part)
     set_bit(open, TC_GATE_ALWAYS);
 }
 
+/* Ignoring case, PCRE2 takes the long s for an s and the kelvin sign for a k. */
+static bool has_odd_letter(tc_str text)
+{
+    return (memchr(text.ptr, '\xbf', text.len) && tc_str_contains(text, "\u017f")) ||
+           (memchr(text.ptr, '\xaa', text.len) && tc_str_contains(text, "\u212a"));
+}
+
 void tc_sieve_read(tc_sieve *sieve, tc_str text)
 {
     if (!sieve->prefilter)
         return;
     sieve->text = text;
     sieve->ascii = tc_text_is_ascii(text);
-    /* Ignoring case, PCRE2 takes the long s for an s and the kelvin sign for a k. */
-    sieve->sifting =
-        (sieve->ascii || !(tc_str_contains(text, "\u017f") || tc_str_contains(text, "\u212a"))) &&
-        tc_literals_find(&sieve->hits, &sieve->hit_count, sieve->search, text);
+    sieve->sifting = (sieve->ascii || !has_odd_letter(text)) &&
+                     tc_literals_find(&sieve->hits, &sieve->hit_count, sieve->search, text);
     if (sieve->sifting)
         set_gates(sieve, (tc_span){0, text.len});
 }

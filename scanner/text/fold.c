@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "scanner/text/ascii.h"
+#include "scanner/text/lanes.h"
 
 enum {
     MAX_WORD = 128,   /* characters weighed together; a longer word is taken in pieces */
@@ -209,6 +210,14 @@ static void flush_cluster(folding *f)
     f->cluster_len = 0;
 }
 
+static bool needs_no_squeezing(const char *block, bool after_blank)
+{
+    tc_lanes byte = tc_lanes_at(block);
+    unsigned blanks = tc_lane_bits(byte == ' ');
+
+    return !(blanks & (blanks << 1 | after_blank)) && !tc_lane_bits(byte == '\t');
+}
+
 /* Appends ASCII with each run of blanks as one space, and returns whether it ends in one. */
 static bool put_squeezed(tc_buf *out, tc_str text, bool after_blank)
 {
@@ -217,12 +226,21 @@ static bool put_squeezed(tc_buf *out, tc_str text, bool after_blank)
 
     char *end = out->data + out->len;
 
-    for (size_t at = 0; at < text.len; at++) {
-        char c = (char)(text.ptr[at] == '\t' ? ' ' : text.ptr[at]);
+    for (size_t at = 0; at < text.len;) {
+        size_t next = at + TC_LANES < text.len ? at + TC_LANES : text.len;
 
-        *end = c;
-        end += !(after_blank & (c == ' '));
-        after_blank = c == ' ';
+        if (next - at == TC_LANES && needs_no_squeezing(text.ptr + at, after_blank)) {
+            end = mempcpy(end, text.ptr + at, TC_LANES);
+            after_blank = end[-1] == ' ';
+            at = next;
+        }
+        for (; at < next; at++) {
+            char c = (char)(text.ptr[at] == '\t' ? ' ' : text.ptr[at]);
+
+            *end = c;
+            end += !(after_blank & (c == ' '));
+            after_blank = c == ' ';
+        }
     }
     *end = '\0';
     out->len = (size_t)(end - out->data);
@@ -237,6 +255,12 @@ static size_t copy_plain_words(folding *f, tc_str text, size_t from)
 {
     size_t end = from;
 
+    for (; end + TC_LANES <= text.len; end += TC_LANES) {
+        tc_lanes byte = tc_lanes_at(text.ptr + end);
+
+        if (tc_lane_bits(((byte < ' ') & (byte != '\n')) | (byte > '~')))
+            break;
+    }
     while (end < text.len &&
            ((text.ptr[end] >= ' ' && text.ptr[end] <= '~') || text.ptr[end] == '\n'))
         end++;

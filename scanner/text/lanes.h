@@ -18,22 +18,24 @@ static inline tc_lanes tc_lanes_at(const char *bytes)
     return lanes;
 }
 
-/* The first lane that is not 0, or TC_LANES. */
+/* Bit n is that of lane n of a comparison. */
+static inline unsigned tc_lane_bits(tc_lanes lanes)
+{
+#ifdef __SSE2__
+    return (unsigned)__builtin_ia32_pmovmskb128((char __attribute__((vector_size(16))))lanes);
+#else
+    unsigned bits = 0;
+
+    for (unsigned lane = 0; lane < TC_LANES; lane++)
+        bits |= (lanes[lane] & 1U) << lane;
+    return bits;
+#endif
+}
+
+/* The first lane of a comparison that is not 0, or TC_LANES. */
 static inline size_t tc_first_lane(tc_lanes lanes)
 {
-    uint64_t halves[2];
-
-    memcpy(halves, &lanes, sizeof halves);
-    if (!(halves[0] | halves[1]))
-        return TC_LANES;
-
-    size_t half = halves[0] == 0;
-
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    return 8 * half + (size_t)__builtin_clzll(halves[half]) / 8;
-#else
-    return 8 * half + (size_t)__builtin_ctzll(halves[half]) / 8;
-#endif
+    return (size_t)__builtin_ctz(tc_lane_bits(lanes) | 1U << TC_LANES);
 }
 
 #endif
