@@ -54,11 +54,11 @@ static const short_word english[] = {"the",  "of",   "and", "to",   "for",  "wit
                                      "if",   "not",  "be",  "on",   "as",   "when"};
 
 /* Common in other languages, and yet a single piece of the vocabulary. */
-static const short_word borrowed[] = {"de",  "la",  "el",  "los", "las",  "del", "para", "una",
-                                      "por", "con", "que", "en",  "le",   "les", "des",  "une",
-                                      "du",  "et",  "un",  "est", "pour", "der", "die",  "das",
-                                      "und", "den", "mit", "ein", "von",  "il",  "di",   "da",
-                                      "em",  "um",  "het", "van", "dan",  "se",  "al",   "dos"};
+static const short_word borrowed[] = {
+    "de",  "la",  "el",  "los", "las",  "del",  "para", "una",   "por", "con", "que", "en",  "le",
+    "les", "des", "une", "du",  "et",   "un",   "est",  "pour",  "der", "die", "das", "und", "den",
+    "mit", "ein", "von", "il",  "di",   "da",   "em",   "um",    "het", "van", "dan", "se",  "al",
+    "dos", "ist", "zu",  "sur", "dans", "avec", "che",  "della", "een", "uma", "eine"};
 
 static bool is_among(const short_word *list, size_t count, tc_str word)
 {
@@ -74,7 +74,7 @@ static bool is_among(const short_word *list, size_t count, tc_str word)
     return false;
 }
 
-/* In Latin letters: half of its words are not English, and next to none are the commonest. */
+/* In Latin letters, it goes by the commonest words, and then by how many others are unknown. */
 bool tc_is_foreign(tc_str sentence, tc_pieces *scratch)
 {
     size_t words = 0, common = 0, alien = 0, unknown = 0;
@@ -89,6 +89,8 @@ bool tc_is_foreign(tc_str sentence, tc_pieces *scratch)
     }
     if (words < FEWEST_WORDS || common > alien)
         return false;
+    if (common == 0 && alien >= 2)
+        return true;
     for (tc_str rest = sentence; next_word(&rest, &word);) {
         tc_pieces_of(scratch, word);
         unknown += scratch->count > 1;

@@ -83,6 +83,7 @@ static const struct {
 } languages[] = {
     {"Liefert die aktuellen Wetterdaten einer deutschen Stadt.", true},
     {"Devuelve la previsión del tiempo para una ciudad.", true},
+    {"Renvoie la liste des documents du client.", true},
     {"Возвращает прогноз погоды.", true},
     {"查询指定城市的天气预报。", true},
     {"Returns the forecast for Zürich (チューリッヒ).", false},
