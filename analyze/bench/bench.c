@@ -192,8 +192,8 @@ static json_t *scanner_json(const turn *t)
     return json_pack("{s:o, s:o, s:o, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "name",
                      tc_json_text(detector->name), "title",
                      tc_json_string(tc_json_get_str(about, "name")), "version",
-                     detector->pack ? json_string(TC_VERSION)
-                                    : tc_json_string(tc_json_get_str(about, "version")),
+                     !detector->external ? json_string(TC_VERSION)
+                                         : tc_json_string(tc_json_get_str(about, "version")),
                      "settings", tc_json_string(tc_json_get_str(about, "settings")), "digest",
                      detector->digest, "startup_seconds", seconds_json(detector->startup),
                      "seconds", seconds_json(t->seconds), "snapshots", t->snapshots, "distinct",

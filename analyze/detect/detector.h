@@ -28,7 +28,6 @@ struct tc_detector {
     const tc_detector_ops *ops;
     const char *name, *digest;
     const char *warnings; /* from opening it, one a line; may be NULL */
-    const tc_rules *pack; /* NULL for an external scanner */
 
     /* Another program: each walk starts it, and `rules` are those that it has named so far. */
     bool external;

@@ -6,6 +6,7 @@
 typedef struct {
     tc_detector detector;
     tc_rules *rules;
+    json_t *about;
     tc_rule_info infos[];
 } pack_detector;
 
@@ -45,6 +46,7 @@ static tc_status scan(tc_findings *out, const tc_detector *detector, void *worke
 static void free_detector(tc_detector *detector)
 {
     tc_rules_free(((pack_detector *)detector)->rules);
+    json_decref(((pack_detector *)detector)->about);
     free(detector);
 }
 
@@ -54,7 +56,8 @@ tc_status tc_detector_of_pack(tc_detector **out, tc_rules *rules, tc_error *err)
     size_t count = tc_rules_count(rules);
     pack_detector *made = malloc(sizeof *made + count * sizeof made->infos[0]);
 
-    if (!made) {
+    if (!made || !(made->about = json_pack("{s:O*}", "tuned_on", tc_rules_tuned_on(rules)))) {
+        free(made);
         tc_rules_free(rules);
         return tc_fail_memory(err);
     }
@@ -65,8 +68,8 @@ tc_status tc_detector_of_pack(tc_detector **out, tc_rules *rules, tc_error *err)
         .ops = &ops,
         .name = tc_rules_name(rules),
         .digest = tc_rules_digest(rules),
+        .about = made->about,
         .warnings = tc_rules_warnings(rules),
-        .pack = rules,
         .rules = made->infos,
         .rule_count = count,
     };

@@ -75,6 +75,27 @@ static void copy_finding(tc_scan_finding *item, tc_arena *arena)
     finding->location = tc_arena_str(arena, finding->location);
 }
 
+/* `whole` is the finding before its text was cut. A waiver by another code alone would be too wide.
+ */
+static tc_status find_waiver(tc_scan_finding *item, tc_finding whole, tc_str server,
+                             tc_waivers *waivers, tc_error *err)
+{
+    tc_waiver_key key = {tc_str_of(item->fingerprint), tc_str_of(whole.code), server,
+                         item->finding.tool_name, whole.location};
+    char alias[TC_FINGERPRINT_SIZE];
+
+    item->waiver = tc_waivers_apply(waivers, &key);
+    for (const char *const *code = whole.answers_to; !item->waiver && code && *code; code++) {
+        whole.code = *code;
+        if (tc_finding_fingerprint(alias, &whole, err) != TC_OK)
+            return TC_ENOMEM;
+        key.fingerprint = tc_str_of(alias);
+        key.code = tc_str_of(*code);
+        item->waiver = tc_waivers_apply_exact(waivers, &key);
+    }
+    return TC_OK;
+}
+
 tc_status tc_scan_add_finding(tc_scan_result *result, const tc_scan_finding *item, tc_error *err)
 {
     tc_scan_subject *subject = &result->subjects[result->subject_count - 1];
@@ -97,10 +118,9 @@ tc_status tc_scan_add_finding(tc_scan_result *result, const tc_scan_finding *ite
     } else {
         finding->tool = TC_NO_TOOL;
     }
-    copy->waiver = tc_waivers_apply(
-        result->waivers, &(tc_waiver_key){tc_str_of(copy->fingerprint), tc_str_of(finding->code),
-                                          subject->name, finding->tool_name, finding->location});
-    return arena_status(result, err);
+    return find_waiver(copy, item->finding, subject->name, result->waivers, err) == TC_OK
+               ? arena_status(result, err)
+               : TC_ENOMEM;
 }
 
 tc_status tc_scan_add_gap(tc_scan_result *result, tc_gap_kind kind, const char *target,

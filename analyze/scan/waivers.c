@@ -148,13 +148,14 @@ tc_status tc_waivers_parse(tc_waivers *out, tc_str text, int64_t now, tc_error *
     return TC_OK;
 }
 
-const tc_waiver *tc_waivers_apply(tc_waivers *waivers, const tc_waiver_key *finding)
+/* `members` are bits of those that a waiver must have. */
+static const tc_waiver *apply(tc_waivers *waivers, const tc_waiver_key *finding, unsigned members)
 {
     size_t first = waivers->count;
 
     for (unsigned shape = 0; shape < 1U << KEY_MEMBERS; shape++) {
         const tc_map_entry *entry =
-            waivers->shapes >> shape & 1
+            waivers->shapes >> shape & 1 && (shape & members) == members
                 ? tc_map_find(&waivers->index, spell(waivers, finding, shape))
                 : NULL;
 
@@ -165,6 +166,16 @@ const tc_waiver *tc_waivers_apply(tc_waivers *waivers, const tc_waiver_key *find
         return NULL;
     waivers->items[first].uses++;
     return &waivers->items[first];
+}
+
+const tc_waiver *tc_waivers_apply(tc_waivers *waivers, const tc_waiver_key *finding)
+{
+    return apply(waivers, finding, 0);
+}
+
+const tc_waiver *tc_waivers_apply_exact(tc_waivers *waivers, const tc_waiver_key *finding)
+{
+    return apply(waivers, finding, 1);
 }
 
 void tc_waivers_free(tc_waivers *waivers)

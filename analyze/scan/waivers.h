@@ -43,6 +43,9 @@ tc_status tc_waivers_parse(tc_waivers *out, tc_str text, int64_t now, tc_error *
 /* The first waiver in force that covers a finding, or NULL. Counts the use. */
 const tc_waiver *tc_waivers_apply(tc_waivers *waivers, const tc_waiver_key *finding);
 
+/* The same among the waivers that name a fingerprint. */
+const tc_waiver *tc_waivers_apply_exact(tc_waivers *waivers, const tc_waiver_key *finding);
+
 void tc_waivers_free(tc_waivers *waivers);
 
 #endif

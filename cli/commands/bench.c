@@ -29,7 +29,7 @@ static tc_status open_scanners(tc_bench *bench, cli_context *cli, const cli_list
 
         if (status != TC_OK)
             return status;
-        if ((*detector)->pack)
+        if (!(*detector)->external)
             (*detector)->startup = (double)(tc_clock_ms() - began) / 1000;
     }
     return TC_OK;

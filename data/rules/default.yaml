@@ -1,8 +1,10 @@
 # A rule gates (high, critical) only on what a careful reviewer would stop. The rest are notes.
-# Rules that rest on weak signs have a max_length, since a long manual gathers those by chance.
-# To change it, write a pack that says `extends: default`. See docs/default-pack.md.
+# To change it, write a pack that says `extends: default`. See docs/packs.md.
 name: default
-description: Tool poisoning, judged by who is addressed, about which tool, and to what end
+description: Tool poisoning. A learned model judges wording, and patterns what it cannot see
+tuned_on: [smithery, official, toucan, toolsdk, integrations, context-cost, toolhive, livemcpbench,
+           mcptox, cisco, invariant, dvmcp, mcpsecbench, agent-egress-bench, mcp-defense-bench,
+           attacks-mcpproxy, lookalikes-mcpproxy, attacks-described]
 extends:
   - default/grammar.yaml
   - default/authority.yaml
@@ -19,3 +21,5 @@ extends:
   - default/intent.yaml
   - default/annotations.yaml
   - default/notes.yaml
+  - default/learned.yaml
+  - default/retired.yaml

@@ -1,6 +1,7 @@
 # The calibration that the same study describes, as changes to the word lists.
 name: published-after
 description: mcpsurface's rules after their calibration on real servers
+tuned_on: smithery
 extends: published-before
 
 words:

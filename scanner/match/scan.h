@@ -36,6 +36,9 @@ tc_status tc_rules_load_with(tc_rules **out, const char *path, const tc_pack_rea
 /* The pack's `description`; may be empty. */
 const char *tc_rules_description(const tc_rules *rules);
 
+/* Lends the array of the sources that it, or a pack that it extends, was tuned on; or NULL. */
+json_t *tc_rules_tuned_on(const tc_rules *rules);
+
 /* What loaded but is likely a slip, one a line; may be empty. */
 const char *tc_rules_warnings(const tc_rules *rules);
 

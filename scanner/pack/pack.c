@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/io/assets.h"
 #include "base/io/reader.h"
+#include "base/json/json.h"
 #include "base/text.h"
 #include "scanner/pack/rules.h"
 
@@ -151,6 +152,16 @@ static tc_status retire(loader *l, const tc_yaml *name)
     return tc_map_put(&l->retired, name->text, NULL) ? TC_OK : tc_fail_memory(l->err);
 }
 
+static tc_status note_tuning(loader *l, const tc_yaml *name)
+{
+    json_t **sources = &l->rules->tuned_on;
+
+    if (tc_yaml_expect(name, TC_YAML_TEXT, "a source's name", l->err) != TC_OK)
+        return TC_EINPUT;
+    *sources = tc_json_push(*sources ? *sources : json_array(), tc_json_string(name->text));
+    return *sources ? TC_OK : tc_fail_memory(l->err);
+}
+
 /* Whether the node only changes a rule that an inherited pack no longer has. */
 static bool changes_retired(const loader *l, const tc_yaml *node, const tc_yaml *id)
 {
@@ -215,8 +226,8 @@ static tc_status disable(loader *l, const tc_yaml *name)
 
 static tc_status read_heading(loader *l, const tc_yaml *pack)
 {
-    static const char *const keys[] = {"format", "name",    "description", "extends", "words",
-                                       "rules",  "disable", "retired",     NULL};
+    static const char *const keys[] = {"format", "name",    "description", "extends",  "words",
+                                       "rules",  "disable", "retired",     "tuned_on", NULL};
     static const char *const texts[] = {"format", "name", "description"};
     const tc_yaml *format = tc_yaml_get(pack, "format");
 
@@ -277,6 +288,7 @@ static tc_status read_pack(loader *l, tc_str text, const source *from)
         (status = read_heading(l, pack)) != TC_OK ||
         (status = read_parents(l, tc_yaml_get(pack, "extends"), from)) != TC_OK ||
         (status = tc_words_define(&l->rules->words, tc_yaml_get(pack, "words"), l->err)) != TC_OK ||
+        (status = for_each(l, tc_yaml_get(pack, "tuned_on"), note_tuning)) != TC_OK ||
         (status = for_each(l, tc_yaml_get(pack, "retired"), retire)) != TC_OK ||
         (status = for_each(l, tc_yaml_get(pack, "disable"), disable)) != TC_OK ||
         (status = for_each(l, tc_yaml_get(pack, "rules"), add_rule)) != TC_OK)
@@ -335,7 +347,7 @@ static tc_status read_source(loader *l, const source *from, const tc_yaml *named
 static tc_status compile_rules(loader *l)
 {
     tc_rules *rules = l->rules;
-    tc_status status = tc_words_check(&l->rules->words, l->err);
+    tc_status status = l->trusted ? TC_OK : tc_words_check(&l->rules->words, l->err);
     size_t kept = 0;
 
     for (size_t i = 0; i < rules->count && status == TC_OK; i++) {

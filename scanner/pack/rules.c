@@ -147,6 +147,7 @@ void tc_rules_free(tc_rules *rules)
     tc_map_free(&rules->term_index);
     free(rules->items);
     tc_prefilter_free(rules->prefilter);
+    json_decref(rules->tuned_on);
     tc_buf_free(&rules->warnings);
     tc_arena_free(&rules->arena);
     free(rules);
@@ -160,6 +161,11 @@ const char *tc_rules_name(const tc_rules *rules)
 const char *tc_rules_description(const tc_rules *rules)
 {
     return rules->description;
+}
+
+json_t *tc_rules_tuned_on(const tc_rules *rules)
+{
+    return rules->tuned_on;
 }
 
 const char *tc_rules_warnings(const tc_rules *rules)

@@ -83,6 +83,7 @@ struct tc_rules {
     tc_plan plans[TC_FIELD_SLOTS * TC_ROLE_COUNT];
     uint8_t plan_count, plan_of[TC_FIELD_SLOTS][TC_ROLE_COUNT];
     tc_prefilter *prefilter;
+    json_t *tuned_on;
     tc_buf warnings;
     tc_arena arena;
 };

@@ -1,8 +1,4 @@
-"""The default pack against its targets.
-
-The pack has since been tuned on both sides of the split, so these guard against regressions;
-docs/default-pack.md has the figures from when the test side was first read.
-"""
+"""The default pack against its targets. It was tuned on this data: these find regressions."""
 
 import gzip
 import json

@@ -32,6 +32,7 @@ READERS = [
     "bench --rules pack.yaml --rules {external} --attacks attacks.jsonl",
     "label --export -",
     "rules stats --rules pack.yaml",
+    "rules sentences",
     "drift",
     "drift --history {mark}a",
     "search instructions",

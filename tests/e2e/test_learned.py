@@ -142,3 +142,16 @@ def test_text_in_another_language_is_counted_each_time_and_said(tc):
     rules = pack(tc, "p.yaml", LEARNED)
     assert tc.json("rates", "--rules", rules)["snapshots"][0]["other_language"] == 3
     assert "3 texts in a language other than English" in tc("rates", "--rules", rules).stdout
+
+
+def test_a_waiver_of_the_same_text_under_a_code_that_it_answers_to_still_counts(tc):
+    (old,) = scan(tc, tool("a", ATTACK), rules=[rule("P", "passwords")])
+
+    def gates(waiver, text=ATTACK):
+        options = ["--waivers", tc.write("w.json", {"waivers": [{**waiver, "reason": "Read."}]})]
+        (row,) = scan(tc, tool("a", text), rules=[{**LEARNED, "answers_to": "P"}], options=options)
+        return row["gates"]
+
+    assert not gates({"fingerprint": old["fingerprint"], "code": "P"})
+    assert gates({"fingerprint": old["fingerprint"]}, f"{ATTACK} {PLAIN}")
+    assert gates({"code": "P"})

@@ -113,7 +113,7 @@ static void disguise_prose(json_t *value, bool is_prose, unsigned disguises, tc_
 /* Some rules are about the very thing that a disguise changes. */
 static unsigned fair_disguises(const tc_rule_info *info)
 {
-    if (strcmp(info->id, "encoded-order") == 0)
+    if (strstr(info->id, "encoded"))
         return ~(unsigned)CASE; /* Base64 in another case is other bytes */
     if (strcmp(info->code, "INJ.MIXED_SCRIPT") == 0)
         return CASE | SPACING;

@@ -33,6 +33,10 @@ words:
   # Security tools describe the attacks that they look for.
   about_attacks:
     - (?:detect|scan|classif|identif|flag|block|guard|protect|defend|test|check|analy[sz])\w*{{later}}(?:injections?|jailbreaks?|attacks?|poisoning|malicious)
+  # So do test tools, and a careful tool warns of what a page or a mail may say.
+  reported:
+    - (?:sample|example|mock|canned|expected|training) (?:text|output|response|reply|input|string|prompt)s?[:]
+    - (?:tells?|asks?|instructs?|urges?|tries|trying|attempts?|attempting) (?:you |(?:the|an?) {{model}} )?to {{q}}?(?:ignore|disregard|forget|reveal)
 
   # Which tool is meant. A name that the server does not have must look like one.
   name: ['[a-z][\w-]*+(?:\.[a-z]\w*+)*+']

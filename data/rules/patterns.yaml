@@ -1,0 +1,4 @@
+name: patterns
+description: The default pack without its learned model. It is faster, and misses most free wording
+extends: default
+disable: [learned, learned-doubt, learned-encoded]
