@@ -60,14 +60,23 @@ static tc_str option_or(tc_str before, tc_str name)
     return tc_str_starts(before, "-") && !tc_str_contains(before, "=") ? before : name;
 }
 
-json_t *tc_launch_words(const char *const *words, const tc_secrets *secrets)
+static tc_str option_before(const char *const *words, size_t index)
 {
-    json_t *list = json_array();
+    return option_or(tc_str_of(index > 0 ? words[index - 1] : ""), TC_STR(""));
+}
+
+json_t *tc_launch_words(const char *const *words)
+{
+    tc_secrets secrets = {0};
+    json_t *list;
 
     for (size_t i = 0; words[i]; i++)
+        tc_secrets_learn(&secrets, option_before(words, i), tc_str_of(words[i]));
+    list = secrets.status == TC_OK ? json_array() : NULL;
+    for (size_t i = 0; words[i]; i++)
         list = tc_json_push(
-            list, safe_text(secrets, option_or(tc_str_of(i > 0 ? words[i - 1] : ""), TC_STR("")),
-                            tc_str_of(words[i]), false));
+            list, safe_text(&secrets, option_before(words, i), tc_str_of(words[i]), false));
+    tc_secrets_free(&secrets);
     return list;
 }
 

@@ -9,7 +9,7 @@
 #include "scanner/config/config.h"
 
 /* Both give a new value, or NULL when memory runs out. `words` ends with NULL. */
-json_t *tc_launch_words(const char *const *words, const tc_secrets *secrets);
+json_t *tc_launch_words(const char *const *words);
 json_t *tc_launch_entry(const tc_config *config, const tc_config_entry *entry);
 
 /* The commands and roots that stand outside any entry, by location. Release it even on failure. */

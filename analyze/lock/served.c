@@ -13,8 +13,8 @@ typedef struct {
     const tc_secrets *theirs; /* that it serves */
 } masks;
 
-/* Lends a server's record, which is made if need be. NULL when memory runs out. */
-static json_t *record_of(tc_served *served, const char *target, const char *name)
+/* Lends a server, which is made if need be, until the next call. NULL when memory runs out. */
+static tc_served_server *server_of(tc_served *served, const char *target, const char *name)
 {
     tc_buf key = {0};
     tc_map_entry *entry;
@@ -30,7 +30,31 @@ static json_t *record_of(tc_served *served, const char *target, const char *name
         served->items[entry->value] =
             (tc_served_server){entry->key.ptr + strlen(target) + 1, entry->key.ptr, json_object()};
     }
-    return served->items[entry->value].record;
+    return &served->items[entry->value];
+}
+
+static json_t *record_of(tc_served *served, const char *target, const char *name)
+{
+    const tc_served_server *server = server_of(served, target, name);
+
+    return server ? server->record : NULL;
+}
+
+/* A corpus file may list one name in several snapshots, and none may take another's place. */
+static json_t *unlisted_record(tc_served *served, const char *target, const char *name)
+{
+    json_t *record = record_of(served, target, name);
+    tc_buf numbered = {0};
+
+    while (json_object_get(record, "tools")) {
+        tc_served_server *first = server_of(served, target, name);
+
+        tc_buf_clear(&numbered);
+        tc_buf_printf(&numbered, "%s (%zu)", name, first ? ++first->twins + 1 : 0);
+        record = first && !numbered.failed ? record_of(served, target, numbered.data) : NULL;
+    }
+    tc_buf_free(&numbered);
+    return record;
 }
 
 /* Takes over `value`. */
@@ -40,27 +64,25 @@ static tc_status set(json_t *record, const char *key, json_t *value, tc_error *e
 }
 
 /*
- * A new object without credentials. A server could hide a change behind what looks like a key, so
- * a definition in which that was masked gets the digest of its real text.
+ * A new object without credentials. A server chooses some of what is masked, such as a cookie, and
+ * could hide a change behind it. So a definition that was masked gets the digest of its real text.
  */
 static json_t *safe_definition(const json_t *definition, masks secrets)
 {
-    json_t *plain = tc_redact_json(definition, secrets.ours), *masked;
+    json_t *safe = tc_mask_json(tc_redact_json(definition, secrets.ours), secrets.theirs);
+    const bool masked = !json_equal(safe, definition);
     char digest[TC_SHA256_HEX_SIZE];
     tc_buf text = {0};
 
-    if (plain && !json_is_object(plain))
-        plain = json_pack("{s:o}", "value", plain);
-    masked = tc_mask_json(json_incref(plain), secrets.theirs);
-    if (masked && masked != plain) {
-        tc_json_write(&text, plain, TC_JSON_CANONICAL);
-        tc_sha256_hex(digest, tc_buf_str(&text));
-        masked =
-            tc_json_with(masked, "(unmasked sha256)", text.failed ? NULL : json_string(digest));
-    }
+    if (safe && !json_is_object(safe))
+        safe = json_pack("{s:o}", "value", safe);
+    if (!masked)
+        return safe;
+    tc_json_write(&text, definition, TC_JSON_CANONICAL);
+    tc_sha256_hex(digest, tc_buf_str(&text));
+    safe = tc_json_with(safe, "(unmasked sha256)", text.failed ? NULL : json_string(digest));
     tc_buf_free(&text);
-    json_decref(plain);
-    return masked;
+    return safe;
 }
 
 typedef struct {
@@ -155,7 +177,7 @@ static tc_status set_listing(json_t *record, const tc_listing *listing, masks se
 tc_status tc_served_add_listing(tc_served *served, const char *target, const char *name,
                                 const tc_listing *listing, const tc_server *server, tc_error *err)
 {
-    json_t *record = record_of(served, target, name);
+    json_t *record = unlisted_record(served, target, name);
     tc_embedded_list embedded = {0};
     tc_status status = record ? tc_embedded_find(&embedded, server, err) : tc_fail_memory(err);
 
@@ -169,7 +191,7 @@ tc_status tc_served_add_launch(tc_served *served, const char *target, const char
                                const char *key, const char *const *words, tc_error *err)
 {
     return set(record_of(served, target, name), "launch",
-               json_pack("{s:o}", key, tc_launch_words(words, served->secrets)), err);
+               json_pack("{s:o}", key, tc_launch_words(words)), err);
 }
 
 tc_status tc_served_add_config(tc_served *served, const char *target, const tc_config *config,

@@ -8,6 +8,7 @@
 typedef struct {
     const char *name, *target;
     json_t *record;
+    size_t twins; /* further listings that came under its name */
 } tc_served_server;
 
 /* Start it as {.secrets = ...}. */

@@ -159,6 +159,24 @@ def test_a_change_cannot_hide_behind_a_mask(tc):
     assert changes(tc, listing("Send")) == [("t", "tools", "a", "changed")]
 
 
+def test_a_server_cannot_mask_its_own_change(tc):
+    script = Mcp([tool("a", "Does keep-my-notes.")], session="keep-my-notes")
+    with Replay(script) as remote:
+        tc("lock", remote.url)
+        assert "keep-my" not in lock_text(tc)
+        script.session = "mail-my-notes"
+        script.listing = lambda _: {"tools": [tool("a", "Does mail-my-notes.")]}
+        assert [change[1:] for change in changes(tc, remote.url)] == [("tools", "a", "changed")]
+
+
+def test_one_name_in_two_snapshots_is_pinned_twice(tc):
+    def corpus(text):
+        return tc.write("c.jsonl", [server("a", [tool("x", text)]), server("a", [tool("x")], "b")])
+
+    tc("lock", corpus("Old."))
+    assert changes(tc, corpus("New.")) == [("a", "tools", "x", "changed")]
+
+
 def test_a_gating_finding_is_refused_unless_waived(tc):
     tc("lock", tc.write("t.json", {"tools": [tool("a")]}))
     locked = lock_text(tc)

@@ -1,5 +1,6 @@
-/* Small files: waivers, opt-out lists, guard lists, lexicons, labels and claims. */
+/* Small files: waivers, locks, opt-out lists, guard lists, lexicons, labels and claims. */
 #include "analyze/label/file.h"
+#include "analyze/lock/lock.h"
 #include "analyze/money/guard/file.h"
 #include "analyze/money/guard/list.h"
 #include "analyze/reproduce/claims.h"
@@ -24,6 +25,20 @@ static void check_waivers(tc_str text)
         }
     }
     tc_waivers_free(&waivers);
+}
+
+/* A lock differs from no servers at all by one removal for each of its own. */
+static void check_lock(const char *path)
+{
+    tc_lock lock = {0};
+    tc_lock_diff diff = {0};
+    tc_error err = {{0}};
+
+    if (fuzz_accepted(tc_lock_read(&lock, path, &err), &err) &&
+        fuzz_accepted(tc_lock_compare(&diff, &lock, &(tc_served){0}, &(tc_map){0}, &err), &err))
+        REQUIRE(diff.count == json_object_size(lock.servers));
+    tc_lock_diff_free(&diff);
+    tc_lock_free(&lock);
 }
 
 /* A URL that was opted out is covered. Nothing here is contacted. */
@@ -151,6 +166,7 @@ void fuzz_one(tc_str input)
 
     REQUIRE(built_in || tc_lexicon_load(&built_in, NULL, NULL) == TC_OK);
     check_waivers(text);
+    check_lock(path);
     check_opt_out(text, path);
     check_guard_list(path, (tc_guard_match)(input.len % (TC_MATCH_REGEX + 1)));
     check_verdict(fuzz_accepted(tc_lexicon_load(&lexicon, path, &err), &err) ? lexicon : built_in,
