@@ -86,9 +86,11 @@ static tc_status claim(bool *taken, json_t *json, tc_str text, void *context, tc
     if ((status = read_document(r, text, err)) != TC_OK)
         return status;
     root = target->document.root;
-    status = target->is_config && !json_object_get(root, "inputSchema")
-                 ? tc_listing_add_server(&r->listing, root, err)
-                 : tc_listing_add(&r->listing, root, err);
+    if (json_is_array(root) || json_object_get(root, "inputSchema") ||
+        (!target->is_config && tc_is_tool(root, false)))
+        status = tc_listing_add(&r->listing, root, err);
+    else
+        status = tc_listing_add_server(&r->listing, root, err);
     if (target->is_config)
         listed = target->config.has_listing = holds_definition(r->listing.tools, true);
     else

@@ -151,7 +151,7 @@ static tc_status load_others(folder *f, tc_error *err)
     if (f->unread_count > NAMED_FILES)
         tc_buf_printf(&f->unread, " and %zu more", f->unread_count - NAMED_FILES);
     if (f->unread_count > 0)
-        tc_gap_add(&own->notes, "files in which no tools or servers were found: %s",
+        tc_gap_add(&own->notes, "files with no tools or servers in a form that is read: %s",
                    tc_buf_text(&f->unread));
     return status == TC_OK ? tc_buf_status(&f->unread, err) : status;
 }

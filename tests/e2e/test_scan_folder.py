@@ -37,6 +37,7 @@ OTHERS = {
     "numbers.json": "[1, 2]",
     "broken.json": "{",
     "stack.yaml": "a: 1\n---\nb: 2\n",
+    "action.yml": "name: a\ndescription: Builds it.\nruns: {using: node20}\n",
     "Cargo.toml": "[package]\nname = 'a'\n",
     "logo.png": b"\x89PNG\x00",
 }
