@@ -45,10 +45,10 @@ def test_the_reference_servers_pass_until_anything_changes(tc):
     def entry(name, *args):
         return {"command": "node", "args": [f"servers/{name}/dist/index.js", *args]}
 
-    def fails_until_approved(expected, words):
-        text = tc("scan", "--lock", LOCK, *RUN, code=2).stdout
-        assert words in text
-        approved = tc.json("lock", *RUN)["changes"]
+    def fails_until_approved(expected, words, whole=False):
+        one = ("--server", expected[0], *RUN)
+        assert words in tc("scan", "--lock", LOCK, *(RUN if whole else one), code=2).stdout
+        approved = tc.json("lock", *one)["changes"]
         assert {(c["server"], c["part"], c["change"]) for c in approved} == {expected}
 
     entries = {
@@ -69,7 +69,7 @@ def test_the_reference_servers_pass_until_anything_changes(tc):
     fails_until_approved(("everything", "resources", "changed"), "[-Static-]{+Fixed+} document")
     entries["second"] = entry("memory")
     configure(tc, **entries)
-    fails_until_approved(("second", None, "added"), "second: the server was added")
+    fails_until_approved(("second", None, "added"), "second: the server was added", whole=True)
     configure(tc, **{**entries, "files": entry("filesystem", "work")})
     fails_until_approved(("files", "launch", "changed"), "files: how it is started")
     tc("scan", "--lock", LOCK, *RUN)
