@@ -107,6 +107,7 @@ def test_toml_and_yaml_give_the_same_facts(tc, name, saved):
         ("c.toml", '[mcp_servers.a]\ncommand = "C:\\Users"', "c.toml: line 2: not valid TOML"),
         ("c.toml", "[mcp_servers.a]\nurl = 'a'\nurl = 'b'", "line 3: this key already has a value"),
         ("c.toml", "a = " + "[" * 100 + "]" * 100, "nested too deeply"),
+        pytest.param("c.toml", "a = [{\"x = '[[ ]\n" * 50000, "not valid TOML", id="wreck"),
         ("c.toml", "model = 'm'", "no client's servers and no tools"),
         ("c.yaml", "mcpServers:\n\t- name: a", "c.yaml:2: YAML is indented with spaces"),
     ],

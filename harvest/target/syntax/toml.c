@@ -1,20 +1,22 @@
 /* TOML 1.0 through tree-sitter's grammar. Numbers that JSON cannot spell, and dates, stay text. */
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 #include <tree_sitter/api.h>
+#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/text.h"
 #include "harvest/target/syntax/syntax.h"
 
-enum { MAX_BYTES = 1 << 20, MAX_DEPTH = 64, MAX_PARSE_MS = 5000, CHUNK_BYTES = 1024 };
+enum { MAX_BYTES = 1 << 20, MAX_DEPTH = 64, CPU_SECONDS = 5 };
 
 const TSLanguage *tree_sitter_toml(void);
 
 typedef struct {
     tc_json_places *places;
     tc_str text;
-    int64_t deadline_ms;
-    bool late;
     tc_buf string;
     tc_json_place place; /* of the last value */
     tc_error *err;
@@ -223,42 +225,78 @@ static TSNode first_error(TSNode root)
     return found;
 }
 
-/* Recovering from errors can take the parser very long, so the text ends when time is up. */
-static const char *next_chunk(void *context, uint32_t at, TSPoint point, uint32_t *len)
+static TSTree *parse(tc_str text)
 {
-    reader *r = context;
-    const tc_str chunk = tc_str_slice(r->text, at, (size_t)at + CHUNK_BYTES);
+    TSParser *parser = ts_parser_new();
+    TSTree *tree = ts_parser_set_language(parser, tree_sitter_toml())
+                       ? ts_parser_parse_string(parser, NULL, text.ptr, (uint32_t)text.len)
+                       : NULL;
 
-    (void)point;
-    r->late = r->late || tc_clock_ms() > r->deadline_ms;
-    *len = r->late ? 0 : (uint32_t)chunk.len;
-    return chunk.ptr;
+    ts_parser_delete(parser);
+    return tree;
+}
+
+/* Writes the line of the first mistake, or 0 with none. */
+static _Noreturn void check_in_child(tc_str text, int answer)
+{
+    TSTree *tree;
+    uint32_t line = 0;
+
+    close(STDERR_FILENO);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS});
+    if ((tree = parse(text)) && ts_node_has_error(ts_tree_root_node(tree)))
+        line = ts_node_start_point(first_error(ts_tree_root_node(tree))).row + 1;
+    else
+        ts_tree_delete(tree);
+    _exit(!tree || write(answer, &line, sizeof line) < 0);
+}
+
+/* Recovering from many mistakes can take tree-sitter minutes or crash it, so a child looks first.
+ */
+static tc_status check(tc_str text, tc_error *err)
+{
+    uint32_t line = 0;
+    ssize_t got = 0;
+    int ends[2];
+    pid_t child;
+
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
+        return tc_fail_errno(err, "cannot start a process to parse it");
+    if ((child = fork()) == 0)
+        check_in_child(text, ends[1]);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    if (child > 0)
+        got = read(ends[0], &line, sizeof line);
+    close(ends[0]);
+    close(ends[1]);
+    if (child < 0)
+        return tc_fail_errno(err, "cannot start a process to parse it");
+    if (got != sizeof line)
+        return tc_fail(err, TC_EINPUT, "not valid TOML: the parser gave up on it");
+    if (line > 0)
+        return tc_fail(err, TC_EINPUT,
+                       "line %u: not valid TOML; check its quotes and brackets, and put a Windows "
+                       "path in single quotes",
+                       line);
+    return TC_OK;
 }
 
 tc_status tc_toml_parse(tc_json_places *out, tc_str text, tc_error *err)
 {
-    reader r = {out, text, tc_clock_ms() + MAX_PARSE_MS, .place = {0, 1, 1}, .err = err};
-    TSParser *parser;
-    TSTree *tree = NULL;
+    reader r = {out, text, .place = {0, 1, 1}, .err = err};
+    TSTree *tree;
     tc_status status;
 
     if (text.len > MAX_BYTES)
         return tc_fail(err, TC_ELIMIT, "a TOML file may hold %d bytes at most", MAX_BYTES);
-    if (ts_parser_set_language(parser = ts_parser_new(), tree_sitter_toml()))
-        tree = ts_parser_parse(
-            parser, NULL,
-            (TSInput){.payload = &r, .read = next_chunk, .encoding = TSInputEncodingUTF8});
-    if (!tree || r.late)
-        status = tc_fail(err, TC_ELIMIT, "it could not be parsed as TOML in %d ms", MAX_PARSE_MS);
-    else if (ts_node_has_error(ts_tree_root_node(tree)))
-        status = fail(&r, first_error(ts_tree_root_node(tree)),
-                      "not valid TOML; check its quotes and brackets, and put a Windows path in "
-                      "single quotes");
-    else
-        status = read_children(&r, out->root = json_object(), ts_tree_root_node(tree), 0);
+    if ((status = check(text, err)) != TC_OK)
+        return status;
+    tree = parse(text);
+    status = read_children(&r, out->root = json_object(), ts_tree_root_node(tree), 0);
     out->failed |= r.string.failed;
     tc_buf_free(&r.string);
     ts_tree_delete(tree);
-    ts_parser_delete(parser);
     return status == TC_OK ? tc_json_places_finish(out, err) : status;
 }
