@@ -17,17 +17,11 @@ enum { FOR_ASCII, FOR_UNICODE, FOR_LONG_TEXT, FORMS };
 /* Callouts read captures, so there must be room for those of the longest pattern. */
 enum { MAX_CAPTURES = 256 };
 
-/* Making machine code costs about as much as interpreting this many bytes. */
-enum { INTERPRETED_BYTES = 1500, INTERPRETED_MATCH_LIMIT = 20000 };
-
-typedef enum { INTERPRETED, NATIVE, TIERS } tier;
-
 struct tc_pattern {
     tc_str source;
     pthread_mutex_t lock;
-    pcre2_code *compiled[FORMS], *native[FORMS];     /* under the lock; native ones are copies */
-    _Atomic(const pcre2_code *) ready[TIERS][FORMS]; /* each may be the Unicode form */
-    atomic_size_t interpreted[FORMS];                /* bytes */
+    pcre2_code *compiled[FORMS];              /* under the lock */
+    _Atomic(const pcre2_code *) ready[FORMS]; /* as machine code; each may be the Unicode form */
 };
 
 struct tc_matcher {
@@ -55,10 +49,8 @@ void tc_pattern_free(tc_pattern *pattern)
 {
     if (!pattern)
         return;
-    for (int form = 0; form < FORMS; form++) {
+    for (int form = 0; form < FORMS; form++)
         pcre2_code_free(pattern->compiled[form]);
-        pcre2_code_free(pattern->native[form]);
-    }
     pthread_mutex_destroy(&pattern->lock);
     free(pattern);
 }
@@ -112,30 +104,24 @@ tc_status tc_pattern_check(tc_pattern *pattern, tc_error *err)
     return pcre2_callout_enumerate(code, check_callout, err) == 0 ? TC_OK : TC_EINPUT;
 }
 
-/* Works on a copy, since another thread may be interpreting the code. Without JIT, so is the copy.
- */
-static pcre2_code *make_native(tc_pattern *pattern, int form, const pcre2_code *code)
+static const pcre2_code *ready_code(tc_pattern *pattern, int form)
 {
-    if (code == pattern->compiled[FOR_UNICODE])
-        form = FOR_UNICODE;
-    if (code && !pattern->native[form] && (pattern->native[form] = pcre2_code_copy(code)))
-        pcre2_jit_compile(pattern->native[form], PCRE2_JIT_COMPLETE);
-    return pattern->native[form];
-}
-
-static const pcre2_code *ready_code(tc_pattern *pattern, tier wanted, int form)
-{
-    const pcre2_code *code =
-        atomic_load_explicit(&pattern->ready[wanted][form], memory_order_acquire);
+    const pcre2_code *ready = atomic_load_explicit(&pattern->ready[form], memory_order_acquire);
     int error;
 
-    if (code)
-        return code;
+    if (ready)
+        return ready;
     pthread_mutex_lock(&pattern->lock);
-    code = compile(pattern, form, &error);
-    if (wanted == NATIVE)
-        code = make_native(pattern, form, code);
-    atomic_store_explicit(&pattern->ready[wanted][form], code, memory_order_release);
+
+    pcre2_code *code = compile(pattern, form, &error);
+
+    /* If it stands in for another form, a thread may be running it already. */
+    if (code && !atomic_load(&pattern->ready[form]) &&
+        code != atomic_load(&pattern->ready[FOR_UNICODE]))
+        pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    if (code == pattern->compiled[FOR_UNICODE])
+        atomic_store(&pattern->ready[FOR_UNICODE], code);
+    atomic_store(&pattern->ready[form], code);
     pthread_mutex_unlock(&pattern->lock);
     return code;
 }
@@ -182,6 +168,7 @@ tc_matcher *tc_matcher_new(tc_context *context)
     }
     matcher->stack = pcre2_jit_stack_create(TC_MATCH_STACK_BYTES, TC_MATCH_STACK_BYTES, NULL);
     pcre2_jit_stack_assign(matcher->settings, NULL, matcher->stack);
+    pcre2_set_match_limit(matcher->settings, TC_MATCH_LIMIT);
     pcre2_set_heap_limit(matcher->settings, TC_MATCH_STACK_BYTES / 1024);
     pcre2_set_callout(matcher->settings, answer_callout, matcher);
     matcher->context = context;
@@ -212,38 +199,19 @@ static const char *reason_for(int error)
     }
 }
 
-static int run(tc_pattern *pattern, tier wanted, int form, tc_str text, tc_matcher *matcher)
+tc_answer tc_pattern_find(tc_span *out, tc_pattern *pattern, tc_str text, tc_matcher *matcher)
 {
+    int form = FOR_LONG_TEXT;
+
+    if (text.len <= TC_LONG_TEXT_BYTES)
+        form = tc_text_is_ascii(text) ? FOR_ASCII : FOR_UNICODE;
     matcher->position = 0;
     matcher->moves_left =
         text.len < TC_MAX_MOVES / TC_MOVES_A_BYTE ? text.len * TC_MOVES_A_BYTE : TC_MAX_MOVES;
-    pcre2_set_match_limit(matcher->settings,
-                          wanted == NATIVE ? TC_MATCH_LIMIT : INTERPRETED_MATCH_LIMIT);
-    return pcre2_match(ready_code(pattern, wanted, form), (PCRE2_SPTR)(text.ptr ? text.ptr : ""),
-                       text.len, 0, 0, matcher->data, matcher->settings);
-}
 
-static bool is_little_used(tc_pattern *pattern, int form, size_t bytes)
-{
-    atomic_size_t *used = &pattern->interpreted[form];
+    int result = pcre2_match(ready_code(pattern, form), (PCRE2_SPTR)(text.ptr ? text.ptr : ""),
+                             text.len, 0, 0, matcher->data, matcher->settings);
 
-    return atomic_load_explicit(used, memory_order_relaxed) < INTERPRETED_BYTES &&
-           atomic_fetch_add_explicit(used, bytes, memory_order_relaxed) + bytes < INTERPRETED_BYTES;
-}
-
-tc_answer tc_pattern_find(tc_span *out, tc_pattern *pattern, tc_str text, tc_matcher *matcher)
-{
-    int form = tc_text_is_ascii(text) ? FOR_ASCII : FOR_UNICODE;
-    int result = PCRE2_ERROR_MATCHLIMIT;
-
-    if (text.len > TC_LONG_TEXT_BYTES)
-        form = FOR_LONG_TEXT;
-    /* The interpreter only gives quick answers: whether a limit is hit must not depend on history.
-     */
-    if (is_little_used(pattern, form, text.len))
-        result = run(pattern, INTERPRETED, form, text, matcher);
-    if (result < PCRE2_ERROR_NOMATCH)
-        result = run(pattern, NATIVE, form, text, matcher);
     if (result == PCRE2_ERROR_NOMATCH)
         return TC_NO;
     if (result < 0) {

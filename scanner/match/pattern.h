@@ -1,7 +1,7 @@
 /*
- * One regular expression. It is compiled when it is first needed, and to machine code once it has
- * had some use, since the prefilter spares most patterns nearly all work. ASCII text gets a form of
- * its own, because PCRE2 is several times faster without Unicode.
+ * One regular expression. It is compiled when it is first needed, since the prefilter spares most
+ * patterns nearly all work. ASCII text gets a form of its own, because PCRE2 is several times
+ * faster without Unicode.
  */
 #ifndef TC_PATTERN_H
 #define TC_PATTERN_H
