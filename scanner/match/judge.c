@@ -256,6 +256,11 @@ static tc_span origin_of(tc_judge *judge, const subject *s, tc_view view, tc_spa
     return tc_fold_origin(judge->folder, s->raw, view == TC_VIEW_DECODED ? s->payloads : span);
 }
 
+static bool has_texture(const subject *s, const tc_step *step)
+{
+    return !step->texture || step->texture & s->texture;
+}
+
 /* Reads the text into the sieve, unless it is there already or no rule would gain by it. */
 static void sift(tc_judge *judge, subject *s, tc_plan plan)
 {
@@ -266,7 +271,7 @@ static void sift(tc_judge *judge, subject *s, tc_plan plan)
     s->sieved.ptr = NULL;
     tc_sieve_rest(&judge->sieve);
     for (size_t i = 0; i < plan.count && !s->sieved.ptr; i++)
-        if (plan.steps[i].gate != TC_GATE_ALWAYS)
+        if (plan.steps[i].gate != TC_GATE_ALWAYS && has_texture(s, &plan.steps[i]))
             tc_sieve_read(&judge->sieve, s->sieved = s->text);
 }
 
@@ -278,8 +283,7 @@ static unsigned open_rulings(tc_judge *judge, subject *s, tc_plan plan)
 
     sift(judge, s, plan);
     for (const tc_step *step = plan.steps; step < plan.steps + plan.count; step++) {
-        if (!tc_sieve_passes_leading(&judge->sieve, step->gate) ||
-            (step->texture && !(step->texture & s->texture)))
+        if (!tc_sieve_passes_leading(&judge->sieve, step->gate) || !has_texture(s, step))
             continue;
 
         const tc_rule *rule = &judge->rules->items[step->rule];

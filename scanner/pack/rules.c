@@ -108,6 +108,8 @@ static bool add_gates(tc_circuit *circuit, tc_rule *rule)
     rule->step.gate =
         both(circuit, rule->unit_gate, gate_of_terms(circuit, given, given->count, room));
     circuit->gates[rule->step.gate].leading = true;
+    if (circuit->gates[rule->step.gate].beyond_ascii && rule->view == TC_VIEW_RAW)
+        rule->step.texture = TC_TEXT_NON_ASCII;
     free(room);
     return true;
 }

@@ -43,7 +43,7 @@ typedef struct {
     tc_gate_id gate; /* for the whole segment */
     uint16_t rule;
     uint8_t view;
-    uint8_t texture; /* that its check needs; 0 for a rule with none */
+    uint8_t texture; /* of which a text must have some; 0 for any text */
 } tc_step;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "base/text.h"
 #include "scanner/text/ascii.h"
 
 enum { FIRST_MADE_GATE = TC_GATE_NON_ASCII + 1, LONGEST_LITERAL = 24, DESCRIPTION_HEADER = 2 };
@@ -15,7 +16,8 @@ bool tc_circuit_init(tc_circuit *circuit)
     *circuit = (tc_circuit){0};
     if (!TC_RESERVE(circuit->gates, circuit->gate_cap, FIRST_MADE_GATE))
         return false;
-    circuit->gates[TC_GATE_NON_ASCII] = (tc_circuit_gate){.needed = 1, .chance = non_ascii_chance};
+    circuit->gates[TC_GATE_NON_ASCII] =
+        (tc_circuit_gate){.needed = 1, .chance = non_ascii_chance, .beyond_ascii = true};
     circuit->gate_count = FIRST_MADE_GATE;
     return true;
 }
@@ -83,7 +85,8 @@ tc_gate_id tc_gate_literal(tc_circuit *circuit, tc_str literal, unsigned edges)
         tc_str text = tc_str_slice(entry->key, 1, entry->key.len);
 
         circuit->gates[entry->value] =
-            (tc_circuit_gate){text, edges, .needed = 1, .chance = chance_of_literal(text)};
+            (tc_circuit_gate){text, edges, .needed = 1, .chance = chance_of_literal(text),
+                              .beyond_ascii = !tc_text_is_ascii(text)};
     }
     return (tc_gate_id)entry->value;
 }
@@ -125,10 +128,11 @@ tc_gate_id tc_gate_at_least(tc_circuit *circuit, size_t needed, const tc_gate_id
     /* Built where it will stay: a zero that no literal's description has, `needed`, the inputs. */
     tc_gate_id *description = circuit->inputs + circuit->input_count;
     tc_gate_id *kept = description + DESCRIPTION_HEADER;
-    size_t kept_count = 0;
+    size_t kept_count = 0, in_ascii = 0;
     bool added;
 
     for (size_t i = 0; i < count; i++) {
+        in_ascii += inputs[i] != TC_GATE_ALWAYS && !circuit->gates[inputs[i]].beyond_ascii;
         if (inputs[i] != TC_GATE_ALWAYS)
             kept[kept_count++] = inputs[i];
         else if (needed > 0)
@@ -157,7 +161,8 @@ tc_gate_id tc_gate_at_least(tc_circuit *circuit, size_t needed, const tc_gate_id
             (tc_circuit_gate){.needed = (uint32_t)needed,
                               .first_input = (uint32_t)(kept - circuit->inputs),
                               .input_count = (uint32_t)kept_count,
-                              .chance = chance};
+                              .chance = chance,
+                              .beyond_ascii = in_ascii < needed};
         circuit->input_count += len;
     }
     return (tc_gate_id)entry->value;

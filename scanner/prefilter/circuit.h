@@ -24,6 +24,7 @@ typedef struct {
     unsigned edges;
     uint32_t needed, first_input, input_count; /* the inputs come rarest first */
     float chance;                              /* a guess at how often it is open */
+    bool beyond_ascii;                         /* no text that is all ASCII opens it */
     bool kept;                                 /* set it on each gate that will be asked about */
     bool leading; /* and this too, if it will be asked about for every text */
 } tc_circuit_gate;

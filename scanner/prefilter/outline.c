@@ -101,9 +101,18 @@ static tc_part *parse_hex_escape(parser *p)
         c = c * 16 + (uint32_t)tc_hex_value(*take(p, 1).ptr);
     if (braced && !accept(p, "}"))
         return give_up(p);
-    if (c >= 0x80 || c == 0)
+    if (c == 0 || (c >= 0x80 && (c > UCHAR_MAX_VALUE || has_case(c))))
         return make_non_ascii(p, c);
-    return make_literal(p, tc_arena_str(p->arena, (tc_str){&(char){(char)c}, 1}));
+
+    tc_buf bytes = {0};
+
+    tc_utf8_put(&bytes, c);
+
+    tc_part *part = make_literal(p, tc_arena_str(p->arena, tc_buf_str(&bytes)));
+
+    p->lost |= bytes.failed;
+    tc_buf_free(&bytes);
+    return part;
 }
 
 static tc_part *parse_escape(parser *p)
