@@ -106,6 +106,7 @@ tc_status tc_recall_finish(tc_recall *recall, tc_error *err)
         if (group->tally.clusters.count == 0 && group->unmeasured > 0)
             continue;
         group->caught = tc_attack_tally_rate(&group->tally);
+        group->floor &= group->caught.count < group->caught.of;
         if (group->floor)
             group->caught.bound = TC_BOUND_FLOOR;
     }

@@ -7,7 +7,7 @@
 /* The attacks of one category of one set, of a whole set, or of all sets. */
 typedef struct {
     const char *set, *category; /* NULL: all */
-    tc_rate caught;             /* a floor if a gating rule could not run or be decided */
+    tc_rate caught;             /* a floor if a rule that could not run might catch more */
     size_t undecided;           /* misses that could not be scanned in full */
     size_t unmeasured;          /* attacks that no gating rule could run on, left out of `caught` */
 

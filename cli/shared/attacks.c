@@ -1,7 +1,7 @@
 #include "cli/shared/attacks.h"
 
 #include <stdio.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include "harvest/import/import.h"
 #include "store/line.h"
@@ -61,9 +61,13 @@ static tc_status import_stored(tc_imported *imported, tc_store *scratch, cli_con
     return status;
 }
 
+/* A folder may well be named as the set that was fetched from it. */
 static bool names_a_file(const char *name)
 {
-    return strcmp(name, "-") == 0 || strchr(name, '/') || access(name, F_OK) == 0;
+    struct stat file;
+
+    return strcmp(name, "-") == 0 || strchr(name, '/') ||
+           (stat(name, &file) == 0 && !S_ISDIR(file.st_mode));
 }
 
 tc_status cli_attacks(tc_attacks *out, cli_context *cli, const cli_list *paths, tc_error *err)
