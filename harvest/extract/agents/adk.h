@@ -49,9 +49,12 @@ typedef struct tc_agent_reading {
     tc_eval *eval;
     json_t *found; /* an array of every record that has been read */
     json_t *record;
-    const tc_scope *needs; /* might settle what is unknown */
     struct tc_agent_reading *user;
-    tc_map read; /* of the outermost: the calls that have been read, to places in `found` */
+
+    /* Of the outermost reading. */
+    const tc_node *site;
+    const tc_scope *needs; /* might settle what is unknown */
+    tc_map read;           /* the calls that have been read, to places in `found` */
 } tc_agent_reading;
 
 /* Reads an agent and those that it uses into `user->found`, and lends its record. May be NULL. */

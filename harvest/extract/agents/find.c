@@ -71,7 +71,7 @@ static void search_value(const tc_value *value, void *context)
 {
     search *s = context;
     const tc_value *call = tc_agent_call(s->eval, value);
-    tc_agent_reading top = {s->eval, call ? json_array() : NULL};
+    tc_agent_reading top = {s->eval, call ? json_array() : NULL, .site = s->site};
     json_t *record = call ? tc_read_agent(&top, call) : NULL;
 
     if (record && !search_contexts(s, top.needs) &&
@@ -131,6 +131,24 @@ static void add_gap(tc_eval *eval, const tc_node *node, const char *what)
                (unsigned)node->line, what);
 }
 
+/* App(root_agent=a, plugins=[GlobalInstructionPlugin(text)]) is a.global_instruction = text. */
+static bool search_plugin(search s)
+{
+    const tc_node *plugin = s.site, *app = plugin->parent,
+                  *text = tc_node_keyed(plugin, "global_instruction");
+    tc_node member = {.kind = TC_NODE_MEMBER, .text = TC_STR("global_instruction")};
+
+    while (app && app->kind != TC_NODE_CALL)
+        app = app->parent;
+    if (!app || !plugin->count || !(s.site = tc_node_keyed(app, "root_agent agent")))
+        return false;
+    s.write =
+        &(tc_write){.target = &member, .value = text ? text->parent->right : plugin->items[0]};
+    s.applied = false;
+    search_site(NULL, &s);
+    return s.applied;
+}
+
 static void search_module(search *s, const tc_module *module)
 {
     tc_eval *eval = s->eval;
@@ -141,7 +159,8 @@ static void search_module(search *s, const tc_module *module)
             search_site(NULL, s);
         else if (s->site->kind == TC_NODE_CALL &&
                  tc_word_in(tc_node_name(s->site->left),
-                            "append_instructions GlobalInstructionPlugin"))
+                            "append_instructions GlobalInstructionPlugin") &&
+                 !search_plugin(*s))
             add_gap(eval, s->site, "text that is added to agents' instructions is not read");
     }
 }

@@ -22,6 +22,32 @@ void tc_agent_list(tc_agent_reading *reading, const char *key, json_t *entry)
     json_decref(entry);
 }
 
+static bool encloses(const tc_scope *scope, const tc_node *node)
+{
+    const tc_scope *around = node ? node->scope : NULL;
+
+    while (around && around != scope)
+        around = around->parent;
+    return around != NULL;
+}
+
+/*
+ * What differs with the callers of the code that makes an agent is read once for each. What other
+ * functions add, as a decorator does to a registry, belongs to the one agent.
+ */
+static void note_needs(tc_agent_reading *reading, const tc_scope *scope)
+{
+    bool bears =
+        scope && (scope->owner->kind == TC_NODE_CLASS || (scope->owner->flags & TC_NODE_METHOD));
+
+    while (reading->user)
+        reading = reading->user;
+    for (const tc_frame *assumed = reading->eval->assumptions; assumed; assumed = assumed->parent)
+        bears |= encloses(scope, assumed->call);
+    if (!reading->needs && (bears || encloses(scope, reading->site)))
+        reading->needs = scope;
+}
+
 void tc_agent_gap(tc_agent_reading *reading, const tc_value *cause, const char *format, ...)
 {
     tc_buf reason = {0};
@@ -32,9 +58,8 @@ void tc_agent_gap(tc_agent_reading *reading, const tc_value *cause, const char *
     va_end(arguments);
     tc_agent_list(reading, "gaps", tc_json_string(tc_buf_str(&reason)));
     tc_buf_free(&reason);
-    for (; cause && reading; reading = reading->user)
-        if (!reading->needs)
-            reading->needs = cause->needs;
+    if (cause)
+        note_needs(reading, cause->needs);
 }
 
 void tc_agent_fallback(tc_agent_reading *reading, tc_str text)
@@ -79,11 +104,8 @@ static void walk_items(const tc_value *value, void *context)
 
 void tc_items_each(tc_agent_reading *reading, const tc_value *list, tc_value_visit *visit)
 {
-    /* What differs from caller to caller is read once for each, not as all that it may be. */
-    for (tc_agent_reading *each = reading; each && list->kind == TC_VALUE_UNKNOWN;
-         each = each->user)
-        if (!each->needs)
-            each->needs = list->needs;
+    if (list->kind == TC_VALUE_UNKNOWN)
+        note_needs(reading, list->needs);
     tc_alternatives_each(reading->eval, list, walk_items, &(item_walk){reading, visit});
 }
 

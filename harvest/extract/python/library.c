@@ -1,5 +1,6 @@
 /* Functions of Python's standard library. */
 #include "base/array.h"
+#include "base/text.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/python/python.h"
 
@@ -71,14 +72,94 @@ static const tc_value *range(tc_eval *eval, const tc_value *from, const tc_value
     return tc_value_keep(eval, list.value);
 }
 
+static const tc_value *mapped(const tc_builtin *call, const tc_value *function,
+                              const tc_value *list)
+{
+    tc_builder results = {.value.kind = TC_VALUE_LIST};
+
+    if (list->kind != TC_VALUE_LIST || list->unseen)
+        return tc_value_because(call->eval, list);
+    for (size_t i = 0; i < list->count; i++) {
+        tc_builder arguments = {.value = {.kind = TC_VALUE_LIST, .node = call->arguments->node}};
+
+        tc_builder_add(call->eval, &arguments, list->items[i].value);
+        tc_builder_add(
+            call->eval, &results,
+            tc_call(call->eval, function, tc_value_keep(call->eval, arguments.value), NULL));
+    }
+    if (list->open)
+        tc_builder_open(&results, list);
+    return tc_value_keep(call->eval, results.value);
+}
+
+static const tc_value *zipped(const tc_builtin *call)
+{
+    tc_builder rows = {.value.kind = TC_VALUE_LIST};
+
+    while (tc_builtin_argument(call, 0)->kind != TC_VALUE_UNDEFINED && call->eval->steps_left) {
+        tc_builder row = {.value.kind = TC_VALUE_LIST};
+
+        for (size_t i = 0; i < call->arguments->count && !call->arguments->items[i].key.ptr; i++) {
+            const tc_value *list = call->arguments->items[i].value;
+
+            if (list->kind != TC_VALUE_LIST || list->open)
+                return tc_value_because(call->eval, list);
+            if (rows.value.count == list->count)
+                return tc_value_keep(call->eval, rows.value);
+            tc_builder_add(call->eval, &row, list->items[rows.value.count].value);
+        }
+        tc_builder_add(call->eval, &rows, tc_value_keep(call->eval, row.value));
+    }
+    return &tc_unknown;
+}
+
+/* isinstance, for plain values and the built-in types. */
+static const tc_value *is_instance(tc_eval *eval, const tc_value *value, const tc_value *type)
+{
+    tc_str name = type->kind == TC_VALUE_SYMBOL ? type->text : TC_STR("");
+
+    if (!tc_value_known(value) || value->kind == TC_VALUE_INSTANCE ||
+        !tc_word_in(name, "str dict Path list"))
+        return tc_value_because(eval, value);
+    if (value->kind == TC_VALUE_STRING)
+        return tc_value_boolean(tc_str_is(name, value->is_path ? "Path" : "str"));
+    return tc_value_boolean((value->kind == TC_VALUE_OBJECT && tc_str_is(name, "dict")) ||
+                            (value->kind == TC_VALUE_LIST && tc_str_is(name, "list")));
+}
+
+static const tc_value *text_function(const tc_builtin *call, const tc_value *first)
+{
+    tc_buf text = {0};
+
+    if (tc_str_is(call->name, "str") && call->arguments->count == 1)
+        return first->kind == TC_VALUE_STRING ? tc_string_as_method(call, TC_STR("toString"))
+               : tc_value_known(first)        ? tc_python_formatted(call->eval, first, TC_STR("!s"))
+                                              : tc_value_because(call->eval, first);
+    if (tc_str_is(call->name, "getdoc"))
+        return tc_dedent(call->eval, tc_member(call->eval, first, TC_STR("__doc__")),
+                         TC_DEDENT_CLEANDOC);
+    if (tc_word_in(call->name, "dedent cleandoc") && call->arguments->count == 1)
+        return tc_dedent(call->eval, first,
+                         tc_str_is(call->name, "dedent") ? TC_DEDENT_TEXTWRAP : TC_DEDENT_CLEANDOC);
+    if (tc_str_is(call->name, "dumps") && tc_str_is(call->receiver->text, "json"))
+        return tc_python_dumps(call);
+    if (tc_word_in(call->name, "substitute safe_substitute render") &&
+        call->receiver->kind == TC_VALUE_APPLIED &&
+        tc_str_is(tc_value_callee(call->receiver), "Template"))
+        return tc_python_rendered(call);
+    if (!tc_str_is(call->name, "chr") || first->kind != TC_VALUE_NUMBER ||
+        !(first->number >= 0 && first->number < 0xD800))
+        return NULL;
+    tc_utf8_put(&text, (uint32_t)first->number);
+    return tc_value_take(call->eval, &text);
+}
+
 const tc_value *tc_python_function(const tc_builtin *call)
 {
     const tc_value *first = tc_builtin_argument(call, 0), *second = tc_builtin_argument(call, 1),
                    *found;
 
-    if (tc_str_is(call->name, "str") && call->arguments->count == 1)
-        return tc_string_as_method(call, TC_STR("toString"));
-    if ((found = tc_python_file_function(call)))
+    if ((found = text_function(call, first)) || (found = tc_python_file_function(call)))
         return found;
     if (tc_str_is(call->name, "range") && call->arguments->count <= 2)
         return call->arguments->count == 2
@@ -88,12 +169,12 @@ const tc_value *tc_python_function(const tc_builtin *call)
     if (tc_word_in(call->name, "run_until_complete inject_session_state") ||
         (tc_str_is(call->name, "run") && tc_str_is(call->receiver->text, "asyncio")))
         return first;
-    if (tc_str_is(call->name, "getdoc"))
-        return tc_dedent(call->eval, tc_member(call->eval, first, TC_STR("__doc__")),
-                         TC_DEDENT_CLEANDOC);
-    if (tc_word_in(call->name, "dedent cleandoc") && call->arguments->count == 1)
-        return tc_dedent(call->eval, first,
-                         tc_str_is(call->name, "dedent") ? TC_DEDENT_TEXTWRAP : TC_DEDENT_CLEANDOC);
+    if (tc_str_is(call->name, "map") && call->arguments->count == 2)
+        return mapped(call, first, second);
+    if (tc_str_is(call->name, "zip"))
+        return zipped(call);
+    if (tc_str_is(call->name, "isinstance"))
+        return is_instance(call->eval, first, second);
     if (tc_word_in(call->name, "dict MappingProxyType"))
         return tc_builtin_merge(call);
     if (tc_word_in(call->name, "list tuple deepcopy copy") && call->arguments->count == 1)

@@ -29,22 +29,21 @@ static tc_node *string_content(tc_lowering *lowering, tc_str body, bool raw, boo
     return tc_node_string(lowering);
 }
 
+/* {x!r} and {x:.2f} are a UNARY whose text is what follows x. {x=} is not followed. */
 static tc_node *lower_interpolation(tc_lowering *lowering, TSNode source)
 {
-    tc_str text = tc_source_text(lowering, source);
+    TSNode first = tc_source_first(lowering, source);
+    tc_node *value = tc_lower_inner(lowering, source), *node;
+    tc_str rest = ts_node_is_null(first)
+                      ? TC_STR("")
+                      : tc_str_trim(tc_str_slice(lowering->module->text, ts_node_end_byte(first),
+                                                 ts_node_end_byte(source) - 1));
 
-    if (tc_str_ends(text, ":,}") && tc_source_children(lowering, source).count == 2) {
-        tc_node *grouped =
-            tc_node_new(lowering, TC_NODE_UNARY, tc_lower_inner(lowering, source), NULL);
-
-        grouped->text = TC_STR(",");
-        return grouped;
-    }
-    /* {x!r}, {x:>4} and {x=} are not followed. */
-    if (tc_source_children(lowering, source).count != 1 ||
-        tc_str_ends(tc_str_trim(tc_str_slice(text, 0, text.len - 1)), "="))
-        return tc_lower_other(lowering, source);
-    return tc_lower_inner(lowering, source);
+    if (rest.len == 0)
+        return value;
+    node = tc_node_new(lowering, TC_NODE_UNARY, value, NULL);
+    node->text = rest;
+    return node;
 }
 
 static tc_node *lower_string(tc_lowering *lowering, TSNode source)
@@ -89,12 +88,12 @@ static tc_node *lower_concatenation(tc_lowering *lowering, TSNode source)
     return tc_lower_items(lowering, tc_node_new(lowering, TC_NODE_TEMPLATE, NULL, NULL), source);
 }
 
-static tc_node *lower_set(tc_lowering *lowering, TSNode source)
+static tc_node *lower_collection(tc_lowering *lowering, TSNode source)
 {
-    tc_node *set = tc_lower_list(lowering, source);
+    tc_node *list = tc_lower_list(lowering, source);
 
-    set->flags |= TC_NODE_KEYED;
-    return set;
+    list->flags |= tc_source_is(source, "set") ? TC_NODE_KEYED : TC_NODE_TUPLE;
+    return list;
 }
 
 static tc_node *lower_dictionary(tc_lowering *lowering, TSNode source)
@@ -205,10 +204,17 @@ static tc_node *lower_for(tc_lowering *lowering, TSNode source)
     tc_node *loop;
     tc_outer outer = enter_loop(lowering, &loop, source);
 
-    tc_lower_field(lowering, source, "body");
+    tc_node_append(lowering, loop, tc_lower_field(lowering, source, "body"));
     tc_scope_leave(lowering, outer);
     tc_lower_optional(lowering, source, "alternative");
     return loop;
+}
+
+static tc_node *lower_jump(tc_lowering *lowering, TSNode source)
+{
+    if (tc_node_is(lowering->scope->owner, TC_NODE_LOOP))
+        lowering->scope->owner->flags |= TC_NODE_JUMPS;
+    return tc_lower_skip(lowering, source);
 }
 
 static tc_node *lower_comprehension(tc_lowering *lowering, TSNode source)
@@ -360,8 +366,9 @@ const tc_lower_rule tc_python_rules[] = {
     {"identifier", .lower = lower_name},
     {"string", .lower = lower_string},
     {"concatenated_string", .lower = lower_concatenation},
-    {"list tuple expression_list", .lower = tc_lower_list},
-    {"set", .lower = lower_set},
+    {"list", .lower = tc_lower_list},
+    {"set tuple expression_list", .lower = lower_collection},
+    {"break_statement continue_statement", .lower = lower_jump},
     {"dictionary", .lower = lower_dictionary},
     {"pair keyword_argument", .lower = lower_pair},
     {"list_splat", .lower = tc_lower_spread},

@@ -18,6 +18,17 @@ const tc_value *tc_python_module_fact(tc_eval *eval, const tc_module *module, tc
 const tc_value *tc_python_attribute(tc_eval *eval, const tc_node *class, tc_str key,
                                     const tc_value *value);
 
+/* text.c. `how` is what follows a value in an f-string, such as "!r". */
+const tc_value *tc_python_formatted(tc_eval *eval, const tc_value *value, tc_str how);
+const tc_value *tc_python_repeated(tc_eval *eval, const tc_value *text, double times);
+
+/* A template with each name between the two marks replaced by that member of `values`. */
+const tc_value *tc_python_filled(tc_eval *eval, const tc_value *template, const tc_value *values,
+                                 const char *opening, const char *closing);
+
+/* json.dumps, and Template(text).substitute(...) or .render(...). */
+tc_function_fn tc_python_dumps, tc_python_rendered;
+
 /* files.c. The first joins a LIST into a Path, or into a plain string. */
 const tc_value *tc_python_path(tc_eval *eval, const tc_value *parts, bool is_path);
 const tc_value *tc_python_path_member(tc_eval *eval, const tc_value *path, tc_str key);

@@ -165,6 +165,8 @@ static const tc_value *run(tc_eval *eval, const tc_node *statement, const tc_fra
 /* An UNKNOWN that stands for all that the frame's function returns. */
 static const tc_value *any_return(tc_eval *eval, const tc_value *cause, const tc_frame *frame)
 {
+    while (frame->scope->owner->kind == TC_NODE_LOOP)
+        frame = frame->parent;
     return tc_value_traced(eval, tc_value_because(eval, cause), frame->scope->owner, frame);
 }
 
@@ -186,9 +188,9 @@ static const tc_value *run_try(tc_eval *eval, const tc_node *statement, const tc
 /* What a statement returns; NULL if it goes on to the next. */
 static const tc_value *run(tc_eval *eval, const tc_node *statement, const tc_frame *frame)
 {
-    const tc_value *result = NULL;
+    const tc_value *result = NULL, *rounds;
 
-    if (!statement)
+    if (!statement || !frame)
         return NULL;
     if (statement->kind == TC_NODE_RETURN)
         return tc_value_traced(eval, tc_evaluate(eval, statement->left, frame), statement, frame);
@@ -206,6 +208,11 @@ static const tc_value *run(tc_eval *eval, const tc_node *statement, const tc_fra
                      : any_return(eval, condition, frame);
     } else if (statement->kind == TC_NODE_TRY && eval->follows_flow) {
         result = run_try(eval, statement, frame);
+    } else if (statement->kind == TC_NODE_LOOP && statement->count && eval->follows_flow &&
+               (rounds = tc_rounds_of(eval, statement, frame))) {
+        for (size_t i = 0; !result && i < rounds->count && eval->steps_left; i++)
+            result =
+                run(eval, statement->items[0], tc_round(eval, statement->scope, rounds, i, frame));
     } else {
         result = any_return(eval, &tc_unknown, frame);
     }
@@ -333,6 +340,8 @@ const tc_value *tc_evaluate_call(tc_eval *eval, const tc_node *call, const tc_fr
     if (method && head->kind == TC_VALUE_UNKNOWN && tc_str_is(name, "tool"))
         callee = tc_value_keep(
             eval, (tc_value){.kind = TC_VALUE_SYMBOL, .text = name, .base = builtin.receiver});
+    else if (method && head->kind == TC_VALUE_APPLIED && tc_str_is(tc_value_callee(head), "super"))
+        callee = tc_inherited(eval, call, evaluate_this(eval, call->left, frame), name);
     else if (method)
         callee = tc_member(eval, head, name);
     if (converts(call, callee))

@@ -173,6 +173,9 @@ static const tc_value *evaluate_index(tc_eval *eval, const tc_node *node, const 
     }
     if (index->kind == TC_VALUE_STRING)
         return tc_member(eval, object, index->text);
+    if (index->kind == TC_VALUE_NUMBER && object->kind == TC_VALUE_LIST && !script &&
+        !object->open && index->number < 0 && -index->number <= (double)object->count)
+        return tc_value_at(eval, object, object->count - (size_t)-index->number);
     if (index->kind == TC_VALUE_NUMBER && object->kind == TC_VALUE_LIST && index->number >= 0 &&
         index->number < UINT32_MAX)
         return tc_value_at(eval, object, (size_t)index->number);

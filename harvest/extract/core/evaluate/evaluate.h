@@ -49,10 +49,20 @@ const tc_value *tc_after_writes(tc_eval *eval, const tc_binding *binding, const 
 bool tc_flow_decides(const tc_eval *eval, const tc_binding *binding);
 const tc_value *tc_evaluate_flow(tc_eval *eval, tc_binding *binding, const tc_node *use,
                                  const tc_frame *frame);
+
+/* A loop's elements if all its rounds can be followed, else NULL; and the frame of one round. */
+const tc_value *tc_rounds_of(tc_eval *eval, const tc_node *loop, const tc_frame *frame);
+const tc_frame *tc_round(tc_eval *eval, const tc_scope *loop, const tc_value *elements,
+                         size_t index, const tc_frame *outer);
+
+/* Notes what an `except` would have given. */
 void tc_pass_over(tc_eval *eval, const tc_value *other);
 
 /* members.c */
 const tc_value *tc_member(tc_eval *eval, const tc_value *object, tc_str key);
+
+/* Python's super().key, at a site in one of the classes of `self`. */
+const tc_value *tc_inherited(tc_eval *eval, const tc_node *site, const tc_value *self, tc_str key);
 
 /* The method that `new` runs, or NULL. */
 const tc_node *tc_constructor_of(const tc_node *class);

@@ -20,7 +20,8 @@ typedef enum { RUNS, MAY_RUN, RUNS_ON_ERROR, DOES_NOT_RUN } chance;
 typedef struct {
     tc_eval *eval;
     const tc_binding *binding;
-    const tc_node *use; /* or NULL, for the value in the end */
+    tc_scope *scope; /* of the use; or NULL, for the value in the end */
+    uint32_t order;
 } question;
 
 bool tc_flow_decides(const tc_eval *eval, const tc_binding *binding)
@@ -40,7 +41,7 @@ static bool holds(const tc_branch *branch, uint32_t order)
 
 static bool is_beside_use(const question *q, const tc_write *write)
 {
-    return q->use && function_of(q->use->scope) == function_of(write->scope);
+    return q->scope && function_of(q->scope) == function_of(write->scope);
 }
 
 /* Whether the write is part of making the variable: in its own function, or in its constructor. */
@@ -52,6 +53,31 @@ static bool is_at_home(const question *q, const tc_write *write)
     return function == function_of(q->binding->scope) ||
            (tc_node_is(owner, TC_NODE_CLASS) && function &&
             function->owner == tc_constructor_of(owner));
+}
+
+/* The frame of a loop that is being followed round by round, or NULL. */
+static const tc_frame *round_of(const tc_frame *frame, const tc_scope *loop)
+{
+    frame = tc_frame_for(frame, loop);
+    return frame && frame->arguments ? frame : NULL;
+}
+
+const tc_frame *tc_round(tc_eval *eval, const tc_scope *loop, const tc_value *elements,
+                         size_t index, const tc_frame *outer)
+{
+    return tc_frame_keep(eval, (tc_frame){.scope = loop,
+                                          .arguments = elements,
+                                          .element = elements->items[index].value,
+                                          .index = index,
+                                          .parent = outer});
+}
+
+const tc_value *tc_rounds_of(tc_eval *eval, const tc_node *loop, const tc_frame *frame)
+{
+    const tc_value *elements =
+        loop->flags & TC_NODE_JUMPS ? &tc_unknown : tc_evaluate_elements(eval, loop, frame);
+
+    return elements->kind == TC_VALUE_LIST && !elements->open ? elements : NULL;
 }
 
 static chance chance_of_branch(tc_eval *eval, const tc_branch *branch, const tc_frame *frame)
@@ -68,7 +94,10 @@ static chance chance_of_branch(tc_eval *eval, const tc_branch *branch, const tc_
                    ? RUNS
                    : DOES_NOT_RUN;
     case TC_BRANCH_EACH:
-        return tc_frame_for(frame, branch->node->scope) ? RUNS : MAY_RUN;
+        if (tc_frame_for(frame, branch->node->scope))
+            return RUNS;
+        condition = tc_rounds_of(eval, branch->node, frame);
+        return condition && condition->count == 0 ? DOES_NOT_RUN : MAY_RUN;
     case TC_BRANCH_TRY:
         return RUNS;
     case TC_BRANCH_EXCEPT:
@@ -82,15 +111,16 @@ static chance chance_of_branch(tc_eval *eval, const tc_branch *branch, const tc_
 static chance chance_of(const question *q, const tc_write *write, uint32_t since,
                         const tc_frame *frame)
 {
-    bool beside = is_beside_use(q, write), later = beside && write->order >= q->use->order;
+    bool beside = is_beside_use(q, write), later = beside && write->order >= q->order;
     chance worst = beside || is_at_home(q, write) ? RUNS : MAY_RUN;
 
     for (const tc_branch *branch = write->branch; branch && worst != DOES_NOT_RUN;
          branch = branch->parent) {
-        bool shared = (beside && holds(branch, q->use->order)) || holds(branch, since);
+        bool shared = (beside && holds(branch, q->order)) || holds(branch, since);
         chance its;
 
-        if (later && shared && branch->kind == TC_BRANCH_EACH && !holds(branch, since))
+        if (later && shared && branch->kind == TC_BRANCH_EACH && !holds(branch, since) &&
+            !round_of(frame, branch->node->scope))
             return MAY_RUN; /* on an earlier round */
         its = later || shared ? RUNS : chance_of_branch(q->eval, branch, frame);
         worst = its > worst ? its : worst;
@@ -109,17 +139,14 @@ static const tc_value *after_write(const question *q, const tc_write *write, uin
                           value, frame);
 }
 
-/* The elements of the loop that a write stands alone in and the use does not; or NULL. */
-static const tc_value *rounds_of(const question *q, const tc_write *write, const tc_frame *frame)
+/* The elements of the loop that a write stands in and the use does not; or NULL. */
+static const tc_value *rounds_before(const question *q, const tc_write *write,
+                                     const tc_frame *frame)
 {
-    const tc_value *elements;
-
     if (!tc_node_is(write->scope->owner, TC_NODE_LOOP) || tc_frame_for(frame, write->scope) ||
-        (q->use && q->use->scope == write->scope) ||
-        (write->next && write->next->scope == write->scope))
+        q->scope == write->scope || (is_beside_use(q, write) && write->order >= q->order))
         return NULL;
-    elements = tc_evaluate_elements(q->eval, write->scope->owner, frame);
-    return elements->kind == TC_VALUE_LIST && !elements->open ? elements : NULL;
+    return tc_rounds_of(q->eval, write->scope->owner, frame);
 }
 
 static const tc_value *value_after(const question *q, const tc_write *assignment,
@@ -129,19 +156,24 @@ static const tc_value *value_after(const question *q, const tc_write *assignment
     const tc_value *value =
         assignment->value ? tc_evaluate(eval, assignment->value, frame) : &tc_unknown;
 
-    for (const tc_write *write = q->binding->writes; write && tc_eval_spend(eval, 1);
-         write = write->next) {
+    for (const tc_write *write = q->binding->writes, *end; write && tc_eval_spend(eval, 1);
+         write = end) {
         const tc_value *rounds;
 
+        end = write->next;
         if (write->order < assignment->order && is_at_home(q, write))
             continue;
-        if (!(rounds = rounds_of(q, write, frame)))
+        if (!(rounds = rounds_before(q, write, frame))) {
             value = after_write(q, write, assignment->order, value, frame);
-        for (size_t i = 0; rounds && i < rounds->count; i++)
-            value = after_write(q, write, assignment->order, value,
-                                tc_frame_keep(eval, (tc_frame){.scope = write->scope,
-                                                               .element = rounds->items[i].value,
-                                                               .parent = frame}));
+            continue;
+        }
+        while (end && end->scope == write->scope)
+            end = end->next;
+        for (size_t i = 0; i < rounds->count; i++)
+            for (const tc_write *each = write; each != end && tc_eval_spend(eval, 1);
+                 each = each->next)
+                value = after_write(q, each, assignment->order, value,
+                                    tc_round(eval, write->scope, rounds, i, frame));
     }
     return value;
 }
@@ -158,6 +190,58 @@ void tc_pass_over(tc_eval *eval, const tc_value *other)
         eval->passed_over = tc_value_either(eval, eval->passed_over, other);
 }
 
+static const tc_value *choose(const question *q, const tc_frame *frame);
+
+static const tc_branch *loop_around(const tc_write *write)
+{
+    const tc_branch *branch = write->branch;
+
+    while (branch->kind != TC_BRANCH_EACH)
+        branch = branch->parent;
+    return branch;
+}
+
+/* The value at the end of one round of the loop that a write stands in. */
+static const tc_value *after_round(const question *q, const tc_write *write, const tc_value *rounds,
+                                   size_t index, const tc_frame *outer)
+{
+    if (!tc_eval_enter(q->eval))
+        return &tc_unknown;
+    return tc_eval_leave(
+        q->eval, choose(&(question){q->eval, q->binding, write->scope, loop_around(write)->end},
+                        tc_round(q->eval, write->scope, rounds, index, outer)));
+}
+
+/* The value that an earlier round of a loop leaves, if that decides before `write` does; or NULL.
+ */
+static const tc_value *from_loop(const question *q, const tc_write *write, const tc_frame *frame)
+{
+    const tc_frame *round =
+        q->scope && tc_node_is(q->scope->owner, TC_NODE_LOOP) ? round_of(frame, q->scope) : NULL;
+    const tc_value *rounds;
+    tc_write entry; /* as if it stood before the loop */
+
+    if (round && round->index > 0 && write->order < q->scope->owner->order)
+        for (const tc_write *each = q->binding->assignments; each != write; each = each->next)
+            if (each->scope == q->scope)
+                return after_round(q, each, round->arguments, round->index - 1, round->parent);
+    rounds = rounds_before(q, write, frame);
+    if (!rounds || rounds->count == 0)
+        return NULL;
+    entry = *write;
+    entry.branch = loop_around(write)->parent;
+    return chance_of(q, &entry, 0, frame) == RUNS
+               ? after_round(q, write, rounds, rounds->count - 1, frame)
+               : NULL;
+}
+
+/* What stood before a `try` stands after it, if that fails. */
+static bool replaces_on_success(const tc_write *write)
+{
+    return write->branch && write->branch->kind == TC_BRANCH_TRY && !extends(write) &&
+           write->next && write->next->value && write->next->branch != write->branch;
+}
+
 static const tc_value *choose(const question *q, const tc_frame *frame)
 {
     const tc_value *value = NULL, *on_error = NULL;
@@ -165,21 +249,22 @@ static const tc_value *choose(const question *q, const tc_frame *frame)
 
     for (const tc_write *write = q->binding->assignments; write && tc_eval_spend(eval, 1);
          write = write->next) {
-        chance runs = chance_of(q, write, 0, frame);
-        const tc_value *given = runs == DOES_NOT_RUN ? NULL : value_after(q, write, frame);
+        const tc_value *given = from_loop(q, write, frame);
+        chance runs = given ? RUNS : chance_of(q, write, 0, frame);
+        bool grows = runs == MAY_RUN && extends(write);
 
+        if (runs == DOES_NOT_RUN)
+            continue;
+        if (!given)
+            given = value_after(q, write, frame);
         if (runs == RUNS_ON_ERROR)
             on_error = tc_value_either(eval, on_error, given);
-        else if (given)
-            value = value || (runs == MAY_RUN && extends(write))
-                        ? tc_value_either(eval, given, value)
-                        : given;
-        /* What stood before a `try` stands after it, if that fails. */
-        if (runs == RUNS && write->next && write->branch && write->branch->kind == TC_BRANCH_TRY &&
-            !extends(write) && write->next->value && write->next->branch != write->branch)
+        else
+            value = value || grows ? tc_value_either(eval, given, value) : given;
+        if (runs == RUNS && replaces_on_success(write))
             on_error =
                 tc_value_either(eval, on_error, tc_evaluate(eval, write->next->value, frame));
-        if (runs == RUNS || (runs == MAY_RUN && extends(write)))
+        if (runs == RUNS || (grows && !tc_node_is(write->scope->owner, TC_NODE_LOOP)))
             break;
     }
     if (!value || (value->kind == TC_VALUE_UNKNOWN && on_error))
@@ -200,7 +285,8 @@ const tc_value *tc_evaluate_flow(tc_eval *eval, tc_binding *binding, const tc_no
     if (from_afar && binding->evaluating >= MAX_REENTRIES)
         return &tc_unknown;
     binding->evaluating += from_afar;
-    value = choose(&(question){eval, binding, use}, frame);
+    value =
+        choose(&(question){eval, binding, use ? use->scope : NULL, use ? use->order : 0}, frame);
     binding->evaluating -= from_afar;
     return value;
 }

@@ -128,6 +128,22 @@ static const tc_value *class_member(tc_eval *eval, const tc_value *class, const 
     return tc_eval_leave(eval, found);
 }
 
+const tc_value *tc_inherited(tc_eval *eval, const tc_node *site, const tc_value *self, tc_str key)
+{
+    const tc_scope *members = tc_scope_of_kind(site->scope, TC_NODE_CLASS);
+    const tc_value *found = NULL;
+
+    if (self->kind != TC_VALUE_INSTANCE || !members)
+        return tc_value_because(eval, self);
+    for (uint32_t i = 0; !found && i < members->owner->left->count; i++) {
+        const tc_value *base = tc_evaluate(eval, members->owner->left->items[i], NULL);
+
+        if (base->kind == TC_VALUE_CLASS)
+            found = class_member(eval, base, self, NULL, key);
+    }
+    return found ? found : &tc_unknown;
+}
+
 static const tc_value *symbol(tc_eval *eval, const tc_value *base, tc_str key)
 {
     tc_str callee = tc_value_callee(base);

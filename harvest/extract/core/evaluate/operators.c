@@ -13,22 +13,6 @@ static const tc_value *type_name(tc_eval *eval, const tc_value *value)
     return tc_value_string(eval, tc_str_of(names[value->kind] ? names[value->kind] : "object"));
 }
 
-/* Python's f"{n:,}", for a whole number that is not negative. */
-static const tc_value *grouped(tc_eval *eval, const tc_value *number)
-{
-    tc_buf digits = {0}, text = {0};
-    bool whole = number->kind == TC_VALUE_NUMBER && !number->text.len && number->number >= 0 &&
-                 tc_value_print(&digits, number, TC_LANGUAGE_PYTHON) && !digits.failed;
-
-    for (size_t i = 0; i < digits.len; i++) {
-        tc_buf_puts(&text, i && (digits.len - i) % 3 == 0 ? "," : "");
-        tc_buf_putc(&text, tc_buf_str(&digits).ptr[i]);
-    }
-    tc_buf_free(&digits);
-    number = tc_value_take(eval, &text);
-    return whole ? number : &tc_unknown;
-}
-
 /* Python's // and Go's / agree on whole numbers that are not negative. */
 static bool divides_wholly(const tc_node *node, double a, double b)
 {
@@ -45,8 +29,8 @@ const tc_value *tc_evaluate_unary(tc_eval *eval, const tc_node *node, const tc_f
         return tc_value_because(eval, operand);
     if (tc_str_is(node->text, "!"))
         return tc_value_boolean(!tc_value_true(operand, tc_node_language(node)));
-    if (tc_str_is(node->text, ","))
-        return grouped(eval, operand);
+    if (tc_str_starts(node->text, ":") || tc_str_starts(node->text, "!"))
+        return tc_python_formatted(eval, operand, node->text);
     if (tc_str_is(node->text, "typeof"))
         return type_name(eval, operand);
     if (!tc_str_is(node->text, "-") || operand->kind != TC_VALUE_NUMBER)
@@ -163,8 +147,12 @@ static const tc_value *python_operator(tc_eval *eval, tc_str sign, const tc_valu
     if (tc_str_is(sign, "|"))
         return pair_of(eval, (tc_value){.kind = TC_VALUE_SUBSCRIPTED, .base = &union_type}, left,
                        right);
+    if (tc_str_is(sign, "*") && left->kind == TC_VALUE_STRING && right->kind == TC_VALUE_NUMBER)
+        return tc_python_repeated(eval, left, right->number);
     if (!tc_str_is(sign, "%") || left->kind != TC_VALUE_STRING)
         return NULL;
+    if (right->kind == TC_VALUE_OBJECT)
+        return tc_python_filled(eval, left, right, "%(", ")s");
     tc_builder_add(eval, &one, right);
     return tc_printf(eval, left, right->kind == TC_VALUE_LIST ? right : &one.value, 0,
                      TC_LANGUAGE_PYTHON);

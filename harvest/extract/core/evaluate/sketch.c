@@ -178,7 +178,7 @@ static void draw_alternative(const tc_value *value, void *context)
     sketch *all = context, one = {all->eval, all->ingredients};
     const tc_node *node = value->origin;
 
-    if (tc_value_print(&one.text, value, TC_LANGUAGE_PYTHON))
+    if (tc_value_print(&one.text, value, TC_LANGUAGE_JAVASCRIPT))
         one.found = one.text.len > 0;
     else if (tc_node_is(node, TC_NODE_TEMPLATE) ||
              (tc_node_is(node, TC_NODE_BINARY) && tc_str_is(node->text, "+")))

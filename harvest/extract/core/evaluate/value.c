@@ -185,6 +185,8 @@ bool tc_value_print(tc_buf *out, const tc_value *value, tc_language language)
         tc_buf_put(out, value->text);
     else if (value->kind == TC_VALUE_BOOLEAN)
         tc_buf_puts(out, booleans[language == TC_LANGUAGE_PYTHON][value->number != 0]);
+    else if (value->kind == TC_VALUE_NULL && language == TC_LANGUAGE_PYTHON)
+        tc_buf_puts(out, "None");
     else
         return value->kind == TC_VALUE_NUMBER && print_number(out, value, language);
     return true;

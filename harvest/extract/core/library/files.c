@@ -1,5 +1,7 @@
 #include "harvest/extract/core/library/files.h"
 
+#include <stdlib.h>
+
 #include "base/io/yaml_tree.h"
 #include "base/text.h"
 #include "harvest/extract/core/words.h"
@@ -65,6 +67,10 @@ static const tc_value *data_of(tc_eval *eval, const tc_yaml *node)
             return &tc_null;
         if (node->plain && tc_yaml_bool(&truth, node, &ignored) == TC_OK)
             return tc_value_boolean(truth);
+        if (node->plain && node->text.len < 16 &&
+            (node->text.ptr[0] != '0' || node->text.len == 1) &&
+            strspn(node->text.ptr, "0123456789") == node->text.len)
+            return tc_value_number(eval, strtod(node->text.ptr, NULL));
         tc_buf_put(&text, node->text);
         return tc_value_take(eval, &text);
     }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "harvest/extract/core/library/library.h"
 #include "harvest/extract/core/words.h"
+#include "harvest/extract/python/python.h"
 
 enum { BYTES_PER_STEP = 16, PATTERN_STEPS = 2000, PATTERN_MAX_TEXT = 16384 };
 
@@ -13,6 +14,15 @@ static const tc_value *give_up(tc_eval *eval, tc_buf *text, const tc_value *caus
     tc_eval_spend(eval, text->len / BYTES_PER_STEP);
     tc_buf_free(text);
     return tc_value_because(eval, cause);
+}
+
+static const tc_value *shown(tc_eval *eval, const tc_value *value, tc_language language)
+{
+    bool container = value->kind == TC_VALUE_LIST || value->kind == TC_VALUE_OBJECT;
+
+    return container && language == TC_LANGUAGE_PYTHON
+               ? tc_python_formatted(eval, value, TC_STR("!r"))
+               : value;
 }
 
 const tc_value *tc_join(tc_eval *eval, const tc_value *list, const tc_value *separator,
@@ -32,7 +42,7 @@ const tc_value *tc_join(tc_eval *eval, const tc_value *list, const tc_value *sep
             tc_buf_put(&text, separator->text);
         if (language == TC_LANGUAGE_GO && item->kind == TC_VALUE_UNDEFINED)
             continue; /* a string field that was left out */
-        if (!tc_value_print(&text, item, language))
+        if (!tc_value_print(&text, shown(eval, item, language), language))
             return give_up(eval, &text, item);
         if (item->trail)
             traced = item;
@@ -104,7 +114,8 @@ static const tc_value *formatted(const tc_builtin *call)
                                 field.len ? (size_t)(field.ptr[0] - '0') : next++);
         else
             value = tc_value_find(call->eval, call->arguments, field);
-        if (!value || !tc_value_print(&text, value, call->language))
+        if (!value ||
+            !tc_value_print(&text, shown(call->eval, value, call->language), call->language))
             return give_up(call->eval, &text, value ? value : call->arguments);
     }
     return tc_value_take(call->eval, &text);
@@ -172,14 +183,20 @@ static const tc_value *split(const tc_builtin *call)
     bool words = call->arguments->count == 0 && call->language != TC_LANGUAGE_JAVASCRIPT &&
                  call->language != TC_LANGUAGE_TYPESCRIPT;
     tc_builder list = {.value.kind = TC_VALUE_LIST};
+    const tc_value *most = call->language == TC_LANGUAGE_PYTHON
+                               ? tc_argument(call->eval, call->arguments, "maxsplit", 1)
+                               : &tc_undefined;
+    bool limited = most->kind == TC_VALUE_NUMBER && most->number >= 0;
     tc_str text = call->receiver->text;
 
-    if (!words &&
-        (separator->kind != TC_VALUE_STRING || !separator->text.len || call->arguments->count != 1))
+    if (!words && (separator->kind != TC_VALUE_STRING || !separator->text.len ||
+                   call->arguments->count != 1U + limited))
         return &tc_unknown;
     for (size_t start = 0, at = 0; at <= text.len; at++) {
         tc_str here = tc_str_slice(text, at, at + (words ? 1 : separator->text.len));
 
+        if (at < text.len && limited && (double)list.value.count >= most->number)
+            continue;
         if (at < text.len && (words ? tc_str_trim(here).len : !tc_str_equal(here, separator->text)))
             continue;
         if (!words || at > start)
@@ -244,6 +261,7 @@ static const tc_value *searched(const tc_builtin *call)
 static const tc_value *recased(const tc_builtin *call)
 {
     bool upper = tc_mentions(call->name, "upper"), capital = tc_str_is(call->name, "capitalize");
+    bool title = tc_str_is(call->name, "title"), in_word = false;
     tc_str source = call->receiver->text;
     tc_buf text = {0};
 
@@ -251,11 +269,13 @@ static const tc_value *recased(const tc_builtin *call)
         return &tc_unknown;
     for (size_t i = 0; i < source.len; i++) {
         char c = (char)(source.ptr[i] | 0x20);
+        bool letter = c >= 'a' && c <= 'z';
 
-        if (c < 'a' || c > 'z')
+        if (!letter)
             c = source.ptr[i];
-        else if (upper || (capital && i == 0))
+        else if (upper || (capital && i == 0) || (title && !in_word))
             c = (char)(c - 'a' + 'A');
+        in_word = letter;
         tc_buf_putc(&text, c);
     }
     return tc_value_take(call->eval, &text);
@@ -286,7 +306,7 @@ const tc_value *tc_string_method(const tc_builtin *call)
         {"trim trimStart trimEnd trimLeft trimRight strip lstrip rstrip TrimSpace Trim TrimLeft "
          "TrimRight",
          trimmed},
-        {"toLowerCase toUpperCase lower upper capitalize ToLower ToUpper", recased},
+        {"toLowerCase toUpperCase lower upper capitalize title ToLower ToUpper", recased},
         {"replace replaceAll ReplaceAll", replaced},
         {"split Split Fields", split},
         {"removeprefix removesuffix TrimPrefix TrimSuffix", without_affix},

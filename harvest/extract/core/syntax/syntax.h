@@ -51,20 +51,22 @@ typedef enum {
     TC_NODE_PARAMETER, /* text: type = left */
     TC_NODE_CLASS,     /* text(left: a LIST of bases) {items: VARIABLE}; right is its docstring */
     TC_NODE_VARIABLE,  /* text: type = left; right is a Go field's tag */
-    TC_NODE_LOOP,      /* over left; a comprehension yields right if condition */
+    TC_NODE_LOOP,      /* over left, running items; a comprehension yields right if condition */
     TC_NODE_ELEMENT,   /* the current element of the loop whose scope it is in */
     TC_NODE_IMPORT,    /* the module that text names */
 } tc_node_kind;
 
 enum {
-    TC_NODE_NEW = 1 << 0,       /* CALL: with `new` */
-    TC_NODE_DECORATOR = 1 << 1, /* CALL */
-    TC_NODE_VARIADIC = 1 << 2,  /* PARAMETER: takes the remaining positional arguments */
-    TC_NODE_KEYWORDS = 1 << 3,  /* PARAMETER, SPREAD: Python's ** */
-    TC_NODE_GETTER = 1 << 4,    /* FUNCTION: called when it is read */
-    TC_NODE_METHOD = 1 << 5,    /* FUNCTION */
-    TC_NODE_KEYED = 1 << 6,     /* LOOP: over (key, value) pairs; OBJECT: a Go map; LIST: a set */
-    TC_NODE_ADDRESS = 1 << 7,   /* any: Go takes its address */
+    TC_NODE_NEW = 1 << 0,        /* CALL: with `new` */
+    TC_NODE_DECORATOR = 1 << 1,  /* CALL */
+    TC_NODE_VARIADIC = 1 << 2,   /* PARAMETER: takes the remaining positional arguments */
+    TC_NODE_KEYWORDS = 1 << 3,   /* PARAMETER, SPREAD: Python's ** */
+    TC_NODE_GETTER = 1 << 4,     /* FUNCTION: called when it is read */
+    TC_NODE_METHOD = 1 << 5,     /* FUNCTION */
+    TC_NODE_KEYED = 1 << 6,      /* LOOP: over (key, value) pairs; OBJECT: a Go map; LIST: a set */
+    TC_NODE_JUMPS = TC_NODE_NEW, /* LOOP: it has a break or a continue */
+    TC_NODE_TUPLE = TC_NODE_NEW, /* LIST */
+    TC_NODE_ADDRESS = 1 << 7,    /* any: Go takes its address */
 };
 
 struct tc_node {
