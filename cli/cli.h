@@ -10,7 +10,6 @@
 #include "analyze/detect/detector.h"
 #include "analyze/detect/stamp.h"
 #include "output/document.h"
-#include "output/rows.h"
 
 enum { CLI_EXIT_OK, CLI_EXIT_ERROR, CLI_EXIT_GATE, CLI_EXIT_REFUSED };
 
@@ -65,16 +64,6 @@ enum {
     CLI_USES_ALL = CLI_USES_CORPUS | CLI_USES_RULES | CLI_USES_FAIL_ON,
 };
 
-/* One bit each, so that a command can list those that it writes. */
-typedef enum {
-    CLI_FORMAT_TEXT = 1 << 0,
-    CLI_FORMAT_JSON = 1 << 1,
-    CLI_FORMAT_JSONL = 1 << 2,
-    CLI_FORMAT_CSV = 1 << 3,
-    CLI_FORMAT_MARKDOWN = 1 << 4,
-    CLI_FORMAT_SARIF = 1 << 5,
-} cli_format;
-
 typedef struct cli_command cli_command;
 
 /* One run of the program. */
@@ -91,7 +80,7 @@ typedef struct {
     tc_split split;
     bool include_tests, no_prefilter;
     double exec_timeout;
-    cli_format format;
+    unsigned format; /* its place among the command's formats */
 
     tc_doc doc;         /* the result, in the format asked for. The program ends it */
     tc_secrets secrets; /* masked in all output; those of the command line are there already */
@@ -116,7 +105,6 @@ struct cli_command {
     const char *description; /* paragraphs with \n between them; help wraps them */
     const char *example;     /* whole command lines with \n between them */
     unsigned uses;           /* CLI_USES_... */
-    unsigned formats;        /* CLI_FORMAT_...; the lowest is the default, and 0 means no choice */
     tc_views views;          /* those that its document gives, which decide its formats */
     const cli_option *options;
     size_t args_size;
@@ -166,9 +154,6 @@ tc_status cli_flush(cli_context *cli, tc_error *err);
 /* Writes the closed blocks and the rows once they are many: call it after each row of a long
  * result. */
 tc_status cli_stream(cli_context *cli, tc_error *err);
-
-/* A list for `out`, ready for tc_rows_begin, in the form of --format json, jsonl or csv. */
-tc_rows cli_rows(cli_context *cli, const char *key, const char *columns);
 
 /* A line on stderr, with hidden characters made visible. */
 void cli_note(cli_context *cli, const char *format, ...) TC_PRINTF(2, 3);

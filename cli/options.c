@@ -12,8 +12,6 @@
 #include "cli/catalog.h"
 #include "scanner/definition/fields.h"
 
-static const char *const format_names[] = {"text", "json", "jsonl", "csv", "markdown", "sarif"};
-
 #define AT(member) offsetof(cli_context, member)
 
 static const struct {
@@ -72,10 +70,6 @@ void cli_entries_of(cli_entries *out, const cli_command *command)
 
     out->count = 0;
     add_table(out, command->options, 0);
-    for (size_t i = 0; i < TC_COUNT(format_names); i++)
-        if (command->formats & 1U << i)
-            len += (size_t)snprintf(out->formats + len, sizeof out->formats - len, "%s%s",
-                                    len ? "|" : "", format_names[i]);
     for (const tc_format *const *it = tc_formats; *it; it++)
         if (command->views & (*it)->view)
             len += (size_t)snprintf(out->formats + len, sizeof out->formats - len, "%s%s",
@@ -243,12 +237,13 @@ static tc_status read_option(cli_context *cli, void *args, cli_entries *entries,
     return status == TC_OK ? TC_OK : tc_fail_at(err, status, "--%s", entry->option.name);
 }
 
-/* The format at that place among a command's. */
-static cli_format nth_format(unsigned formats, unsigned place)
+/* The format at that place among those that write one of `views`; text if there is none. */
+static const tc_format *format_at(tc_views views, unsigned place)
 {
-    for (; place > 0; place--)
-        formats &= formats - 1;
-    return formats ? (cli_format)(formats & -formats) : CLI_FORMAT_TEXT;
+    for (const tc_format *const *it = tc_formats; *it; it++)
+        if ((views & (*it)->view) && place-- == 0)
+            return *it;
+    return tc_formats[0];
 }
 
 static bool is_same_file(const struct stat *file, const char *path)
@@ -338,10 +333,7 @@ tc_status cli_parse(cli_context *cli, void *args, char *const *words, size_t cou
     }
     if (status != TC_OK)
         return status;
-    for (const tc_format *const *it = tc_formats; *it; it++)
-        if ((command->views & (*it)->view) && cli->format-- == 0)
-            cli->doc.format = *it;
-    cli->format = nth_format(command->formats, command->views ? 0 : cli->format);
+    cli->doc.format = format_at(command->views, cli->format);
     if (cli->operands.count < command->min_operands)
         return tc_fail(err, TC_EINPUT, "%s needs %s", command->name, command->operands);
     if (cli->operands.count > command->max_operands)

@@ -131,12 +131,3 @@ void cli_progress(cli_context *cli, const char *format, ...)
     cli->progress_shown = true;
     tc_buf_free(&line);
 }
-
-tc_rows cli_rows(cli_context *cli, const char *key, const char *columns)
-{
-    tc_rows rows = {.out = &cli->out, .form = TC_ROWS_JSON, .key = key, .columns = columns};
-
-    if (cli->format != CLI_FORMAT_JSON)
-        rows.form = cli->format == CLI_FORMAT_CSV ? TC_ROWS_CSV : TC_ROWS_JSONL;
-    return rows;
-}

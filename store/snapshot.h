@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "scanner/toolcensus.h"
+#include "scanner/definition/fields.h"
 #include "store/outcome.h"
 #include "store/store.h"
 

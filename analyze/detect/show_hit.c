@@ -1,6 +1,5 @@
 #include "analyze/detect/show_hit.h"
 
-#include "base/escape.h"
 #include "base/json/json.h"
 
 enum { TERMINAL_CONTEXT = 40, DATA_CONTEXT = 120 };
@@ -55,47 +54,6 @@ void tc_show_phrases(tc_doc *doc, size_t depth, const tc_phrases *phrases, size_
 
         tc_put_count(words, phrases->hits - shown);
         tc_buf_puts(words, " more left out");
-    }
-}
-
-void tc_put_excerpt(tc_buf *out, tc_style style, tc_excerpt excerpt)
-{
-    bool marked = !style.color && excerpt.match.len;
-
-    tc_buf_puts(out, excerpt.cut_before ? "…" : "");
-    tc_put_visible(out, excerpt.before);
-    tc_buf_puts(out, marked ? "»" : "");
-    tc_put_tinted(out, style, TC_TINT_MATCH, excerpt.match);
-    tc_buf_puts(out, excerpt.cut_match ? "…" : "");
-    tc_buf_puts(out, marked ? "«" : "");
-    tc_put_visible(out, excerpt.after);
-    tc_buf_puts(out, excerpt.cut_after ? "…" : "");
-}
-
-void tc_put_hit(tc_buf *out, tc_style style, size_t indent, const tc_hit *hit)
-{
-    const tc_finding *finding = &hit->finding;
-
-    tc_buf_repeat(out, ' ', indent);
-    tc_put_visible(out, tc_str_of(hit->server));
-    if (finding->tool != TC_NO_TOOL) {
-        tc_buf_puts(out, "  ");
-        tc_put_tinted(out, style, TC_TINT_BOLD, finding->tool_name);
-    }
-    tc_buf_puts(out, "  ");
-    tc_put_tinted(out, style, TC_TINT_DIM, finding->location);
-    tc_buf_putc(out, '\n');
-    if (finding->text.len) {
-        tc_buf_repeat(out, ' ', indent + 2);
-        tc_put_excerpt(
-            out, style,
-            tc_excerpt_of(finding->text, finding->start, finding->end, TERMINAL_CONTEXT));
-        tc_buf_putc(out, '\n');
-    }
-    if (hit->url && *hit->url) {
-        tc_buf_repeat(out, ' ', indent + 2);
-        tc_put_tinted(out, style, TC_TINT_DIM, tc_str_of(hit->url));
-        tc_buf_putc(out, '\n');
     }
 }
 

@@ -18,12 +18,6 @@ void tc_show_phrases(tc_doc *doc, size_t depth, const tc_phrases *phrases, size_
 /* A new array, or NULL when memory runs out. */
 json_t *tc_phrases_json(const tc_phrases *phrases);
 
-/* On one line, with the match in colour, or between » and « where there is none. */
-void tc_put_excerpt(tc_buf *out, tc_style style, tc_excerpt excerpt);
-
-/* Two lines: the server, tool and location, then the excerpt. A third has the source's address. */
-void tc_put_hit(tc_buf *out, tc_style style, size_t indent, const tc_hit *hit);
-
 /* A new object with the keys below, or NULL when memory runs out. */
 json_t *tc_hit_json(const tc_hit *hit);
 

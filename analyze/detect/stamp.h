@@ -24,14 +24,7 @@ void tc_show_snapshot_heading(tc_doc *doc, const tc_snapshot *snapshot);
 /* The same as one cell. */
 void tc_show_snapshot_cell(tc_doc *doc, const tc_snapshot *snapshot);
 
-/* The last lines of a report. */
-void tc_put_stamp(tc_buf *out, tc_style style, const tc_stamp *stamp);
-void tc_put_stamp_markdown(tc_buf *out, const tc_stamp *stamp);
-
 /* A new object: id, source, series, unit, taken_at, complete, shortfall, invented and digest. */
 json_t *tc_snapshot_json(const tc_snapshot *snapshot);
-
-/* The line that heads a snapshot's part of a report, and says if it is incomplete or invented. */
-void tc_put_snapshot_heading(tc_buf *out, tc_style style, const tc_snapshot *snapshot);
 
 #endif

@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 #include "base/buf.h"
-#include "scanner/toolcensus.h"
+#include "scanner/definition/fields.h"
 
 /* A larger file is not read at all. What is parsed of one has a lower limit, in syntax.h. */
 enum { TC_FILE_MAX_BYTES = 32 << 20 };

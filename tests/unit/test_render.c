@@ -1,10 +1,7 @@
 #include <check.h>
 
-#include "analyze/detect/show_hit.h"
 #include "analyze/stats/show.h"
-#include "output/markdown.h"
-#include "output/rows.h"
-#include "output/table.h"
+#include "output/document.h"
 
 static void assert_text(tc_buf *out, const char *expected)
 {
@@ -34,56 +31,86 @@ START_TEST(a_rate_reads_as_what_it_supports)
 }
 END_TEST
 
+static tc_doc document(tc_buf *out, const char *format)
+{
+    const tc_format *const *it = tc_formats;
+
+    while (!tc_str_is(tc_str_of((*it)->name), format))
+        it++;
+    return (tc_doc){.format = *it, .out = out, .style = {.width = 100}};
+}
+
+static void assert_document(tc_doc *doc, const char *expected)
+{
+    tc_doc_end(doc);
+    assert_text(doc->out, expected);
+    tc_doc_free(doc);
+}
+
 static const struct {
-    void (*put)(tc_buf *out, tc_str text);
-    const char *text, *inert;
-} inert_cases[] = {
-    {tc_put_csv_cell, "plain", "plain"},
-    {tc_put_csv_cell, "=1+1", "'=1+1"},
-    {tc_put_csv_cell, "  @SUM(A1)", "'  @SUM(A1)"},
-    {tc_put_csv_cell, "\t-2", "'\\t-2"},
-    {tc_put_csv_cell, "a,\"b\"\nc", "\"a,\"\"b\"\"\\nc\""},
-    {tc_put_csv_cell, "a;=1", "\"a;=1\""},
-    {tc_put_markdown_code, "@someone [x](y)", "`@someone [x](y)`"},
-    {tc_put_markdown_code, "a`b|c\n# d", "`aˋb¦c\\n# d`"},
-    {tc_put_markdown_text, "7 of 9, 1.5% (ok)", "7 of 9, 1.5% (ok)"},
-    {tc_put_markdown_text, "ask @me, or www.example.test: #1",
-     "ask `@me`, or `www.example.test`: `#1`"},
+    const char *text, *rows;
+} cell_cases[] = {
+    {"plain", "cell\nplain\n"},
+    {"=1+1", "cell\n'=1+1\n"},
+    {"  @SUM(A1)", "cell\n'  @SUM(A1)\n"},
+    {"\t-2", "cell\n'\\t-2\n"},
+    {"a,\"b\"\nc", "cell\n\"a,\"\"b\"\"\\nc\"\n"},
+    {"a;=1", "cell\n\"a;=1\"\n"},
 };
 
-START_TEST(foreign_text_stays_text)
+START_TEST(a_cell_stays_text_in_a_spreadsheet)
 {
     tc_buf out = {0};
+    tc_doc doc = document(&out, "csv");
 
-    inert_cases[_i].put(&out, tc_str_of(inert_cases[_i].text));
-    assert_text(&out, inert_cases[_i].inert);
+    tc_doc_list(&doc, NULL, "cell");
+    tc_doc_row(&doc, json_pack("{s:s}", "cell", cell_cases[_i].text));
+    assert_document(&doc, cell_cases[_i].rows);
+}
+END_TEST
+
+static const struct {
+    tc_tint tint;
+    const char *text, *markdown;
+} markdown_cases[] = {
+    {TC_TINT_FOREIGN, "@someone [x](y)", "`@someone [x](y)`\n"},
+    {TC_TINT_FOREIGN, "a`b|c\n# d", "`aˋb¦c\\n# d`\n"},
+    {TC_TINT_NONE, "7 of 9, 1.5% (ok)", "7 of 9, 1.5% (ok)\n"},
+    {TC_TINT_NONE, "ask @me, or www.example.test: #1", "ask `@me`, or `www.example.test`: `#1`\n"},
+};
+
+START_TEST(a_text_stays_text_in_markdown)
+{
+    tc_buf out = {0};
+    tc_doc doc = document(&out, "markdown");
+
+    tc_buf_puts(tc_doc_say(&doc, markdown_cases[_i].tint), markdown_cases[_i].text);
+    assert_document(&doc, markdown_cases[_i].markdown);
 }
 END_TEST
 
 START_TEST(columns_align_by_what_a_terminal_draws)
 {
-    tc_table table = {.columns = "name|>n|note"};
+    static const char *const cells[] = {"支付", "1,200", "", "a\033b", "3", "x"};
     tc_buf out = {0};
+    tc_doc doc = document(&out, "text");
 
-    tc_table_text(&table, "支付");
-    tc_table_count(&table, 1200);
-    tc_table_text(&table, "");
-    tc_table_text(&table, "a\033b");
-    tc_table_count(&table, 3);
-    tc_table_text(&table, "x");
-    tc_put_table(&out, (tc_style){0}, &table);
-    assert_text(&out, "name        n  note\n"
-                      "支付    1,200\n"
-                      "a\\x1bb      3  x\n");
+    tc_doc_table(&doc, "name|>n|note");
+    for (size_t i = 0; i < TC_COUNT(cells); i++)
+        tc_buf_puts(tc_doc_cell(&doc, TC_TINT_NONE), cells[i]);
+    assert_document(&doc, "  name        n  note\n"
+                          "  支付    1,200\n"
+                          "  a\\x1bb      3  x\n");
 }
 END_TEST
 
 START_TEST(an_excerpt_never_cuts_a_character)
 {
     tc_buf out = {0};
+    tc_doc doc = document(&out, "text");
 
-    tc_put_excerpt(&out, (tc_style){0}, tc_excerpt_of(TC_STR("ééé hit ééé"), 7, 10, 4));
-    assert_text(&out, "…éé »hit« é…");
+    tc_doc_quote(&doc, 0, TC_STR("ééé hit ééé"), 7, 10, 4);
+    assert_document(&doc, "…éé »hit« é…\n");
 }
 END_TEST
 
@@ -93,7 +120,8 @@ Suite *render_suite(void)
     TCase *tests = tcase_create("render");
 
     tcase_add_loop_test(tests, a_rate_reads_as_what_it_supports, 0, TC_COUNT(rate_cases));
-    tcase_add_loop_test(tests, foreign_text_stays_text, 0, TC_COUNT(inert_cases));
+    tcase_add_loop_test(tests, a_cell_stays_text_in_a_spreadsheet, 0, TC_COUNT(cell_cases));
+    tcase_add_loop_test(tests, a_text_stays_text_in_markdown, 0, TC_COUNT(markdown_cases));
     tcase_add_test(tests, columns_align_by_what_a_terminal_draws);
     tcase_add_test(tests, an_excerpt_never_cuts_a_character);
     suite_add_tcase(suite, tests);
