@@ -140,7 +140,7 @@ tc_status cli_pack(tc_rules **out, cli_context *cli, const char *spec, tc_error 
 tc_scope cli_scope(cli_context *cli, const tc_snapshot *snapshot);
 
 /* Names what a result was made from. `detector` may be NULL. */
-tc_status cli_stamp(tc_stamp *out, const cli_context *cli, const tc_snapshots *snapshots,
+tc_status cli_stamp(tc_stamp *out, cli_context *cli, const tc_snapshots *snapshots,
                     const tc_detector *detector, tc_error *err);
 
 /* output.c: the only file that writes to stdout and stderr. */

@@ -98,9 +98,19 @@ tc_scope cli_scope(cli_context *cli, const tc_snapshot *snapshot)
     };
 }
 
-tc_status cli_stamp(tc_stamp *out, const cli_context *cli, const tc_snapshots *snapshots,
+tc_status cli_stamp(tc_stamp *out, cli_context *cli, const tc_snapshots *snapshots,
                     const tc_detector *detector, tc_error *err)
 {
     *out = (tc_stamp){.detector = detector, .fail_on = cli->fail_on, .split = cli->split};
-    return tc_snapshots_digest(out->corpus_digest, snapshots, err);
+    for (size_t i = 0; i < snapshots->count; i++) {
+        const tc_snapshot *snapshot = &snapshots->items[i];
+
+        if (snapshot->passed_over)
+            cli_note(cli,
+                     "%s: snapshot %lld is newer but incomplete, and was passed over; --snapshot "
+                     "%lld uses it.",
+                     snapshot->source, (long long)snapshot->passed_over,
+                     (long long)snapshot->passed_over);
+    }
+    return tc_snapshots_digest(out->corpus_digest, snapshots, cli->split != TC_SPLIT_ALL, err);
 }

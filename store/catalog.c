@@ -78,6 +78,7 @@ static tc_status read_snapshot(tc_snapshot *out, const tc_query *row, tc_arena *
 {
     *out = (tc_snapshot){
         .id = tc_column_int(row, ID),
+        .store = row->store,
         .source = tc_arena_str(arena, tc_column_str(row, SOURCE)).ptr,
         .series = tc_arena_str(arena, tc_column_str(row, SERIES)).ptr,
         .unit = tc_str_is(tc_column_str(row, UNIT), "file") ? TC_UNIT_FILE : TC_UNIT_SERVER,
@@ -264,6 +265,33 @@ static tc_status rank_named(size_t *ranks, const tc_snapshots *all, const char *
     return TC_OK;
 }
 
+/* Whoever names an id has chosen for themselves. */
+static bool is_named_by_id(const tc_snapshot *snapshot, const char *const *names, size_t name_count)
+{
+    for (size_t i = 0; i < name_count; i++)
+        if (strtoll(names[i], NULL, 10) == snapshot->id)
+            return true;
+    return false;
+}
+
+static void mark_passed_over(tc_snapshots *all, const size_t *ranks, const char *const *names,
+                             size_t name_count)
+{
+    for (size_t i = 0; i < all->count; i++) {
+        tc_snapshot *chosen = &all->items[i];
+
+        if (ranks[i] == 0 || is_named_by_id(chosen, names, name_count))
+            continue;
+        for (size_t j = i + 1; j < all->count && !strcmp(all->items[j].series, chosen->series);
+             j++) {
+            const tc_snapshot *newer = &all->items[j];
+
+            if (ranks[j] == 0 && !newer->complete && newer->unit == chosen->unit)
+                chosen->passed_over = newer->id;
+        }
+    }
+}
+
 /* Cuts the list down to the ranked snapshots, in order of rank. Ranks are unique, up to count. */
 static tc_status keep_ranked(tc_snapshots *list, const size_t *ranks, tc_error *err)
 {
@@ -301,8 +329,10 @@ tc_status tc_snapshots_choose(tc_snapshots *out, tc_store *store, const char *co
     if (status == TC_OK)
         status = name_count > 0 ? rank_named(ranks, &list, names, name_count, err)
                                 : rank_defaults(ranks, &list, err);
-    if (status == TC_OK)
+    if (status == TC_OK) {
+        mark_passed_over(&list, ranks, names, name_count);
         status = keep_ranked(&list, ranks, err);
+    }
     if (status == TC_OK)
         *out = list;
     else
@@ -325,28 +355,6 @@ tc_status tc_snapshot_outcomes(size_t out[TC_OUTCOME_COUNT], tc_store *store, in
             out[outcome]++;
     }
     return tc_query_end(&query, err);
-}
-
-static int compare_hex_digests(const void *a, const void *b)
-{
-    return memcmp(a, b, TC_SHA256_HEX_SIZE);
-}
-
-tc_status tc_snapshots_digest(char out[65], const tc_snapshots *list, tc_error *err)
-{
-    char *digests = calloc(list->count + 1, TC_SHA256_HEX_SIZE);
-
-    if (!digests)
-        return tc_fail_memory(err);
-    for (size_t i = 0; i < list->count; i++)
-        snprintf(digests + i * TC_SHA256_HEX_SIZE, TC_SHA256_HEX_SIZE, "%s", list->items[i].digest);
-    tc_sort(digests, list->count, TC_SHA256_HEX_SIZE, compare_hex_digests);
-    if (list->count == 1)
-        memcpy(out, digests, TC_SHA256_HEX_SIZE);
-    else
-        tc_sha256_hex(out, (tc_str){digests, list->count * TC_SHA256_HEX_SIZE});
-    free(digests);
-    return TC_OK;
 }
 
 void tc_snapshots_free(tc_snapshots *list)

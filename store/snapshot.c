@@ -184,24 +184,6 @@ tc_status tc_snapshot_finish(tc_store *store, int64_t id, const char *shortfall,
     return status;
 }
 
-tc_status tc_snapshot_find_twin(int64_t *twin, tc_store *store, int64_t id, int64_t before,
-                                tc_error *err)
-{
-    tc_query query = tc_select(
-        store,
-        "SELECT old.id FROM snapshot new JOIN snapshot old"
-        " USING (source, unit, digest, repeats, invented, live, declared, selected_on)"
-        " WHERE new.id = ? AND old.id < ? AND old.shortfall IS new.shortfall AND NOT EXISTS"
-        " (SELECT 1 FROM observation a JOIN observation b ON b.snapshot_id = old.id"
-        "  AND b.name = a.name WHERE a.snapshot_id = new.id"
-        "  AND ((a.dated AND a.fetched_at != b.fetched_at) OR a.unknown IS NOT b.unknown"
-        "   AND a.list_id = b.list_id))"
-        " ORDER BY old.id DESC",
-        tc_sql_int(id), tc_sql_int(before));
-
-    return tc_query_number(twin, query, err);
-}
-
 tc_status tc_snapshot_set_series(tc_store *store, int64_t id, const char *series, tc_error *err)
 {
     return tc_change(store, err, "UPDATE snapshot SET series = ? WHERE id = ?", tc_sql_text(series),

@@ -41,13 +41,6 @@ tc_status tc_snapshot_finish(tc_store *store, int64_t id, const char *shortfall,
 tc_status tc_snapshot_amend(tc_store *store, int64_t id, const json_t *parameters, bool invented,
                             tc_error *err);
 
-/*
- * Finds a snapshot with an id below `before` that says what the finished snapshot `id` says: the
- * same source, digest, flags and repeats, and the same times where `id` was given any. 0 for none.
- */
-tc_status tc_snapshot_find_twin(int64_t *twin, tc_store *store, int64_t id, int64_t before,
-                                tc_error *err);
-
 /* The series only groups snapshots, so it may change after they are finished. */
 tc_status tc_snapshot_set_series(tc_store *store, int64_t id, const char *series, tc_error *err);
 
@@ -81,6 +74,8 @@ typedef struct {
     size_t definitions;     /* summed over the ok subjects */
     size_t repeats;         /* entries dropped because their identity had been seen */
     size_t dropped_repeats; /* those among them that no observation counts */
+    int64_t passed_over;    /* a newer, incomplete snapshot that it was chosen instead of, or 0 */
+    tc_store *store;        /* that it is in */
 } tc_snapshot;
 
 /* Start it as {0}. */
@@ -114,8 +109,9 @@ const tc_snapshot *tc_snapshots_with_id(const tc_snapshots *list, int64_t id);
 tc_status tc_snapshot_outcomes(size_t out[TC_OUTCOME_COUNT], tc_store *store, int64_t id,
                                tc_error *err);
 
-/* One digest over several snapshots, whatever their order. That of one snapshot is its own. */
-tc_status tc_snapshots_digest(char out[65], const tc_snapshots *list, tc_error *err);
+/* Covers all that can change a figure over the snapshots, whatever their order. */
+tc_status tc_snapshots_digest(char out[65], const tc_snapshots *list, bool with_sides,
+                              tc_error *err);
 
 void tc_snapshots_free(tc_snapshots *list);
 

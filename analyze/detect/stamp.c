@@ -19,12 +19,16 @@ json_t *tc_stamp_json(const tc_stamp *stamp)
 
 json_t *tc_snapshot_json(const tc_snapshot *snapshot)
 {
-    return json_pack("{s:I, s:o, s:o, s:s, s:o, s:b, s:o, s:b, s:o}", "id",
-                     (json_int_t)snapshot->id, "source", tc_json_text(snapshot->source), "series",
-                     tc_json_text(snapshot->series), "unit", tc_unit_name(snapshot->unit),
-                     "taken_at", tc_json_text(snapshot->taken_at), "complete", snapshot->complete,
-                     "shortfall", tc_json_text(snapshot->shortfall), "invented", snapshot->invented,
-                     "digest", tc_json_text(snapshot->digest));
+    json_t *object = json_pack(
+        "{s:I, s:o, s:o, s:s, s:o, s:b, s:o, s:b, s:o}", "id", (json_int_t)snapshot->id, "source",
+        tc_json_text(snapshot->source), "series", tc_json_text(snapshot->series), "unit",
+        tc_unit_name(snapshot->unit), "taken_at", tc_json_text(snapshot->taken_at), "complete",
+        snapshot->complete, "shortfall", tc_json_text(snapshot->shortfall), "invented",
+        snapshot->invented, "digest", tc_json_text(snapshot->digest));
+
+    return snapshot->passed_over
+               ? tc_json_with(object, "passed_over", json_integer(snapshot->passed_over))
+               : object;
 }
 
 void tc_show_stamp(tc_doc *doc, const tc_stamp *stamp)

@@ -20,3 +20,12 @@ CREATE TABLE result (
 -- less than was judged, so it holds for no later one.
 ALTER TABLE label ADD COLUMN last_definition INTEGER NOT NULL DEFAULT 0;
 UPDATE label SET last_definition = (SELECT ifnull(max(id), 0) FROM definition);
+
+-- One undated line made a whole imported file as new as its import.
+UPDATE observation AS o SET fetched_at = newest.fetched_at
+FROM (SELECT snapshot_id, max(fetched_at) AS fetched_at FROM observation WHERE dated GROUP BY 1) newest
+WHERE NOT o.dated AND o.snapshot_id = newest.snapshot_id
+  AND o.snapshot_id IN (SELECT id FROM snapshot WHERE json_extract(parameters, '$.file') IS NOT NULL);
+UPDATE snapshot
+SET taken_at = ifnull((SELECT max(fetched_at) FROM observation WHERE snapshot_id = snapshot.id), taken_at)
+WHERE json_extract(parameters, '$.file') IS NOT NULL;

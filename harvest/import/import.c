@@ -64,8 +64,7 @@ static tc_status importer_end(tc_imported *out, tc_importer *importer, tc_status
     return status;
 }
 
-/* Fails with the place in front of the cause, or warns and goes on. */
-static tc_status reject(tc_importer *importer, size_t line, tc_status status, tc_error *err)
+tc_status tc_import_reject(tc_importer *importer, size_t line, tc_status status, tc_error *err)
 {
     tc_error_prefix(err, "%s:%zu", importer->origin, line);
     if (!importer->options->skip_bad)
@@ -90,7 +89,8 @@ static tc_status take_item(tc_importer *importer, const json_t *value, size_t nu
 
     /* What looked like a reply turns out to be a corpus line that has lost its name. */
     if (is_line && importer->loose.line > 0) {
-        if ((status = reject(importer, importer->loose.line, not_a_line(err), err)) != TC_OK)
+        if ((status = tc_import_reject(importer, importer->loose.line, not_a_line(err), err)) !=
+            TC_OK)
             return status;
         tc_loose_server_free(&importer->loose);
     }
@@ -104,7 +104,7 @@ static tc_status take_item(tc_importer *importer, const json_t *value, size_t nu
         tc_error_prefix(err, "item %zu", number);
     if (status == TC_ELIMIT)
         tc_error_prefix(err, "%s:%zu", importer->origin, importer->line);
-    return status == TC_EINPUT ? reject(importer, importer->line, status, err) : status;
+    return status == TC_EINPUT ? tc_import_reject(importer, importer->line, status, err) : status;
 }
 
 static tc_status take_value(tc_importer *importer, const json_t *value, tc_error *err)
@@ -116,6 +116,11 @@ static tc_status take_value(tc_importer *importer, const json_t *value, tc_error
     for (size_t i = 0; status == TC_OK && i < json_array_size(value); i++)
         status = take_item(importer, json_array_get(value, i), i + 1, err);
     return status;
+}
+
+tc_status tc_import_value(tc_importer *importer, const json_t *line, tc_error *err)
+{
+    return take_item(importer, line, 0, err);
 }
 
 /* Offers a file that is one document to the caller. *done says that nothing is left to read. */
@@ -153,10 +158,19 @@ static tc_status take_values(bool *taken, tc_importer *importer, tc_values *valu
             status = offer_document(&done, taken, importer, values, err);
         if (status == TC_OK && !done)
             status = value ? take_value(importer, value, err)
-                           : reject(importer, values->line, read, err);
+                           : tc_import_reject(importer, values->line, read, err);
         json_decref(value);
     }
     return status;
+}
+
+tc_status tc_import_with(tc_imported *out, tc_store *store, const tc_import_options *options,
+                         tc_import_producer *produce, void *context, tc_error *err)
+{
+    tc_importer importer = {.store = store, .options = options, .origin = "", .stem = ""};
+
+    tc_store_checkpoint(store);
+    return importer_end(out, &importer, produce(&importer, context, err), err);
 }
 
 tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,

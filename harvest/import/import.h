@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     int64_t id;
     bool duplicate; /* the store held it already, under this id, and nothing was added */
+    int64_t joined; /* the snapshot that held another part of its harvest, and is gone; or 0 */
 } tc_imported_snapshot;
 
 /* Start it as {0}. Each import adds to it. */

@@ -21,6 +21,7 @@ enum { TC_IMPORT_MAX_SNAPSHOTS = 10000 };
 typedef struct {
     int64_t id;
     bool invented;
+    bool may_be_part; /* of a harvest that comes in several files */
     const char *shortfall;
     json_t *parameters, *coverage;
     size_t subjects, subjects_stated;
@@ -36,12 +37,12 @@ typedef struct {
 typedef struct {
     tc_store *store;
     const tc_import_options *options;
-    const tc_reader *reader;
-    const char *origin;    /* for messages */
-    const char *file_name; /* without its folder */
-    const char *stem;      /* and without its extensions */
-    size_t line;           /* of the value in hand */
-    bool has_lines;        /* a corpus line has been met */
+    const tc_reader *reader; /* NULL when the lines come from no one file */
+    const char *origin;      /* for messages */
+    const char *file_name;   /* without its folder */
+    const char *stem;        /* and without its extensions */
+    size_t line;             /* of the value in hand */
+    bool has_lines;          /* a corpus line has been met */
     tc_loose_server loose;
 
     tc_import_target *targets;
@@ -52,6 +53,15 @@ typedef struct {
     tc_arena lasting; /* lives as long as the import */
     tc_arena scratch; /* is emptied after each value */
 } tc_importer;
+
+/* As tc_import_path, for corpus lines that `produce` makes and gives to tc_import_value. */
+typedef tc_status tc_import_producer(tc_importer *importer, void *context, tc_error *err);
+tc_status tc_import_with(tc_imported *out, tc_store *store, const tc_import_options *options,
+                         tc_import_producer *produce, void *context, tc_error *err);
+tc_status tc_import_value(tc_importer *importer, const json_t *line, tc_error *err);
+
+/* Fails with the place in front of the cause, or warns and goes on. */
+tc_status tc_import_reject(tc_importer *importer, size_t line, tc_status status, tc_error *err);
 
 /* Below, TC_EINPUT means that the value is at fault and that nothing of it was stored. */
 

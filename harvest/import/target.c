@@ -5,7 +5,7 @@
 #include "base/secrets/address.h"
 #include "base/text.h"
 #include "harvest/import/importer.h"
-#include "scanner/definition/fields.h"
+#include "store/history.h"
 
 void tc_import_warn(const tc_importer *importer, const char *format, ...)
 {
@@ -54,6 +54,7 @@ static tc_status begin_target(tc_importer *importer, const char *source, tc_unit
     tc_import_target target = {
         .shortfall = tc_import_text(&importer->lasting, tc_json_get_str(stated, "shortfall")),
         .subjects_stated = stated_count(stated, "subjects"),
+        .may_be_part = !stated && !options->keep_conflicts,
     };
 
     if (importer->target_count == TC_IMPORT_MAX_SNAPSHOTS)
@@ -178,9 +179,10 @@ tc_status tc_import_add(tc_importer *importer, tc_import_target *target, tc_obse
 {
     const tc_import_options *options = importer->options;
     tc_added added = TC_ADDED;
+    bool is_attack = tc_str_is(tc_str_of(observation.set_aside), "attack");
     tc_buf url = {0};
 
-    if (tc_reader_guessed_line(importer->reader) >= importer->line)
+    if (importer->reader && tc_reader_guessed_line(importer->reader) >= importer->line)
         tc_gap_add(&listing->gaps, TC_GUESSED_TEXT);
 
     tc_status status = tc_listing_end(listing, err);
@@ -194,6 +196,10 @@ tc_status tc_import_add(tc_importer *importer, tc_import_target *target, tc_obse
     if (status == TC_OK)
         status = options->keep_conflicts ? add_keeping_all(importer, target, observation, err)
                                          : add_counted(&added, importer, target, &observation, err);
+    if (status == TC_OK && added == TC_CONFLICTING && is_attack) {
+        added = TC_ADDED; /* each line of an attack set is a case, whatever its name */
+        status = add_renamed(importer, target, observation, err);
+    }
     tc_buf_free(&url);
     for (tc_str rest = observation.gaps, reason; tc_gaps_next(&rest, &reason);)
         tc_import_warn(importer, "%s:%zu: %s: %.*s", importer->origin, importer->line,
@@ -224,6 +230,8 @@ static tc_status finish_target(tc_importer *importer, const tc_import_target *ta
                       shortfall.len > 0 ? "; " : "", skipped, skipped == 1 ? "" : "s");
 
     tc_status status = tc_buf_status(&shortfall, err);
+    if (status == TC_OK)
+        status = tc_snapshot_date_undated(importer->store, target->id, err);
     if (status == TC_OK)
         status = tc_snapshot_amend(importer->store, target->id, target->parameters,
                                    target->invented, err);
@@ -279,6 +287,9 @@ tc_status tc_import_finish(tc_imported *out, tc_importer *importer, tc_error *er
             status =
                 tc_snapshot_find_twin(&twin, importer->store, id, importer->targets[0].id, err);
         made[i] = (tc_imported_snapshot){.id = twin ? twin : id, .duplicate = twin != 0};
+        if (status == TC_OK && !twin && importer->targets[i].may_be_part)
+            status = tc_snapshot_join_part(&made[i].joined, importer->store, id,
+                                           importer->targets[0].id, err);
     }
     if (status == TC_OK)
         status = drop_duplicates(importer, made, err);
