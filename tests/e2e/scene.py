@@ -55,12 +55,14 @@ STANDALONE = [
     "scan {url}/mcp {url}/broken --retries 0 --rate 0",
     "scan {mark}.json {mark}.missing",
     "vocab --guard guard.txt --target tools.json",
+    "fetch --list --catalogue archives.yaml",
     "manual",
     "completion bash",
 ]
 WRITERS = [
     "import {mark}.json --series {mark}",
     "import broken.jsonl --skip-bad",
+    "fetch mine --from . --catalogue archives.yaml",
     "harvest url {url}/mcp {url}/broken --source {mark} --opt-out opt-out.txt --rate 0",
     "harvest stdio --name {mark} -- {python} failing.py",
     "harvest config config.json --rate 0",
@@ -137,6 +139,9 @@ def files_with(mark, url):
         "claims.yaml": f"id: mine\ntitle: {text}\ncredit: {text}\nclaims:\n  - id: one\n"
         f"    title: {text}\n    note: {text}\n    figure: gated\n    unit: server\n"
         "    rules: pack.yaml\n    fields: [description]\n    published: {count: 1, of: 9}\n",
+        "archives.yaml": f"archives:\n  - name: mine\n    about: {text}\n    licence: {text}\n"
+        f"    repository: acme/archive\n    commit: {'a' * 40}\n    date: 2026-03-01\n"
+        "    files: [tools.json, broken.jsonl]\n    server: /tools/0/name\n    tools: /tools\n",
         "labels.jsonl": lines([{"fingerprint": "ab" * 16, **label}]),
         "external.py": EXTERNAL,
         "failing.py": f"import sys\nsys.exit({ascii(mark)})\n",

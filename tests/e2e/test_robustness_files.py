@@ -15,6 +15,7 @@ READ_BY = {
     "pack.yaml": "findings --rules pack.yaml --format json",
     "waivers.json": "scan tools.json --rules pack.yaml --waivers waivers.json --format json",
     "claims.yaml": "reproduce --claims claims.yaml --study mine --format json",
+    "archives.yaml": "fetch --list --catalogue archives.yaml --format json",
     "labels.jsonl": "label --import labels.jsonl",
     "guard.txt": "vocab --guard guard.txt --format json",
     "lexicon.yaml": "vocab --tools --lexicon lexicon.yaml --format json",
