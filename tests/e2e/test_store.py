@@ -78,19 +78,31 @@ def test_a_store_in_a_missing_folder_or_a_folder_is_explained(tc):
     assert "regular file" in tc("import", corpus, "--db", ".", code=1).stderr
 
 
-def test_a_damaged_store_gives_a_message_and_never_a_crash(tc):
-    tc.load(many(60))
-    whole = tc.db.read_bytes()
-    tc.db.write_bytes(whole[: len(whole) // 2])
-    assert "damaged" in tc("rates", code=1).stderr
-    chance = random.Random(1)
-    for _ in range(8):
-        damaged = bytearray(whole)
-        for _ in range(300):
-            damaged[chance.randrange(16384, len(whole))] = chance.randrange(256)
+@pytest.mark.parametrize(
+    ("command", "needed"),
+    [
+        ("snapshots", {"snapshot", "observation"}),
+        ("rates", {"snapshot", "observation", "tool_list_item", "split"}),
+        ("search plain", {"snapshot", "observation", "tool_list_item", "split"}),
+        ("export", {"snapshot", "observation", "detail", "tool_list_item", "definition"}),
+    ],
+)
+def test_a_damaged_page_is_named_or_does_not_change_the_result(tc, command, needed):
+    tc.load(many(30))
+    expected, whole = tc(*command.split()).stdout, tc.db.read_bytes()
+    [(size,)] = query(tc, "PRAGMA page_size")
+    roots = dict(query(tc, "SELECT rootpage, name FROM sqlite_master"))
+    refused = set()
+    for start in range(size, len(whole), size):
+        noise = b"\xff" + random.Random(start).randbytes(size - 1)  # no kind of page starts so
+        damaged = whole[:start] + noise + whole[start + size :]
         tc.db.write_bytes(damaged)
-        for command in (["snapshots"], ["search", "plain"], ["drift", "1", "1"]):
-            tc(*command, code=None)
+        result = tc(*command.split(), code=None)
+        if (result.returncode, result.stdout) != (0, expected):
+            assert (result.returncode, "the store is damaged" in result.stderr) == (1, True)
+            refused.add(roots.get(start // size + 1))
+        assert tc.db.read_bytes() == damaged
+    assert refused >= needed
 
 
 def run_limited(tc, limit, *args):
