@@ -59,6 +59,7 @@ enum {
     CLI_USES_THREADS = 1 << 4,
     CLI_USES_SPLIT = 1 << 5,
     CLI_USES_SET_ASIDE = 1 << 6,
+    CLI_USES_NO_ATTACKS = 1 << 7, /* no option: unless named, a set of attacks is not chosen */
     CLI_USES_CORPUS =
         CLI_USES_DB | CLI_USES_SNAPSHOT | CLI_USES_THREADS | CLI_USES_SPLIT | CLI_USES_SET_ASIDE,
     CLI_USES_ALL = CLI_USES_CORPUS | CLI_USES_RULES | CLI_USES_FAIL_ON,

@@ -18,11 +18,14 @@ tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *er
     if (status == TC_OK && cli->snapshots.count == 0)
         status = tc_snapshots_choose(&cli->snapshots, store, cli->snapshot_names.items,
                                      cli->snapshot_names.count, err);
+    if (status == TC_OK && cli->snapshot_names.count == 0 &&
+        (cli->command->uses & CLI_USES_NO_ATTACKS))
+        status = tc_snapshots_drop_attack_sets(&cli->snapshots, err);
     if (status != TC_OK)
         return status;
     if (cli->snapshots.count == 0) {
         cli_note(cli,
-                 "The store %s is empty. Run 'toolcensus import FILE' or "
+                 "The store %s is empty. Run 'toolcensus fetch', 'toolcensus import FILE' or "
                  "'toolcensus harvest registry' first.",
                  cli->db);
         cli->exit_code = CLI_EXIT_REFUSED;

@@ -341,6 +341,30 @@ tc_status tc_snapshots_choose(tc_snapshots *out, tc_store *store, const char *co
     return status;
 }
 
+tc_status tc_snapshots_drop_attack_sets(tc_snapshots *list, tc_error *err)
+{
+    size_t *ranks = calloc(list->count + 1, sizeof *ranks), kept = 0;
+    tc_status status = ranks ? TC_OK : tc_fail_memory(err);
+
+    for (size_t i = 0; ranks && status == TC_OK && i < list->count; i++) {
+        const tc_snapshot *snapshot = &list->items[i];
+        int64_t has_others = 0;
+
+        status = tc_query_number(&has_others,
+                                 tc_select(snapshot->store,
+                                           "SELECT 1 FROM observation WHERE snapshot_id = ?"
+                                           " AND set_aside IS NOT 'attack'",
+                                           tc_sql_int(snapshot->id)),
+                                 err);
+        if (has_others || snapshot->subjects == 0)
+            ranks[i] = ++kept;
+    }
+    if (status == TC_OK && kept > 0)
+        status = keep_ranked(list, ranks, err);
+    free(ranks);
+    return status;
+}
+
 tc_status tc_snapshot_outcomes(size_t out[TC_OUTCOME_COUNT], tc_store *store, int64_t id,
                                tc_error *err)
 {

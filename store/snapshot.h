@@ -95,6 +95,9 @@ tc_status tc_snapshots_all(tc_snapshots *out, tc_store *store, tc_error *err);
 tc_status tc_snapshots_choose(tc_snapshots *out, tc_store *store, const char *const *names,
                               size_t name_count, tc_error *err);
 
+/* Removes those that hold nothing but attacks, unless no other would be left. */
+tc_status tc_snapshots_drop_attack_sets(tc_snapshots *list, tc_error *err);
+
 /* The one snapshot that a name stands for, out of tc_snapshots_all's list, which lends it. */
 tc_status tc_snapshots_find(const tc_snapshot **out, const tc_snapshots *all, const char *name,
                             tc_error *err);

@@ -129,7 +129,7 @@ const cli_command cli_bench_command = {
     .example = "toolcensus bench --rules default --rules published-after --attacks attacks.jsonl\n"
                "toolcensus bench --rules default --rules 'exec:adapters/peer cisco' --attacks "
                "mcptox --chart bench.svg --format markdown",
-    .uses = CLI_USES_CORPUS | CLI_USES_FAIL_ON,
+    .uses = CLI_USES_CORPUS | CLI_USES_FAIL_ON | CLI_USES_NO_ATTACKS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA,
     .options = options,
     .args_size = sizeof(bench_args),

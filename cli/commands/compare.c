@@ -141,7 +141,7 @@ const cli_command cli_compare_command = {
     .example = "toolcensus compare --before published-before --after published-after\n"
                "toolcensus compare --before git:main:pack.yaml --after pack.yaml --attacks "
                "attacks.jsonl --max-new-gated 0 --max-lost-attacks 0 --format markdown",
-    .uses = CLI_USES_CORPUS | CLI_USES_FAIL_ON,
+    .uses = CLI_USES_CORPUS | CLI_USES_FAIL_ON | CLI_USES_NO_ATTACKS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(compare_args),

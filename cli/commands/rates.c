@@ -92,7 +92,7 @@ const cli_command cli_rates_command = {
         "The exit status is 3 when the figure asked for is refused in every snapshot.",
     .example = "toolcensus rates --rules published-before --snapshot smithery\n"
                "toolcensus rates --code SCOPE.READONLY_MISMATCH --format json",
-    .uses = CLI_USES_ALL,
+    .uses = CLI_USES_ALL | CLI_USES_NO_ATTACKS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(rates_args),

@@ -74,7 +74,7 @@ const cli_command cli_reproduce_command = {
         "Exits with 3 if no claim can be measured, as on the invented sample corpus.",
     .example = "toolcensus reproduce --snapshot smithery\n"
                "toolcensus reproduce --claims my-study.yaml --study my-study --format markdown",
-    .uses = CLI_USES_CORPUS,
+    .uses = CLI_USES_CORPUS | CLI_USES_NO_ATTACKS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(reproduce_args),

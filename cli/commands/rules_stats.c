@@ -72,7 +72,7 @@ const cli_command cli_rules_stats_command = {
                    "declares or reports, and are not timed.",
     .example = "toolcensus rules stats --attacks attacks.jsonl\n"
                "toolcensus rules stats my-pack.yaml --split tune --format csv",
-    .uses = CLI_USES_ALL,
+    .uses = CLI_USES_ALL | CLI_USES_NO_ATTACKS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(stats_args),

@@ -90,7 +90,7 @@ const cli_command cli_rules_try_command = {
         "subjects that it hits and the commonest phrases, with examples.",
     .example = "toolcensus rules try 'do not (tell|inform) the user'\n"
                "toolcensus rules try 'api[_ ]?keys?' --reads description --attacks attacks.jsonl",
-    .uses = CLI_USES_CORPUS,
+    .uses = CLI_USES_CORPUS | CLI_USES_NO_ATTACKS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA,
     .options = options,
     .args_size = sizeof(try_args),

@@ -168,7 +168,7 @@ const cli_command cli_vocab_command = {
                "toolcensus vocab --policy --target tools.json\n"
                "toolcensus vocab --names --union > guard.txt\n"
                "toolcensus vocab --guard guard.txt --target tools.json",
-    .uses = CLI_USES_CORPUS,
+    .uses = CLI_USES_CORPUS | CLI_USES_NO_ATTACKS,
     .views = TC_VIEW_PROSE | TC_VIEW_DATA | TC_VIEW_ROWS,
     .options = options,
     .args_size = sizeof(vocab_args),
