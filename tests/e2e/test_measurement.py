@@ -330,6 +330,7 @@ def test_each_code_and_rule_has_the_servers_that_it_gates(tc):
 def test_publishers_stand_beside_servers(tc):
     tc.load([saying("lone", "grey")])
     assert rates(tc)["publishers"] == {"refused": "no name gives a publisher"}
+    tc.db.unlink()
     big = [saying(f"big/s{i}", HOSTILE if i < 5 else "grey") for i in range(7)]
     tc.load(
         [*big, saying("@a/x", "grey"), saying("https://b.test/mcp", "grey"), saying("c", "grey")]
