@@ -47,3 +47,21 @@ double tc_fisher(size_t count_a, size_t of_a, size_t count_b, size_t of_b)
     }
     return extreme / (extreme + likelier);
 }
+
+double tc_fisher_greater(size_t count_a, size_t of_a, size_t count_b, size_t of_b)
+{
+    size_t total = count_a + count_b;
+    size_t least = total > of_b ? total - of_b : 0, most = total < of_a ? total : of_a;
+    double all_tables = log_choose(of_a + of_b, total);
+    double at_least = 0, fewer = 0;
+
+    for (size_t k = least; k <= most; k++) {
+        double chance = exp(log_choose(of_a, k) + log_choose(of_b, total - k) - all_tables);
+
+        if (k >= count_a)
+            at_least += chance;
+        else
+            fewer += chance;
+    }
+    return at_least / (at_least + fewer);
+}

@@ -24,6 +24,25 @@ static const struct {
 static const struct {
     size_t count_a, of_a, count_b, of_b;
     double p;
+} greater_cases[] = {
+    {2, 3, 0, 3, 0.2},
+    {3, 3, 0, 3, 0.05},
+    {4, 4, 0, 4, 0.0142857142857},
+    {3, 10, 0, 10, 0.105263157895},
+    {4, 10, 0, 10, 0.0433436532508},
+    {10, 10, 0, 10, 5.41254411223e-06},
+    {9, 10, 4, 10, 0.0286377708978},
+    {10, 10, 10, 10, 1},
+    {0, 10, 10, 10, 1},
+    {0, 0, 0, 0, 1},
+    {10, 10, 0, 2, 0.0151515151515},
+    {5, 10, 5, 10, 0.671859100652},
+    {260, 500, 230, 500, 0.0332639945021},
+};
+
+static const struct {
+    size_t count_a, of_a, count_b, of_b;
+    double p;
 } fisher_cases[] = {
     {19, 727, 20, 467, 0.133215887253},
     {19, 727, 20, 267, 0.00128335469347},
@@ -59,6 +78,30 @@ START_TEST(fisher_is_exact_and_symmetric)
     assert_near(tc_fisher(a, of_a, b, of_b), fisher_cases[_i].p);
     assert_near(tc_fisher(b, of_b, a, of_a), fisher_cases[_i].p);
     assert_near(tc_fisher(of_a - a, of_a, of_b - b, of_b), fisher_cases[_i].p);
+}
+
+START_TEST(one_sided_fisher_is_exact)
+{
+    size_t a = greater_cases[_i].count_a, of_a = greater_cases[_i].of_a;
+    size_t b = greater_cases[_i].count_b, of_b = greater_cases[_i].of_b;
+
+    assert_near(tc_fisher_greater(a, of_a, b, of_b), greater_cases[_i].p);
+    assert_near(tc_fisher_greater(of_b - b, of_b, of_a - a, of_a), greater_cases[_i].p);
+}
+
+/* Over every outcome of ten trials an arm, where both arms hit in _i tenths of all trials. */
+START_TEST(one_sided_fisher_keeps_its_level)
+{
+    static const double ways[] = {1, 10, 45, 120, 210, 252, 210, 120, 45, 10, 1};
+    double share = _i / 10.0, false_alarms = 0;
+
+    for (size_t a = 0; a <= 10; a++)
+        for (size_t b = 0; b <= 10; b++)
+            if (tc_fisher_greater(a, 10, b, 10) < TC_SIGNIFICANCE_LEVEL)
+                false_alarms += ways[a] * ways[b] * pow(share, (double)(a + b)) *
+                                pow(1 - share, (double)(20 - a - b));
+    ck_assert_double_gt(false_alarms, 0);
+    ck_assert_double_le(false_alarms, TC_SIGNIFICANCE_LEVEL);
 }
 
 START_TEST(whole_populations_underflow_to_zero)
@@ -109,6 +152,8 @@ Suite *significance_suite(void)
 
     tcase_add_loop_test(tests, mcnemar_is_exact_and_symmetric, 0, TC_COUNT(mcnemar_cases));
     tcase_add_loop_test(tests, fisher_is_exact_and_symmetric, 0, TC_COUNT(fisher_cases));
+    tcase_add_loop_test(tests, one_sided_fisher_is_exact, 0, TC_COUNT(greater_cases));
+    tcase_add_loop_test(tests, one_sided_fisher_keeps_its_level, 1, 10);
     tcase_add_test(tests, whole_populations_underflow_to_zero);
     tcase_add_loop_test(tests, a_verdict_says_no_more_than_the_rate_supports, 0,
                         TC_COUNT(verdict_cases));
