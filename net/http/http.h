@@ -22,6 +22,7 @@ typedef struct {
     double timeout;     /* seconds for one request, not counting its wait for a turn */
     size_t retries;
     bool allow_private;
+    bool direct;         /* use no proxy, whatever the environment says */
     const char *contact; /* NULL, or an address for the User-Agent */
     const char *opt_out; /* NULL, or the path of a list of hosts and URLs never to contact */
     const volatile sig_atomic_t *stop; /* NULL, or a flag that ends the work with TC_ESTOPPED */
@@ -98,8 +99,9 @@ typedef struct {
     const char *const *headers;     /* NULL, or "Name: value" ended by NULL */
     const char *const *credentials; /* more headers, which never leave the URL's origin */
     tc_str body;
-    bool trusted; /* the user named this host, so it may be private */
-    bool last;    /* likely our last to this server, so the connection need not be kept for it */
+    bool trusted;  /* the user named this host, so it may be private */
+    bool last;     /* likely our last to this server, so the connection need not be kept for it */
+    bool confined; /* a redirect is an answer, and is not followed */
     tc_retry retry;
     int64_t delay_ms;         /* the least time before it is sent */
     double timeout;           /* 0, or seconds, which count if fewer than options.timeout */

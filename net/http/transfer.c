@@ -79,7 +79,7 @@ static tc_status screen(tc_transfer *transfer, tc_error *err)
 
     tc_lookup_free(transfer->lookup);
     transfer->lookup = NULL;
-    transfer->proxy = tc_proxy_for(&http->proxies, &transfer->url);
+    transfer->proxy = http->options.direct ? NULL : tc_proxy_for(&http->proxies, &transfer->url);
     if (tc_opt_out_covers(&http->opt_out, &transfer->url)) {
         refuse(transfer, "it is on the opt-out list");
     } else if (guarded && (numeric ? !tc_address_is_public(&address)
@@ -145,6 +145,7 @@ static tc_status copy_request(tc_transfer *transfer, const tc_request *request, 
 
     transfer->request =
         (tc_request){.last = request->last,
+                     .confined = request->confined,
                      .retry = request->retry,
                      .max_bytes = request->max_bytes ? request->max_bytes : TC_HTTP_MAX_BYTES,
                      .account = request->account,
@@ -310,7 +311,7 @@ tc_status tc_transfer_conclude(tc_transfer *transfer, tc_error *err)
 
     if (transfer->body.failed || transfer->reply_headers.failed)
         return tc_fail_memory(err);
-    if (is_redirect(&transfer->reply))
+    if (is_redirect(&transfer->reply) && !transfer->request.confined)
         wait = redirect(transfer) ? 0 : -1;
     else
         wait = plan_retry(transfer);
