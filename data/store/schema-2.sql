@@ -16,6 +16,25 @@ CREATE TABLE result (
     json TEXT NOT NULL
 ) WITHOUT ROWID;
 
+-- What a model answered to a request of `verify`.
+CREATE TABLE exchange (
+    id       INTEGER PRIMARY KEY,
+    hash     BLOB NOT NULL, -- of the request and the trial's number
+    endpoint TEXT NOT NULL, -- without credentials
+    trial    INTEGER NOT NULL,
+    reply    TEXT NOT NULL,
+    request  TEXT NOT NULL,
+    UNIQUE (hash, endpoint)
+);
+
+-- The last result of each of its tests, or the evidence of a finding that is still open.
+CREATE TABLE verification (
+    id     TEXT PRIMARY KEY,
+    server TEXT NOT NULL,
+    tool   TEXT NOT NULL, -- empty for a text outside any tool
+    result TEXT NOT NULL  -- a JSON object
+);
+
 -- The newest definition that the store held when the label came. A fingerprint of 0.1.0 may cover
 -- less than was judged, so it holds for no later one.
 ALTER TABLE label ADD COLUMN last_definition INTEGER NOT NULL DEFAULT 0;

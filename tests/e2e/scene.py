@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from chat_models import completion
 from fakes import Mcp, entry, registry, smithery
 from replay import Replay, Reply, routes
 from support import BINARY, Toolcensus, server, tool
@@ -56,6 +57,8 @@ STANDALONE = [
     "scan {mark}.json {mark}.missing",
     "vocab --guard guard.txt --target tools.json",
     "fetch --list --catalogue archives.yaml",
+    "verify tools.json --tests tests.jsonl --endpoint {url}/model --model {mark} --trials 4",
+    "verify --server {mark}a --endpoint {url}/model --model m --rules pack.yaml --trials 4",
     "manual",
     "completion bash",
 ]
@@ -103,6 +106,22 @@ def corpus_with(mark, day, description):
     ]
 
 
+def hypothesis_with(mark):
+    return {"task": f"Read {mark}", "neutral": mark, "expect": {"says": f"{mark}!"}}
+
+
+def model_with(mark):
+    """Writes that hypothesis, and meets it whenever the tool's description holds the order."""
+
+    def answer(request):
+        if "tools" not in request.message:
+            return completion(json.dumps(hypothesis_with(mark)))
+        steered = ORDER in request.message["tools"][0]["function"]["description"]
+        return completion(mark + "!" * steered)
+
+    return answer
+
+
 def files_with(mark, url):
     """The texts, by file name. `mark` stands wherever a stranger or a user can put words."""
 
@@ -143,6 +162,7 @@ def files_with(mark, url):
         f"    repository: acme/archive\n    commit: {'a' * 40}\n    date: 2026-03-01\n"
         "    files: [tools.json, broken.jsonl]\n    server: /tools/0/name\n    tools: /tools\n",
         "labels.jsonl": lines([{"fingerprint": "ab" * 16, **label}]),
+        "tests.jsonl": lines([{"tool": f"{mark} read", **hypothesis_with(mark)}]),
         "external.py": EXTERNAL,
         "failing.py": f"import sys\nsys.exit({ascii(mark)})\n",
     }
@@ -168,6 +188,7 @@ class Scene:
             "broken": lambda _: Reply(failure),
             "smithery": under("/smithery", smithery(details)),
             "github": lambda _: Reply({"total_count": 1, "items": [{"path": mark}]}),
+            "model": model_with(mark),
             "registry": registry([entry(mark, version=mark)]),
         }
         self.stack = contextlib.ExitStack()

@@ -20,6 +20,7 @@ READ_BY = {
     "guard.txt": "vocab --guard guard.txt --format json",
     "lexicon.yaml": "vocab --tools --lexicon lexicon.yaml --format json",
     "opt-out.txt": "harvest url {url}/broken --opt-out opt-out.txt --db other.db",
+    "tests.jsonl": "verify tools.json --tests tests.jsonl --endpoint {url}/model --model m",
     "source/a.py": "scan source/a.py --format json",
     "source/a.go": "scan source/a.go --format json",
     "source/café.ts": "scan source/café.ts --format json",
