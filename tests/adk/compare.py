@@ -1,6 +1,6 @@
 """Compares `toolcensus agents` with what the google-adk package builds from the same projects.
 
-    python3 -m venv build/adk && build/adk/bin/pip install 'google-adk[mcp]==2.17.1'
+    python3 -m venv build/adk && build/adk/bin/pip install 'google-adk[mcp]==2.17.1' jinja2
     build/adk/bin/python tests/adk/compare.py build/toolcensus tests/e2e/agent_forms/*.txt
 
 This RUNS the projects, so give it only ones that you wrote. With --record first, it writes what
@@ -87,6 +87,7 @@ def read(binary, folder):
         },
         {t["name"]: t.get("description", "") for line in lines for t in line["tools"] or []},
         listed["coverage"],
+        {a["name"] for a in listed["agents"] if not a["resolved"]},
     )
 
 
@@ -97,10 +98,13 @@ def compare(binary, body, totals):
         for path, text in zip(parts[::2], parts[1::2], strict=True):
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(text)
-        agents, functions, coverage = read(binary, folder)
+        agents, functions, coverage, unresolved = read(binary, folder)
         built, served = pool.apply(build, [folder])
     for kind, theirs, ours in (("agents", built, agents), ("functions", served, functions)):
         for key in sorted(theirs.keys() | (ours.keys() if kind == "agents" else set())):
+            if kind == "agents" and key in unresolved and theirs.get(key) != ours[key]:
+                totals["agents marked as not resolved"] += 1
+                continue
             totals[kind] += 1
             totals[f"{kind} the same"] += theirs.get(key) == ours.get(key)
             if theirs.get(key) != ours.get(key):

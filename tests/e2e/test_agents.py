@@ -209,3 +209,18 @@ def test_a_team_that_doubles_at_each_level_ends(tc):
         for n in range(40)
     )
     assert len(by_name(tc, code)) == 41
+
+
+def test_a_costly_agent_is_still_read_and_costs_no_other(tc):
+    code = "".join(f'def f{n}():\n """Does {n}."""\n' for n in range(24))
+    code += "def make(wanted):\n tools = []\n"
+    code += "".join(f" if wanted({n}):\n  tools = [*tools, f{n}]\n" for n in range(24))
+    agents = by_name(tc, code + ' return Agent(name="a", tools=tools)\nAgent(name="b")')
+    assert set(agents) == {"a", "b"}
+    assert set(agents["a"]["tools"]) >= {f"f{n}" for n in range(24)}
+
+
+def test_an_agent_that_is_read_in_part_for_two_callers_is_one(tc):
+    code = 'def f(t):\n return Agent(name="a", instruction=f"{t} {now()}")\nf("One.")\nf("TEXT")'
+    assert verdict(tc, {"a.py": code}, ATTACK) == "gated"
+    assert len(inventory(tc, {})["agents"]) == 1

@@ -11,6 +11,7 @@ typedef struct {
     const tc_write *write; /* or NULL */
     bool uncalled;         /* it is read with the defaults of a function that nothing calls */
     bool applied;          /* the write was to an agent */
+    bool cut_short;
 } search;
 
 static void keep_all(const search *s, const tc_agent_reading *reading, size_t first)
@@ -74,7 +75,8 @@ static void search_value(const tc_value *value, void *context)
     tc_agent_reading top = {s->eval, call ? json_array() : NULL, .site = s->site};
     json_t *record = call ? tc_read_agent(&top, call) : NULL;
 
-    if (record && !search_contexts(s, top.needs) &&
+    if (record && (s->eval->steps_left || !s->eval->follows_flow) &&
+        !search_contexts(s, top.needs) &&
         (s->site->kind != TC_NODE_CLASS || !tc_str_is(tc_json_get_str(record, "name"), TC_HOLE))) {
         record = tc_agents_keep(s->agents, s->eval, record, s->uncalled || top.needs);
         keep_all(s, &top, 1);
@@ -102,6 +104,31 @@ static void search_site(const tc_node *place, void *context)
     if (value->kind != TC_VALUE_UNKNOWN || !search_contexts(s, value->needs))
         tc_alternatives_each(s->eval, value, search_value, s);
     s->uncalled = uncalled;
+}
+
+/*
+ * One site may use only part of the file's budget. If following the statements in order costs more,
+ * it is read again without: a variable then stands for all that is ever assigned to it.
+ */
+static void search_within_share(search *s)
+{
+    tc_eval *eval = s->eval;
+    bool finished = false;
+
+    for (unsigned attempt = 0; attempt < 2 && !finished; attempt++) {
+        size_t steps_held = tc_eval_hold_back(&eval->steps_left, eval->steps_left / 4);
+        size_t bytes_held = tc_eval_hold_back(&eval->bytes_left, eval->bytes_left / 4);
+
+        eval->follows_flow = attempt == 0;
+        eval->generation += attempt;
+        search_site(NULL, s);
+        finished = eval->steps_left > 0;
+        eval->generation += attempt;
+        eval->steps_left += steps_held;
+        eval->bytes_left += bytes_held;
+    }
+    eval->follows_flow = true;
+    s->cut_short |= !finished;
 }
 
 /* Most calls can be passed over without working out their arguments. */
@@ -156,7 +183,7 @@ static void search_module(search *s, const tc_module *module)
     for (size_t i = 0; i < module->notable.count && eval->steps_left; i++) {
         s->site = module->notable.items[i];
         if (may_make_agent(eval, s->site))
-            search_site(NULL, s);
+            search_within_share(s);
         else if (s->site->kind == TC_NODE_CALL &&
                  tc_word_in(tc_node_name(s->site->left),
                             "append_instructions GlobalInstructionPlugin") &&
@@ -191,7 +218,7 @@ static void search_writes(search *s, const tc_module *module)
         s->site = s->write->target->left;
         s->applied = false;
         if (!tc_str_is(s->write->target->text, "system_instruction"))
-            search_site(NULL, s);
+            search_within_share(s);
         if (!s->applied && tc_mentions(s->write->target->text, "instruction"))
             add_gap(s->eval, s->site, "an instruction that is set while the code runs is not read");
     }
@@ -247,7 +274,7 @@ void tc_find_agents(tc_agents *agents, tc_eval *eval, size_t file)
         search_writes(&s, slot->module);
     }
     eval->follows_flow = false;
-    if (eval->steps_left == 0) {
+    if (eval->steps_left == 0 || s.cut_short) {
         source->is_source = source->cut_short = true;
         tc_gap_add(&source->gaps, "its agents are too costly to evaluate");
     }
