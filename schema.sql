@@ -1,6 +1,6 @@
 -- Version 1 of the store. Later versions are further steps in store/schema.c.
 -- The tables (singular names) may change between versions. The views at the end (plural names) keep
--- their columns: see docs/store.md.
+-- their columns: see docs/corpus.md.
 
 -- The steps that made this file what it is.
 CREATE TABLE migration (

@@ -1,4 +1,4 @@
-# The public archives that `toolcensus fetch` imports. docs/corpus.md describes an entry's keys.
+# The public archives that `toolcensus fetch` imports. docs/get-data.md describes an entry's keys.
 # A licence is the repository's: the definitions belong to the servers' authors.
 archives:
   - name: official-live-2026-08

@@ -1,4 +1,4 @@
-/* The corpus file's line, as it is written. harvest/import/ reads it; docs/import.md lists its
+/* The corpus file's line, as it is written. harvest/import/ reads it; docs/corpus.md lists its
  * keys. */
 #ifndef TC_LINE_H
 #define TC_LINE_H

@@ -1,4 +1,4 @@
-/* From another program's error message to an outcome. docs/import.md has the same table. */
+/* From another program's error message to an outcome. */
 #include <ctype.h>
 
 #include "harvest/import/importer.h"

@@ -97,7 +97,7 @@ const char *tc_import_text(tc_arena *arena, tc_str text);
 /* Appends an "error" member as text; nothing for null, false, 0 and blank text. */
 void tc_import_put_error(tc_buf *out, const json_t *error);
 
-/* The outcome that an error's text stands for, by the table in docs/corpus.md. */
+/* The outcome that an error's text stands for. */
 tc_outcome tc_outcome_of_error(tc_str error);
 
 #endif

@@ -9,7 +9,9 @@ from support import ROOT
 PAGES = ["../README.md", *sorted(path.name for path in (ROOT / "docs").glob("*.md"))]
 
 # These need the network, change the machine, or read the reference corpus.
-NOT_RUN = re.compile(r"harvest (?!source)|https?://|scripts/|\bmake\b|pkg-config|mcptox")
+NOT_RUN = re.compile(
+    r"harvest (?!source)|toolcensus fetch(?! --list)|https?://|scripts/|\bmake\b|pkg-config|mcptox"
+)
 
 # test_compare_docs.py runs these, and checks what they print.
 RUN_ELSEWHERE = ["compare.md", "scanners.md"]
