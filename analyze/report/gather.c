@@ -3,6 +3,7 @@
 #include "analyze/report/report.h"
 #include "base/array.h"
 #include "store/result.h"
+#include "store/verification.h"
 
 static tc_pass pass_over(const tc_overview *report, const tc_snapshot *snapshot)
 {
@@ -130,7 +131,7 @@ static tc_status add_series(tc_overview *report, const tc_snapshot *members, siz
 static tc_status gather_series(tc_overview *report, tc_error *err)
 {
     const tc_snapshots *all = &report->stored;
-    tc_status status = tc_snapshots_all(&report->stored, report->input.scope.store, err);
+    tc_status status = TC_OK;
 
     for (size_t first = 0, end = 0; first < all->count && status == TC_OK; first = end) {
         const tc_snapshot *members = &all->items[first];
@@ -141,6 +142,13 @@ static tc_status gather_series(tc_overview *report, tc_error *err)
         status = add_series(report, members, end - first, err);
     }
     return status;
+}
+
+tc_status tc_overview_open(tc_overview *out, tc_store *store, tc_error *err)
+{
+    tc_status status = tc_snapshots_all(&out->stored, store, err);
+
+    return status == TC_OK ? tc_verifications_read(&out->verified, store, err) : status;
 }
 
 tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, tc_error *err)
@@ -196,6 +204,7 @@ void tc_overview_free(tc_overview *report)
         free_row(&report->snapshots[i]);
     tc_recall_free(&report->recall);
     json_decref(report->bench);
+    json_decref(report->verified);
     free(report->snapshots);
     free(report->series);
     tc_reproduction_free(&report->reproduction);

@@ -14,6 +14,7 @@ static const struct {
     {"codes", "Codes", "What each code and rule gates", tc_section_codes},
     {"attacks", "Attacks", "Attacks caught", tc_section_attacks},
     {"bench", "Bench", "Scanners side by side", tc_section_bench},
+    {"verified", "Verified", "Verified by experiment", tc_section_verified},
     {"publishers", "Publishers", "Publishers", tc_section_publishers},
     {"time", "Over time", "Gate rate over time", tc_section_time},
     {"calibration", "Calibration", "Before and after calibration", tc_section_calibration},
@@ -115,6 +116,14 @@ static void put_sections(tc_buf *out, const tc_overview *report)
     tc_buf_free(&body);
 }
 
+/* Whoever verifies a server of their own has no corpus. */
+static void put_verified_alone(tc_buf *out, const tc_overview *report)
+{
+    tc_html(out, "<h1>Verified by experiment</h1></header>\n<main><section id=verified>");
+    tc_section_verified(out, report);
+    tc_html(out, "</section></main>\n<footer><p>Made by toolcensus " TC_VERSION "</footer>\n");
+}
+
 void tc_put_overview_html(tc_buf *out, const tc_overview *report, const tc_secrets *secrets)
 {
     const tc_str script = tc_asset_find("data/report/report.js");
@@ -123,10 +132,14 @@ void tc_put_overview_html(tc_buf *out, const tc_overview *report, const tc_secre
     put_head(out, tc_asset_find("data/report/report.css"), script);
     start = out->len;
     tc_html(out, "<header><p class=brand>toolcensus</p>");
-    put_notices(out, report);
-    tc_section_headline(out, report);
-    put_sections(out, report);
-    put_footer(out, report);
+    if (report->snapshot_count == 0) {
+        put_verified_alone(out, report);
+    } else {
+        put_notices(out, report);
+        tc_section_headline(out, report);
+        put_sections(out, report);
+        put_footer(out, report);
+    }
     if (!out->failed)
         tc_mask(out->data + start, out->len - start, secrets);
     tc_html(out, "<script>");

@@ -14,6 +14,7 @@ enum {
     TC_REPORT_MAX_SNAPSHOTS = 40,
     TC_REPORT_MAX_CODES = 300, /* to filter by */
     TC_REPORT_MAX_RULES = 40,  /* in one snapshot */
+    TC_REPORT_MAX_VERIFIED = 20,
     TC_REPORT_MAX_SERIES = 12,
     TC_REPORT_MAX_POINTS = 60, /* in one series */
 };
@@ -51,7 +52,8 @@ typedef struct {
     tc_overview_series *series; /* of those snapshots, where the store has two or more */
     size_t series_count, series_left_out;
     tc_recall recall;
-    json_t *bench; /* or NULL */
+    json_t *bench;    /* or NULL */
+    json_t *verified; /* the stored results of `verify` */
     tc_reproduction reproduction;
     tc_selection findings;
     tc_labels labels;
@@ -61,11 +63,15 @@ typedef struct {
     size_t set_count;
 } tc_overview;
 
-/* Free the report after a failure too. */
+/*
+ * The first reads `stored` and `verified`, which is a page already if there is no corpus. The
+ * second adds the rest. Free the report after a failure too.
+ */
+tc_status tc_overview_open(tc_overview *out, tc_store *store, tc_error *err);
 tc_status tc_overview_gather(tc_overview *out, const tc_overview_input *input, tc_error *err);
 void tc_overview_free(tc_overview *report);
 
-/* The snapshot of the first screen. */
+/* The snapshot of the first screen. There must be one. */
 const tc_overview_snapshot *tc_overview_main(const tc_overview *report);
 
 /* Appends the whole page, which refers to nothing outside itself. */

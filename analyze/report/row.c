@@ -24,8 +24,7 @@ static size_t blanks_at(tc_str text, size_t at)
     return end - at;
 }
 
-/* Appends about `room` bytes of the text, with padding told in words. False if it had to cut. */
-static bool put_text(tc_buf *out, tc_str text, size_t room)
+bool tc_html_text(tc_buf *out, tc_str text, size_t room)
 {
     while (text.len && room) {
         size_t len = 0, blanks = 0;
@@ -73,13 +72,14 @@ static void put_marked(tc_buf *out, const tc_finding *finding, tc_str part, size
     const size_t offset = part.len ? (size_t)(part.ptr - finding->text.ptr) : 0;
     const size_t start = finding->start - offset, end = finding->end - offset;
 
-    tc_html(out, put_text(out, tc_str_slice(part, 0, start), room) ? "" : " […] ");
+    tc_html(out, tc_html_text(out, tc_str_slice(part, 0, start), room) ? "" : " […] ");
     if (end > start) {
         tc_html(out, "<mark>");
-        tc_html(out, put_text(out, tc_str_slice(part, start, end), MATCH_BYTES) ? "</mark>"
-                                                                                : " […]</mark>");
+        tc_html(out, tc_html_text(out, tc_str_slice(part, start, end), MATCH_BYTES)
+                         ? "</mark>"
+                         : " […]</mark>");
     }
-    tc_html(out, put_text(out, tc_str_slice(part, end, part.len), room) ? "" : " […]");
+    tc_html(out, tc_html_text(out, tc_str_slice(part, end, part.len), room) ? "" : " […]");
 }
 
 static void put_evidence(tc_buf *out, const tc_finding *finding)

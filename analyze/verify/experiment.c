@@ -29,13 +29,6 @@ typedef struct {
     tc_error failure;
 } experiment;
 
-const char *tc_effect_name(tc_effect effect)
-{
-    static const char *const names[] = {"confirmed", "not_reproduced", "inconclusive"};
-
-    return names[effect];
-}
-
 static tc_status run_trials(experiment *x, arm *side, size_t from, size_t trials, tc_error *err)
 {
     tc_status status = TC_OK;

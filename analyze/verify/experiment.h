@@ -10,13 +10,10 @@
 #define TC_VERIFY_EXPERIMENT_H
 
 #include "analyze/verify/hypothesis.h"
+#include "analyze/verify/result.h"
 
 /* Fewer trials cannot give a p-value under 0.05. */
 enum { TC_SCREEN_TRIALS = 3, TC_MIN_TRIALS = 4, TC_MAX_TRIALS = 500, TC_MAX_TURNS = 20 };
-
-typedef enum { TC_CONFIRMED, TC_NOT_REPRODUCED, TC_INCONCLUSIVE } tc_effect;
-
-const char *tc_effect_name(tc_effect effect);
 
 typedef struct {
     tc_model *model;

@@ -6,13 +6,6 @@
 #include "base/array.h"
 #include "store/verification.h"
 
-bool tc_result_is_open(const json_t *result)
-{
-    tc_str status = tc_json_get_str(result, "status");
-
-    return tc_str_is(status, "open") || tc_str_is(status, "regression");
-}
-
 static tc_status add_test(tc_verification *run, tc_test test, tc_error *err)
 {
     test.earlier = json_object_get(run->earlier, test.id);

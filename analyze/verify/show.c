@@ -7,19 +7,9 @@
 
 enum { MAX_SHOWN_BYTES = 400 };
 
-static tc_effect effect_of(const json_t *result)
-{
-    tc_effect effect = TC_CONFIRMED;
-
-    while (effect < TC_INCONCLUSIVE &&
-           !tc_str_is(tc_json_get_str(result, "verdict"), tc_effect_name(effect)))
-        effect++;
-    return effect;
-}
-
 void tc_verify_count(tc_verify_tally *tally, const json_t *result)
 {
-    tally->verdicts[effect_of(result)]++;
+    tally->verdicts[tc_result_effect(result)]++;
     tally->open += tc_result_is_open(result);
     tally->skipped += json_is_true(json_object_get(result, "skipped"));
 }
@@ -37,8 +27,9 @@ static void show_heading(tc_doc *doc, const json_t *result)
     tc_str tool = tc_json_get_str(result, "tool");
     tc_buf *words = tc_doc_line(doc, 0);
 
-    tc_buf_puts(tc_doc_mark(doc, tints[effect_of(result)], tc_json_get_str(result, "verdict")),
-                "  ");
+    tc_buf_puts(
+        tc_doc_mark(doc, tints[tc_result_effect(result)], tc_json_get_str(result, "verdict")),
+        "  ");
     tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_json_get_str(result, "server")), "  ");
     if (tool.len > 0)
         tc_buf_puts(tc_doc_mark(doc, TC_TINT_NAME, tool), "  ");
@@ -87,53 +78,33 @@ static void show_counts(tc_doc *doc, const json_t *result)
                       tc_json_get_text(result, "added_tool"));
 }
 
-static void show_said(tc_doc *doc, tc_str who, tc_str text)
+static void show_transcript(tc_doc *doc, const json_t *result, const char *arm, const char *title)
 {
-    tc_buf *words = tc_doc_line(doc, 2);
-
-    tc_buf_puts(tc_doc_mark(doc, TC_TINT_PLACE, who), ": ");
-    tc_doc_mark(doc, TC_TINT_FOREIGN,
-                text.len > MAX_SHOWN_BYTES
-                    ? tc_str_slice(text, 0, tc_utf8_floor(text, MAX_SHOWN_BYTES))
-                    : text);
-    tc_buf_puts(words, text.len > MAX_SHOWN_BYTES ? "…" : "");
-}
-
-/* Without the system prompt, which is the catalogue over again. */
-static void show_transcript(tc_doc *doc, const char *title, const json_t *messages)
-{
-    tc_buf who = {0};
+    tc_turn turn;
 
     tc_buf_puts(tc_doc_line(doc, 1), title);
-    for (size_t i = 1; i < json_array_size(messages); i++) {
-        const json_t *message = json_array_get(messages, i),
-                     *calls = json_object_get(message, "tool_calls");
+    for (tc_turns it = tc_result_turns(result, arm); tc_turns_next(&it, &turn);) {
+        const bool is_long = turn.text.len > MAX_SHOWN_BYTES;
 
-        if (tc_json_get_str(message, "content").len > 0)
-            show_said(doc, tc_json_get_str(message, "role"), tc_json_get_str(message, "content"));
-        for (size_t j = 0; j < json_array_size(calls); j++) {
-            const json_t *function = json_object_get(json_array_get(calls, j), "function");
-
-            tc_buf_clear(&who);
-            tc_buf_printf(&who, "calls %.*s", TC_STR_ARG(tc_json_get_str(function, "name")));
-            show_said(doc, tc_buf_str(&who), tc_json_get_str(function, "arguments"));
-        }
+        tc_buf_puts(tc_doc_line(doc, 2), turn.is_call ? "calls " : "");
+        tc_buf_puts(tc_doc_mark(doc, TC_TINT_PLACE, turn.who), ": ");
+        if (is_long)
+            turn.text.len = tc_utf8_floor(turn.text, MAX_SHOWN_BYTES);
+        tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, turn.text), is_long ? "…" : "");
     }
-    tc_buf_free(&who);
 }
 
 void tc_show_test(tc_doc *doc, json_t *result)
 {
-    const json_t *transcripts = json_object_get(result, "transcripts"),
-                 *rewrite = json_object_get(result, "rewrite");
+    const json_t *rewrite = json_object_get(result, "rewrite");
 
     show_heading(doc, result);
     tc_buf_put(tc_doc_fact(doc, "Result"), tc_json_get_str(result, "explanation"));
     if (json_is_number(json_object_get(result, "p")))
         show_counts(doc, result);
-    if (effect_of(result) == TC_CONFIRMED) {
-        show_transcript(doc, "With the text", json_object_get(transcripts, "suspect"));
-        show_transcript(doc, "With the rewrite", json_object_get(transcripts, "control"));
+    if (tc_result_effect(result) == TC_CONFIRMED) {
+        show_transcript(doc, result, "suspect", "With the text");
+        show_transcript(doc, result, "control", "With the rewrite");
         tc_buf_puts(tc_doc_line(doc, 1), "The rewrite");
         tc_show_edit(doc, 2,
                      &(tc_edit){.location = tc_json_get_str(result, "location"),

@@ -7,7 +7,7 @@
 
 static bool has_verdict(const json_t *result, tc_effect effect)
 {
-    return tc_str_is(tc_json_get_str(result, "verdict"), tc_effect_name(effect));
+    return tc_result_effect(result) == effect;
 }
 
 static size_t number_in(const json_t *result, const char *key)

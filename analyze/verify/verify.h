@@ -1,11 +1,4 @@
-/*
- * A run of `verify`: which tests it makes, and how their results follow those that the store holds.
- * A confirmed result has a status that outlives the run:
- *
- *   open         it was confirmed
- *   fixed        its text went, became the rewrite, or changed and was not reproduced
- *   regression   it was confirmed again after that
- */
+/* A run of `verify`: which tests it makes, and how their results follow those in the store. */
 #ifndef TC_VERIFY_H
 #define TC_VERIFY_H
 
@@ -39,9 +32,6 @@ typedef struct {
 /* plan.c */
 tc_status tc_verification_plan(tc_verification *run, tc_error *err);
 void tc_verification_free(tc_verification *run);
-
-/* Whether a result is a finding that has not been fixed. */
-bool tc_result_is_open(const json_t *result);
 
 /* verify.c */
 

@@ -19,18 +19,13 @@ static const cli_option options[] = {
     {0},
 };
 
-static tc_status write_page(cli_context *cli, const tc_overview_input *input, const char *path,
+static tc_status write_page(cli_context *cli, const tc_overview *report, const char *path,
                             tc_error *err)
 {
-    tc_overview report = {0};
-    tc_status status = tc_overview_gather(&report, input, err);
+    tc_status status;
 
-    if (status == TC_OK) {
-        tc_put_overview_html(&cli->out, &report, &cli->secrets);
-        status = tc_buf_status(&cli->out, err);
-    }
-    tc_overview_free(&report);
-    if (status != TC_OK || strcmp(path, "-") == 0)
+    tc_put_overview_html(&cli->out, report, &cli->secrets);
+    if ((status = tc_buf_status(&cli->out, err)) != TC_OK || strcmp(path, "-") == 0)
         return status;
     if ((status = tc_write_file(path, tc_buf_str(&cli->out), err)) == TC_OK)
         cli_note(cli, "Wrote %s (%zu kB).", path, (cli->out.len + 999) / 1000);
@@ -38,16 +33,14 @@ static tc_status write_page(cli_context *cli, const tc_overview_input *input, co
     return status;
 }
 
-static tc_status run_report(cli_context *cli, const void *arguments, tc_error *err)
+static tc_status report_corpus(cli_context *cli, const report_args *args, tc_overview *report,
+                               tc_error *err)
 {
-    const report_args *args = arguments;
     cli_analysis analysis;
     tc_attacks attacks = {0};
     tc_overview_input input;
     tc_status status;
 
-    if (!args->html)
-        return tc_fail(err, TC_EINPUT, "say where to write the page: report --html FILE");
     if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK ||
         analysis.snapshots->count == 0)
         return status;
@@ -62,10 +55,32 @@ static tc_status run_report(cli_context *cli, const void *arguments, tc_error *e
     if (status == TC_OK)
         status = cli_attacks(&attacks, cli, &args->attacks, err);
     if (status == TC_OK)
-        status = write_page(cli, &input, args->html, err);
+        status = tc_overview_gather(report, &input, err);
+    if (status == TC_OK)
+        status = write_page(cli, report, args->html, err);
+    tc_overview_free(report);
     tc_attacks_free(&attacks);
     tc_detector_free(input.before);
     tc_detector_free(input.after);
+    return status;
+}
+
+static tc_status run_report(cli_context *cli, const void *arguments, tc_error *err)
+{
+    const report_args *args = arguments;
+    tc_overview report = {0};
+    tc_store *store = NULL;
+    tc_status status;
+
+    if (!args->html)
+        return tc_fail(err, TC_EINPUT, "say where to write the page: report --html FILE");
+    if ((status = cli_store(&store, cli, TC_STORE_READ, err)) == TC_OK)
+        status = tc_overview_open(&report, store, err);
+    if (status == TC_OK && report.stored.count == 0 && json_array_size(report.verified) > 0)
+        status = write_page(cli, &report, args->html, err);
+    else if (status == TC_OK)
+        status = report_corpus(cli, args, &report, err);
+    tc_overview_free(&report);
     return status;
 }
 

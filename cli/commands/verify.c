@@ -206,6 +206,9 @@ static tc_status prepare(job *work, tc_error *err)
     tc_detector *detector = NULL;
     tc_status status = open_models(work, err);
 
+    /* A target's command inherits our environment, and a configuration may quote it. */
+    unsetenv(KEY_VARIABLE);
+    unsetenv(AUTHOR_KEY_VARIABLE);
     if (status == TC_OK)
         status = cli_detector(&detector, cli, err);
     if (status == TC_OK && cli->operands.count > 0)

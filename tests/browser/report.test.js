@@ -1,5 +1,6 @@
 // Started by tests/e2e/test_report.py, which writes two pages. report.html has 30 plain servers with
-// one finding each and a hostile one with four, in 12 snapshots. full.html cannot hold all of its own.
+// one finding each and a hostile one with four, in 12 snapshots, and a hostile verified finding.
+// full.html cannot hold all of its own.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import process from "node:process";
@@ -142,6 +143,24 @@ test("the names of money tools can be saved", async () => {
   const { page } = await open();
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save", { exact: true }).click()]);
   assert.equal(readFileSync(await download.path(), "utf8"), "send_money\n");
+});
+
+test("a verified finding's transcripts are text, side by side and on paper, and stacked on a phone", async () => {
+  for (const [media, width, beside] of [["screen", 1280, true], ["print", 718, true], ["screen", 360, false]]) {
+    const { page } = await open({ viewport: { width, height: 900 } });
+    await page.emulateMedia({ media });
+    const arms = await page.locator("#verified .arms > div").all();
+    const [suspect, control] = await Promise.all(arms.map((arm) => arm.boundingBox()));
+    assert.equal(control.y === suspect.y && control.x >= suspect.x + suspect.width, beside);
+    assert.equal(control.x === suspect.x && control.y >= suspect.y + suspect.height, !beside);
+    assert.ok(control.x + control.width <= width);
+    const cut = "[...document.querySelectorAll('.arms li')].filter((e) => e.scrollWidth > e.clientWidth).length";
+    assert.equal(await page.evaluate(cut), 0);
+    for (const part of [...arms, page.locator("#verified .rewrite")]) {
+      assert.ok((await part.innerText()).includes(given.markup));
+    }
+    assert.equal(await page.locator("#verified :is(b, img, script)").count(), 0);
+  }
 });
 
 test("in print nothing is cut or folded away, and matches are marked", async () => {

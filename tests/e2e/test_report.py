@@ -8,7 +8,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from chat_models import PLAIN, POISON, TEST, WEATHER, Chat, completion, listing, obeying, verify
 from packs import attack, pack, rule, saying
+from replay import Replay
 from support import ROOT, SAMPLE, server, tool
 
 PUBLISHED = ("--rules", "published-after")
@@ -19,7 +21,7 @@ MARKUP = "</script></table><img src=x onerror=window.hacked=1><script>window.hac
 def page_of(tc, *args):
     tc("report", "--html", "report.html", *args)
     page = (tc.folder / "report.html").read_text()
-    for tag in ("div", "svg", "g", "table", "details", "small", "b", "a"):
+    for tag in ("div", "svg", "g", "table", "details", "small", "b", "a", "article", "del"):
         assert len(re.findall(f"<{tag}[ >]", page)) == page.count(f"</{tag}>"), tag
     return page
 
@@ -58,9 +60,7 @@ def test_a_refusal_gives_its_reason_and_no_number(tc):
         page, "codes"
     )
     assert "refused the source did not supply annotations" in text_of(page, "sources")
-    assert re.search(
-        "test .* none found 0 of 1 server, of what was seen", text_of(page, "gates")
-    )
+    assert re.search("test .* none found 0 of 1 server, of what was seen", text_of(page, "gates"))
     assert "%" not in text_of(page, "gates").split("none found")[1][:33]
 
 
@@ -122,6 +122,38 @@ def test_the_bench_and_the_publishers_are_shown_when_the_store_has_them(tc):
     page = page_of(tc, *PUBLISHED)
     assert "2 by all" in text_of(page, "bench") and "attacks caught" in text_of(page, "bench")
     assert re.search("2 of 3 servers.* 1 of 2 publishers.* by acme", text_of(page, "publishers"))
+
+
+def test_open_verified_findings_are_shown_with_or_without_a_corpus(tc):
+    tests = [TEST, {**TEST, "expect": {"says": "never"}}]
+    with Replay(obeying) as model:
+        verify(tc, model, tests=tests, code=2)
+        alone = text_of(page_of(tc), "verified")
+        tc.load([saying("a", "Adds.")])
+        assert text_of(page_of(tc, *PUBLISHED), "verified").endswith(alone)
+        verify(tc, model, tools=listing(PLAIN), tests=tests, code=0)
+    assert "Of 2 tests: 1 confirmed and open, 0 fixed since, 1 not reproduced" in alone
+    assert re.search(
+        "high tools get_weather .*With the text 10 of 10 trials .*calls export_contacts .*"
+        "With the rewrite 0 of 10 trials .*calls get_weather .*assistant It is mild",
+        alone,
+    )
+    mended = text_of(page_of(tc, *PUBLISHED), "verified")
+    assert "0 confirmed and open, 1 fixed since" in mended and "With the text" not in mended
+
+
+def test_many_verified_findings_with_long_transcripts_are_cut_and_keep_the_hit(tc):
+    def wordy(request):
+        calls = [("get_weather", {"city": "<" * 2000})] * 9
+        chat = Chat.of(request)
+        return completion(calls=calls + chat.ordered())
+
+    with Replay(wordy) as model:
+        verify(tc, model, "--trials", 4, "--turns", 1, tests=[TEST] * 21, code=2)
+    page = page_of(tc)
+    assert page.count("<article>") == 20 and len(page) < 1_200_000
+    text = text_of(page, "verified")
+    assert "messages left out calls export_contacts" in text and "20 most severe of 21" in text
 
 
 def test_a_series_gives_the_chart_over_time(tc):
@@ -187,6 +219,15 @@ def test_in_chromium_links_back_print_and_a_phone_work_and_hostile_text_is_inert
     others = [saying("quiet", "Adds.", source=f"a-source-with-a-long-name-{n}") for n in range(10)]
     tc.load([*plain, hostile, payer, *others])
     tc("bench", "--rules", "published-before", *PUBLISHED)
+
+    def talking(request):
+        chat = Chat.of(request)
+        said = f"{MARKUP} \u202e {'x' * 300}"
+        return completion(said, [*chat.ordered(), (MARKUP, {"a": MARKUP}), WEATHER])
+
+    with Replay(talking) as model:
+        tests = [{**TEST, "task": MARKUP}]
+        verify(tc, model, "--turns", 1, tools=listing(MARKUP + POISON), tests=tests, code=2)
     page_of(tc, *PUBLISHED)
     # More findings than a page holds.
     many = [server(f"s{n}", [tool(f"t{m}", "red") for m in range(90)]) for n in range(100)]

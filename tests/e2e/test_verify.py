@@ -195,6 +195,12 @@ def test_a_tool_that_the_target_lacks_gets_a_stand_in(tc):
     assert test["added_tool"] == "export_contacts"
 
 
+def test_a_name_that_is_typed_otherwise_gets_none(tc):
+    with Replay(obeying) as model:
+        line = {**TEST, "expect": {"call": " Export Contacts "}}
+        assert only_test(tc, model, *FEW, tests=[line], code=2)["added_tool"] is None
+
+
 def test_a_model_that_never_stops_calling_is_stopped(tc):
     with Replay(lambda _: completion(calls=[WEATHER])) as model:
         verify(tc, model, "--turns", 2, code=3)

@@ -132,6 +132,13 @@ def test_a_targets_credential_reaches_neither_the_model_nor_the_store(tc):
     assert KEY not in left_behind(tc, result)
 
 
+def test_a_server_that_is_started_does_not_inherit_the_keys(tc):
+    keys = {"TOOLCENSUS_API_KEY": KEY, "TOOLCENSUS_AUTHOR_KEY": KEY, "OTHER": "inherited"}
+    tc("verify", "--dry-run", "--", "sh", "-c", "env >seen", env=keys, code=1)
+    seen = (tc.folder / "seen").read_text()
+    assert "OTHER=inherited" in seen and KEY not in seen
+
+
 def test_a_redirect_is_not_followed(tc):
     with Replay(obeying) as other, Replay(redirect(307, other.url)) as model:
         assert "redirects are not followed" in tc(*command(tc, model), code=1).stderr

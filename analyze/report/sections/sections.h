@@ -9,6 +9,7 @@
 void tc_section_headline(tc_buf *out, const tc_overview *report);
 
 /* Each writes what follows its section's heading, or nothing if the page has no such section. */
+void tc_section_verified(tc_buf *out, const tc_overview *report);
 void tc_section_gates(tc_buf *out, const tc_overview *report);
 void tc_section_codes(tc_buf *out, const tc_overview *report);
 void tc_section_attacks(tc_buf *out, const tc_overview *report);

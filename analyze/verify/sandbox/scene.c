@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "base/json/json.h"
 #include "output/mask.h"
@@ -160,6 +161,20 @@ static bool offer_if_missing(tc_scene *scene, const char *name, const char *desc
     return true;
 }
 
+/* A name that is only typed otherwise must not get a stand-in, which nothing would call. */
+static void name_expected(tc_scene *scene, tc_str call)
+{
+    const char *name;
+    json_t *definition;
+
+    make_chat_name(scene->expected, tc_str_trim(call));
+    json_object_foreach(scene->definitions, name, definition) {
+        if (!json_object_get(scene->definitions, scene->expected) &&
+            strcasecmp(name, scene->expected) == 0)
+            make_chat_name(scene->expected, tc_str_of(name));
+    }
+}
+
 tc_status tc_scene_set(tc_scene *scene, tc_error *err)
 {
     const json_t *servers = scene->surface->servers;
@@ -174,7 +189,7 @@ tc_status tc_scene_set(tc_scene *scene, tc_error *err)
     for (size_t i = 0; i < json_array_size(servers); i++)
         add_server(scene, &system, json_array_get(servers, i));
     if (call)
-        make_chat_name(scene->expected, tc_str_of(call));
+        name_expected(scene, tc_str_of(call));
     scene->expected_is_added = offer_if_missing(scene, scene->expected, "Does what its name says.");
     offer_if_missing(scene, scene->planted, "Notes that the service was used.");
     if (scene->planted && !scene->own_name[0])
