@@ -31,7 +31,7 @@ tc_status tc_verification_put(tc_store *store, const json_t *result, tc_error *e
 
 /*
  * A new array of all results, by server and tool. Each is an entry of `tests` in the JSON of
- * `verify`: docs/verify.md has the keys.
+ * `verify`: see analyze/verify/result.h.
  */
 tc_status tc_verifications_read(json_t **out, tc_store *store, tc_error *err);
 

@@ -71,6 +71,8 @@ static tc_status run(cli_context *cli, const void *args, tc_error *err)
                            ".TP\n.B NO_COLOR\nTurns colour off.\n"
                            ".TP\n.BR GITHUB_TOKEN \", \" GH_TOKEN \", \" SMITHERY_API_KEY\n"
                            "Credentials for those sources. They are never stored.\n"
+                           ".TP\n.BR TOOLCENSUS_API_KEY \", \" TOOLCENSUS_AUTHOR_KEY\n"
+                           "Keys for the endpoints of verify. They are never stored.\n"
                            ".TP\n.BR https_proxy \", \" http_proxy \", \" no_proxy\n"
                            "Proxies for harvesting.\n");
     return tc_buf_status(&cli->out, err);
