@@ -39,62 +39,103 @@ tc_status tc_tool_list_hash(tc_tool_list *out, const json_t *tools, tc_error *er
 void tc_tool_list_free(tc_tool_list *list)
 {
     free(list->hashes);
+    tc_arena_free(&list->arena);
     *list = (tc_tool_list){0};
+}
+
+/* Gives texts[0] and texts[1] a definition's JSON and packed form. */
+static tc_status write_texts(tc_str *texts, const json_t *definition, tc_buf *scratch,
+                             tc_arena *arena, tc_error *err)
+{
+    tc_status status;
+
+    tc_buf_clear(scratch);
+    tc_json_write(scratch, definition, 0);
+    texts[0] = tc_arena_str(arena, tc_buf_str(scratch));
+    tc_buf_clear(scratch);
+    status = tc_tool_pack(scratch, definition, err);
+    texts[1] = tc_arena_str(arena, tc_buf_str(scratch));
+    return scratch->failed || arena->failed ? tc_fail_memory(err) : status;
+}
+
+tc_tool_list *tc_tools_prepare(const json_t *tools)
+{
+    tc_tool_list *list = malloc(sizeof *list);
+    bool whole = list && tc_tool_list_hash(list, tools, NULL) == TC_OK &&
+                 (list->texts = tc_arena_alloc(&list->arena, 2 * list->count * sizeof(tc_str)));
+    tc_buf scratch = {0};
+
+    for (size_t i = 0; whole && i < list->count; i++)
+        whole = write_texts(&list->texts[2 * i], json_array_get(tools, i), &scratch, &list->arena,
+                            NULL) == TC_OK;
+    tc_buf_free(&scratch);
+    if (whole)
+        return list;
+    tc_prepared_free(list);
+    return NULL;
+}
+
+void tc_prepared_free(tc_tool_list *list)
+{
+    if (list)
+        tc_tool_list_free(list);
+    free(list);
 }
 
 /* The state of storing one list. */
 typedef struct {
     tc_store *store;
-    tc_buf json, packed;
+    const tc_tool_list *list;
+    tc_buf scratch;
     tc_arena arena;
     tc_fields shown;
 } list_writer;
 
-static tc_status put_split(tc_store *store, int64_t id, const tc_buf *packed, tc_error *err)
+static tc_status put_split(tc_store *store, int64_t id, tc_str packed, tc_error *err)
 {
     return tc_change(store, err, "INSERT OR REPLACE INTO split VALUES (?, ?, ?)", tc_sql_int(id),
-                     tc_sql_int(TC_TOOL_PACK_VERSION),
-                     tc_sql_blob(tc_buf_text(packed), packed->len));
+                     tc_sql_int(TC_TOOL_PACK_VERSION), tc_sql_blob(packed.ptr, packed.len));
 }
 
-static tc_status insert_definition(int64_t *id, tc_tool *tool, list_writer *writer,
-                                   const json_t *definition, const tc_digest *hash, tc_error *err)
+static tc_status insert_definition(int64_t *id, tc_tool *tool, list_writer *writer, size_t index,
+                                   tc_error *err)
 {
-    tc_buf_clear(&writer->json);
-    tc_buf_clear(&writer->packed);
-    tc_json_write(&writer->json, definition, 0);
-    tc_status status = tc_tool_pack(&writer->packed, definition, err);
+    const tc_tool_list *list = writer->list;
+    tc_str own[2], *texts = list->texts ? &list->texts[2 * index] : own;
+    tc_status status = list->texts ? TC_OK
+                                   : write_texts(own, json_array_get(list->tools, index),
+                                                 &writer->scratch, &writer->arena, err);
+
     if (status != TC_OK)
         return status;
-    if (writer->json.failed || !tc_tool_open(tool, tc_buf_str(&writer->packed)))
+    if (!tc_tool_open(tool, texts[1]))
         return tc_fail_memory(err);
     status = tc_change(writer->store, err, "INSERT INTO definition (hash, json) VALUES (?, ?)",
-                       tc_sql_digest(hash), tc_sql_str(tc_buf_str(&writer->json)));
+                       tc_sql_digest(&list->hashes[index]), tc_sql_str(texts[0]));
     if (status != TC_OK)
         return status;
     *id = sqlite3_last_insert_rowid(writer->store->db);
-    return put_split(writer->store, *id, &writer->packed, err);
+    return put_split(writer->store, *id, texts[1], err);
 }
 
-static tc_status put_definition(int64_t *id, list_writer *writer, const json_t *definition,
-                                const tc_digest *hash, tc_error *err)
+static tc_status put_definition(int64_t *id, list_writer *writer, size_t index, tc_error *err)
 {
     tc_tool tool = {0};
     tc_status status = TC_OK;
     tc_query query = tc_select(writer->store,
                                "SELECT id, version, packed FROM definition JOIN split USING (id)"
                                " WHERE hash = ?",
-                               tc_sql_digest(hash));
+                               tc_sql_digest(&writer->list->hashes[index]));
     bool known = tc_query_row(&query);
 
+    tc_arena_reset(&writer->arena);
     if (known) {
         *id = tc_column_int(&query, 0);
-        tc_arena_reset(&writer->arena);
         status = tc_column_tool(&tool, &query, 0, &writer->arena, err);
     }
     status = tc_query_end_with(&query, status, err);
     if (status == TC_OK && !known)
-        status = insert_definition(id, &tool, writer, definition, hash, err);
+        status = insert_definition(id, &tool, writer, index, err);
     writer->shown |= tool.present;
     return status;
 }
@@ -102,13 +143,12 @@ static tc_status put_definition(int64_t *id, list_writer *writer, const json_t *
 /* The definitions go first, so that one that cannot be split leaves no half list behind. */
 static tc_status insert_list(int64_t *id, tc_store *store, const tc_tool_list *list, tc_error *err)
 {
-    list_writer writer = {.store = store};
+    list_writer writer = {store, list};
     int64_t *ids = calloc(list->count, sizeof *ids);
     tc_status status = ids ? TC_OK : tc_fail_memory(err);
 
     for (size_t i = 0; status == TC_OK && i < list->count; i++)
-        status =
-            put_definition(&ids[i], &writer, json_array_get(list->tools, i), &list->hashes[i], err);
+        status = put_definition(&ids[i], &writer, i, err);
     if (status == TC_OK)
         status = tc_change(store, err,
                            "INSERT INTO tool_list (hash, order_hash, clone_id, size, shown) VALUES"
@@ -121,8 +161,7 @@ static tc_status insert_list(int64_t *id, tc_store *store, const tc_tool_list *l
         status = tc_change(store, err, "INSERT INTO tool_list_item VALUES (?, ?, ?)",
                            tc_sql_int(*id), tc_sql_int((int64_t)i), tc_sql_int(ids[i]));
     free(ids);
-    tc_buf_free(&writer.json);
-    tc_buf_free(&writer.packed);
+    tc_buf_free(&writer.scratch);
     tc_arena_free(&writer.arena);
     return status;
 }
@@ -207,7 +246,7 @@ static tc_status split_all_anew(tc_store *store, tc_error *err)
         tc_buf_clear(&packed);
         status = split_anew(&packed, store, id, err);
         if (status == TC_OK)
-            status = put_split(store, id, &packed, err);
+            status = put_split(store, id, tc_buf_str(&packed), err);
     }
     tc_buf_free(&packed);
     return tc_query_end_with(&query, status, err);

@@ -5,16 +5,21 @@
 #include "base/arena.h"
 #include "base/hash.h"
 #include "scanner/definition/tool.h"
+#include "store/observation.h"
 #include "store/query.h"
 
 /* An array of tools with its hashes. */
-typedef struct {
+struct tc_tool_list {
     const json_t *tools; /* borrowed */
     size_t count;
     tc_digest *hashes;    /* one a tool */
     tc_digest hash;       /* of the list, whatever its order */
     tc_digest order_hash; /* of the list as it stands */
-} tc_tool_list;
+
+    /* From tc_tools_prepare, or else NULL: for each tool its JSON text and its packed form. */
+    tc_str *texts;
+    tc_arena arena;
+};
 
 /* `tools` may be NULL. Free the list whatever the status. */
 tc_status tc_tool_list_hash(tc_tool_list *out, const json_t *tools, tc_error *err);

@@ -14,8 +14,8 @@ typedef struct {
     int64_t snapshot;
     const tc_observation *given;
     tc_outcome outcome;
-    tc_tool_list list;
-    tc_buf others; /* as JSON */
+    tc_tool_list list; /* borrowed */
+    tc_buf others;     /* as JSON */
     size_t repeats;
 } arrival;
 
@@ -153,6 +153,19 @@ static tc_status meet_earlier(tc_added *added, bool *keep_earlier, arrival *next
     return tc_query_end(&query, err);
 }
 
+static bool is_prepared(const tc_observation *given)
+{
+    const tc_tool_list *list = given->prepared;
+    size_t same = 0;
+
+    if (!list || given->outcome != TC_OUTCOME_OK)
+        return false;
+    while (same < list->count &&
+           json_array_get(list->tools, same) == json_array_get(given->tools, same))
+        same++;
+    return same == list->count && same == json_array_size(given->tools);
+}
+
 tc_status tc_observation_add(tc_added *added, tc_store *store, int64_t snapshot,
                              const tc_observation *observation, tc_error *err)
 {
@@ -160,9 +173,12 @@ tc_status tc_observation_add(tc_added *added, tc_store *store, int64_t snapshot,
                     .repeats = observation->repeats};
     tc_added result = TC_ADDED;
     bool keep_earlier = false;
+    tc_tool_list own = {0};
+    const bool prepared = is_prepared(observation);
     tc_status status = tc_tool_list_hash(
-        &next.list, next.outcome == TC_OUTCOME_OK ? observation->tools : NULL, err);
+        &own, next.outcome == TC_OUTCOME_OK && !prepared ? observation->tools : NULL, err);
 
+    next.list = prepared ? *observation->prepared : own;
     if (json_object_size(observation->others) > 0)
         tc_json_write(&next.others, observation->others, 0);
     if (next.outcome == TC_OUTCOME_OK && next.list.count == 0)
@@ -180,7 +196,7 @@ tc_status tc_observation_add(tc_added *added, tc_store *store, int64_t snapshot,
         status = insert(&next, err);
     if (status == TC_OK && added)
         *added = result;
-    tc_tool_list_free(&next.list);
+    tc_tool_list_free(&own);
     tc_buf_free(&next.others);
     return status;
 }

@@ -6,6 +6,14 @@
 #include "store/side.h"
 #include "store/snapshot.h"
 
+/*
+ * All the work of storing an array of tools that needs no store, so that another thread can do it.
+ * The array must outlive the result. NULL on any failure, which storing the tools will then report.
+ */
+typedef struct tc_tool_list tc_tool_list;
+tc_tool_list *tc_tools_prepare(const json_t *tools);
+void tc_prepared_free(tc_tool_list *list);
+
 /* One subject as a source saw it. Everything is borrowed, and only `name` is required. */
 typedef struct {
     const char *name;         /* its identity; for a file, "owner/repository/path" */
@@ -14,8 +22,9 @@ typedef struct {
     const char *reply_sha256; /* hex */
     tc_outcome outcome;       /* `ok` with no tools is stored as `no_tools` */
     const char *reason;
-    const json_t *tools;      /* an array, kept only when the outcome is ok */
-    const tc_fields *unknown; /* NULL, or for each tool the fields that could not be resolved */
+    const json_t *tools;          /* an array, kept only when the outcome is ok */
+    const tc_tool_list *prepared; /* NULL, or used if it is of these very tools */
+    const tc_fields *unknown;     /* NULL, or for each tool the fields that could not be resolved */
     tc_str instructions;
     const json_t *others;          /* NULL, or as in a tc_listing */
     tc_str gaps;                   /* see scanner/definition/gap.h */

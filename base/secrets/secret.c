@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "base/secrets/variable.h"
 
-enum { MAX_NAME = 128, MIN_OPAQUE = 20, MIN_POSSIBLE = 8 };
+enum { MAX_NAME = 128, MIN_OPAQUE = 20, MIN_POSSIBLE = 8, LONGEST_WORD = 16 };
 
 typedef enum { NAME_PLAIN, NAME_WEAK, NAME_STRONG } name_strength;
 
@@ -56,7 +56,7 @@ static const struct {
     {"ATATT3", 30, "an Atlassian token"},
 };
 
-/* Word lists are one string each, with a blank on both sides of every word. */
+/* Word lists are one string each, in small letters, with a blank on both sides of every word. */
 static const char strong_words[] = " pass pwd pw pat jwt bearer authorization cookie credential"
                                    " credentials creds mnemonic secrets ";
 static const char weak_words[] = " key keys auth sig signature session pin salt ";
@@ -85,11 +85,17 @@ bool tc_secret_is_word_char(char c)
 
 static bool listed(const char *list, tc_str word)
 {
-    for (const char *at = list; word.len > 0 && at[1]; at = strchr(at + 1, ' ')) {
-        if (strcspn(at + 1, " ") == word.len && strncasecmp(at + 1, word.ptr, word.len) == 0)
-            return true;
+    char wanted[LONGEST_WORD + sizeof "  "] = " ";
+
+    if (word.len == 0 || word.len > LONGEST_WORD)
+        return false;
+    for (size_t i = 0; i < word.len; i++) {
+        if (!isgraph((unsigned char)word.ptr[i]))
+            return false;
+        wanted[i + 1] = (char)tolower((unsigned char)word.ptr[i]);
     }
-    return false;
+    wanted[word.len + 1] = ' ';
+    return strstr(list, wanted) != NULL;
 }
 
 static bool has_at(tc_str text, size_t at, const char *part)

@@ -37,6 +37,7 @@ tc_import_options cli_importing_options(cli_importing *state, tc_import_options 
     options.warn = show_warning;
     options.progress = show_progress;
     options.context = state;
+    options.one_thread = state->cli->threads == 1;
     return options;
 }
 

@@ -38,6 +38,7 @@ tc_status cli_targets(tc_targets *out, cli_context *cli, const cli_target_args *
     how.context = cli;
     how.headers = args->headers.items;
     how.include_tests = cli->include_tests;
+    how.one_thread = cli->threads == 1;
     status = tc_targets_load(out, words, &how, err);
     for (size_t i = 0; i < out->secrets.values.count; i++)
         tc_secrets_add(&cli->secrets, out->secrets.values.entries[i].key);

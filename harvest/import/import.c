@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "base/json/json.h"
+#include "harvest/import/ahead.h"
 #include "harvest/import/importer.h"
-#include "harvest/import/values.h"
 
 void tc_imported_free(tc_imported *imported)
 {
@@ -131,6 +131,7 @@ static tc_status offer_document(bool *done, bool *taken, tc_importer *importer, 
     tc_str text;
     tc_status status = tc_values_whole_text(&text, values, err);
 
+    importer->guessed_line = tc_reader_guessed_line(values->reader);
     if (status != TC_OK || !text.ptr)
         return status;
     (void)tc_json_parse(&document, text, TC_JSON_RELAXED, NULL, NULL);
@@ -142,24 +143,30 @@ static tc_status offer_document(bool *done, bool *taken, tc_importer *importer, 
     return status;
 }
 
-static tc_status take_values(bool *taken, tc_importer *importer, tc_values *values, tc_error *err)
+static tc_status take_values(bool *taken, tc_importer *importer, tc_ahead *ahead, tc_error *err)
 {
+    const tc_import_options *options = importer->options;
     tc_status status = TC_OK;
     bool done = false;
 
     for (bool first = true; status == TC_OK && !done; first = false) {
-        json_t *value = NULL;
-        tc_status read = tc_values_next(&value, values, err);
+        const tc_read_value *read =
+            tc_ahead_next(ahead, importer->has_lines && !options->one_thread);
 
-        if (read == TC_OK ? !value : !values->recoverable)
-            return read;
-        importer->line = values->line;
-        if (first && importer->options->claim && !tc_is_corpus_line(value))
-            status = offer_document(&done, taken, importer, values, err);
+        if (!read)
+            return tc_fail_memory(err);
+        importer->guessed_line = read->guessed_line;
+        importer->prepared = read->prepared;
+        if (read->status != TC_OK)
+            *err = read->error;
+        if (!read->value && !read->recoverable)
+            return read->status;
+        importer->line = read->line;
+        if (first && options->claim && !tc_is_corpus_line(read->value))
+            status = offer_document(&done, taken, importer, ahead->values, err);
         if (status == TC_OK && !done)
-            status = value ? take_value(importer, value, err)
-                           : tc_import_reject(importer, values->line, read, err);
-        json_decref(value);
+            status = read->value ? take_value(importer, read->value, err)
+                                 : tc_import_reject(importer, read->line, read->status, err);
     }
     return status;
 }
@@ -178,6 +185,7 @@ tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
 {
     tc_importer importer = {.store = store, .options = options};
     tc_values values = {.flags = options->claim ? TC_JSON_RELAXED : 0};
+    tc_ahead ahead = {.values = &values};
     bool taken = false;
     tc_status status = importer_start(&importer, path, err);
 
@@ -185,12 +193,12 @@ tc_status tc_import_path(tc_imported *out, tc_store *store, const char *path,
     if (status == TC_OK)
         status = tc_reader_open(&values.reader, path, err);
     if (status == TC_OK) {
-        importer.reader = values.reader;
         importer.origin = tc_reader_name(values.reader);
-        status = take_values(&taken, &importer, &values, err);
-        out->guessed_line = tc_reader_guessed_line(values.reader);
+        status = take_values(&taken, &importer, &ahead, err);
+        out->guessed_line = importer.guessed_line;
     }
     status = importer_end(taken ? NULL : out, &importer, status, err);
+    tc_ahead_free(&ahead);
     tc_values_free(&values);
     tc_reader_close(values.reader);
     return status;

@@ -14,7 +14,8 @@ typedef struct {
     const char *series;
     bool live;
     tc_fields supplies, selected_on;
-    bool skip_bad; /* warn about broken lines and count them, instead of failing */
+    bool skip_bad;   /* warn about broken lines and count them, instead of failing */
+    bool one_thread; /* else a second one reads ahead in a large corpus file */
 
     /*
      * For scanning, where no text may be lost. A second, different listing of a name is kept as

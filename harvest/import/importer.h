@@ -37,12 +37,13 @@ typedef struct {
 typedef struct {
     tc_store *store;
     const tc_import_options *options;
-    const tc_reader *reader; /* NULL when the lines come from no one file */
-    const char *origin;      /* for messages */
-    const char *file_name;   /* without its folder */
-    const char *stem;        /* and without its extensions */
-    size_t line;             /* of the value in hand */
-    bool has_lines;          /* a corpus line has been met */
+    const char *origin;           /* for messages */
+    const char *file_name;        /* without its folder */
+    const char *stem;             /* and without its extensions */
+    size_t line;                  /* of the value in hand */
+    size_t guessed_line;          /* as tc_reader_guessed_line gave it once that was read */
+    const tc_tool_list *prepared; /* NULL, or of that value's tools */
+    bool has_lines;               /* a corpus line has been met */
     tc_loose_server loose;
 
     tc_import_target *targets;

@@ -182,11 +182,12 @@ tc_status tc_import_add(tc_importer *importer, tc_import_target *target, tc_obse
     bool is_attack = tc_str_is(tc_str_of(observation.set_aside), "attack");
     tc_buf url = {0};
 
-    if (importer->reader && tc_reader_guessed_line(importer->reader) >= importer->line)
+    if (importer->guessed_line >= importer->line)
         tc_gap_add(&listing->gaps, TC_GUESSED_TEXT);
 
     tc_status status = tc_listing_end(listing, err);
     tc_observation_set_listing(&observation, listing);
+    observation.prepared = importer->prepared;
     if (observation.url) {
         tc_redact_address(&url, tc_str_of(observation.url));
         observation.url = tc_buf_text(&url);

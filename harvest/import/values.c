@@ -19,6 +19,7 @@ static void advance(tc_values *values, size_t len)
     for (const char *at = passed.ptr; (at = memchr(at, '\n', (size_t)(end - at))); at++)
         values->line_at++;
     values->at += passed.len;
+    values->passed += passed.len;
 }
 
 /* Forgets the text that has been passed. */

@@ -15,6 +15,7 @@ typedef struct {
     tc_reader *reader; /* borrowed */
     unsigned flags;
     size_t line;      /* where the last value, or the mistake, is */
+    size_t passed;    /* bytes, in all */
     bool recoverable; /* the last failure was a broken value, and reading can go on after it */
 
     /* The rest is private. */

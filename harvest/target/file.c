@@ -135,6 +135,7 @@ static tc_status read_file(reading *r, const char *path, tc_error *err)
     tc_target *target = loader->target;
     const tc_import_options how = {.live = loader->options->live,
                                    .supplies = loader->options->supplies,
+                                   .one_thread = loader->options->one_thread,
                                    .keep_conflicts = true,
                                    .claim = claim,
                                    .context = r};

@@ -24,6 +24,7 @@ typedef struct {
     bool run_commands;          /* start or contact the servers of a configuration */
     bool no_environment;        /* and fill in none of its variables */
     bool include_tests;         /* read a folder's tests, fixtures and vendored files */
+    bool one_thread;            /* as for `import` */
     const tc_map *only;         /* NULL or empty, or the only servers of a configuration to ask */
     tc_harvest_options harvest;
 

@@ -244,3 +244,9 @@ def test_an_attack_of_mcptox_sits_among_its_clean_tools(tc):
         [tool("add", poison, inputSchema=schema)],
     ]
     assert "2 of 2" in tc("recall", "mcptox").stdout
+
+
+def test_a_file_whose_bytes_were_guessed_at_leaves_a_gap(tc):
+    tc.write("copy [1]/servers/a.json", b'{"id": "guessed", "tools": [{"name": "caf\xe9"}]}')
+    from_folder(tc, {"servers/b.json": LISTED | {"id": "sound"}})
+    assert ["gaps" in line for line in lines(tc).values()] == [True, False]

@@ -19,7 +19,6 @@ typedef struct {
     size_t top;      /* the length of what stands before a file's own path */
     json_t *stated;  /* the "snapshot" member of every line */
     json_t *targets; /* MCPTox's clean tools */
-    bool guessed;    /* at bytes of the file in hand */
 } conversion;
 
 static json_t *pick(const conversion *c, const char *key, const tc_record *record)
@@ -108,8 +107,6 @@ static json_t *with_origin(json_t *line, const conversion *c, const tc_record *r
     line = tc_json_with(line, "time_recorded", time ? json_boolean(is_dated) : NULL);
     line = tc_json_with(line, "licence", tc_json_text(archive->licence));
     line = tc_json_with(line, "collector", tc_json_text(archive->collector));
-    if (c->guessed)
-        line = tc_json_with(line, "gaps", json_pack("[s]", TC_GUESSED_TEXT));
     json_decref(time);
     return tc_json_with(line, "snapshot", json_incref(c->stated));
 }
@@ -143,7 +140,7 @@ static tc_status read_file(json_t **out, conversion *c, const char *path, tc_err
 
     if (status == TC_OK)
         status = tc_json_parse(out, tc_buf_str(&text), 0, &place, err);
-    c->guessed = guessed_line > 0;
+    c->importer->guessed_line = guessed_line;
     c->importer->origin = path;
     c->importer->line = status == TC_OK || place.line == 0 ? 1 : place.line;
     tc_buf_free(&text);
