@@ -23,8 +23,8 @@ static const char read_settings[] =
 static const char write_settings[] =
     COMMON_SETTINGS "PRAGMA page_size = 16384; PRAGMA cache_size = -65536;"
                     "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 67108864";
-static const char scratch_settings[] =
-    "PRAGMA cache_size = -65536; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY";
+static const char scratch_settings[] = "PRAGMA page_size = 16384; PRAGMA cache_size = -65536;"
+                                       "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY";
 
 static int wait_ms(void)
 {

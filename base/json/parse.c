@@ -3,6 +3,7 @@
 #include <unicode/utf16.h>
 
 #include "base/json/json.h"
+#include "base/json/plain.h"
 #include "base/map.h"
 #include "base/text.h"
 
@@ -145,7 +146,7 @@ static bool read_escape(parser *p)
 static tc_str read_plain(parser *p)
 {
     const char *text = p->text.ptr;
-    size_t start = p->at, at = start;
+    size_t start = p->at, at = tc_json_skip_plain(p->text, start);
 
     while (at < p->text.len && text[at] != '"' && text[at] != '\\' && text[at] != '\n')
         at++;

@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/escape.h"
 #include "base/json/json.h"
+#include "base/json/plain.h"
 #include "base/text.h"
 
 typedef struct {
@@ -40,6 +41,8 @@ void tc_json_write_str(tc_buf *out, tc_str text, unsigned flags)
         size_t start = at;
         uint32_t c;
 
+        if (!(flags & TC_JSON_INERT))
+            at = tc_json_skip_plain(text, at);
         while (at < text.len && is_plain_ascii(text.ptr[at]) &&
                !((flags & TC_JSON_INERT) && text.ptr[at] == '[' &&
                  tc_ends_log_marker(tc_str_slice(text, 0, at))))

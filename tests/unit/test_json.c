@@ -246,6 +246,21 @@ START_TEST(any_value_survives_writing_and_reading)
     }
 }
 
+START_TEST(an_odd_character_is_met_at_every_offset)
+{
+    static const char *const spellings[] = {"\\\"", "\\\\", "\\n", "\\u001f", "\x7F", "\u00E9"};
+
+    for (size_t i = 0; i < TC_COUNT(spellings); i++) {
+        tc_buf text = {0};
+
+        tc_buf_printf(&text, "[\"%*s%s%*s\",\"and plain text\"]", _i, "", spellings[i], 17 - _i,
+                      "");
+        assert_rewritten(tc_buf_str(&text), 0, 0, text.data);
+        tc_buf_free(&text);
+    }
+}
+END_TEST
+
 Suite *json_suite(void)
 {
     Suite *suite = suite_create("json");
@@ -259,6 +274,7 @@ Suite *json_suite(void)
     tcase_add_test(tests, places_count_lines_and_characters);
     tcase_add_test(tests, a_builder_frees_everything_when_a_part_is_missing);
     tcase_add_test(tests, any_value_survives_writing_and_reading);
+    tcase_add_loop_test(tests, an_odd_character_is_met_at_every_offset, 0, 18);
     suite_add_tcase(suite, tests);
     return suite;
 }
