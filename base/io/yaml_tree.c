@@ -307,11 +307,22 @@ tc_status tc_yaml_bool(bool *out, const tc_yaml *node, tc_error *err)
     return tc_yaml_fail(err, node, "expected true or false, not '%.60s'", node->text.ptr);
 }
 
+/* YAML spells each of its three words in three ways. */
+static bool is_word(const tc_yaml *node, const char *small, const char *title, const char *capitals)
+{
+    return node->plain && (tc_str_is(node->text, small) || tc_str_is(node->text, title) ||
+                           tc_str_is(node->text, capitals));
+}
+
 json_t *tc_yaml_to_json(const tc_yaml *node)
 {
     json_t *value;
 
     if (node->kind == TC_YAML_TEXT) {
+        if (tc_yaml_is_null(node) || is_word(node, "null", "Null", "NULL"))
+            return json_null();
+        if (is_word(node, "true", "True", "TRUE") || is_word(node, "false", "False", "FALSE"))
+            return json_boolean(node->text.len == strlen("true"));
         if (node->plain && tc_json_parse(&value, node->text, 0, NULL, NULL) == TC_OK)
             return value;
         return tc_json_string(node->text);

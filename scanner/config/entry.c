@@ -273,9 +273,8 @@ static void read_member(reading *into, tc_config_value member, bool nested)
                same_key(key, "envVars") || same_key(key, "envKeys")) {
         read_drawn(entry, member, into->arena);
     } else if (same_key(key, "disabled") || same_key(key, "enabled")) {
-        entry->disabled = same_key(key, "disabled")
-                              ? json_is_true(member.node)
-                              : json_is_false(member.node) || tc_str_is(member.text, "False");
+        entry->disabled =
+            same_key(key, "disabled") ? json_is_true(member.node) : json_is_false(member.node);
     } else {
         tc_config_roots_read(&entry->roots, key, member.node, into->arena);
     }

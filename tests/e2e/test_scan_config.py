@@ -336,3 +336,22 @@ def test_harvest_skips_what_it_cannot_ask_and_goes_on(tc):
     assert set(outcomes(tc)) == set(entries)
     assert [name for name, outcome in outcomes(tc).items() if outcome == "ok"] == ["ok"]
     assert "${input:key}" in subjects(tc)["asks"]["error"]
+
+
+@pytest.mark.parametrize(
+    ("members", "codes"),
+    [
+        ("enabled: FALSE", {"CONFIG.DISABLED"}),
+        ("enabled: False", {"CONFIG.DISABLED"}),
+        ("disabled: True", {"CONFIG.DISABLED"}),
+        ("disabled: FALSE", set()),
+        ("url: ~, cwd: Null, env: ", set()),
+        ("cwd: '~'", {"CONFIG.DIRECTORY"}),
+    ],
+)
+def test_yaml_spells_true_false_and_null_in_several_ways(tc, members, codes):
+    def found(more):
+        config = tc.write("c.yaml", f"mcpServers:\n  a: {{command: notes, {more}}}\n")
+        return {finding["code"] for finding in tc.json("scan", config)["findings"]}
+
+    assert found(members) - found("type: stdio") == codes
