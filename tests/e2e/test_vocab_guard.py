@@ -101,6 +101,8 @@ def test_the_union_guards_everything(corpus, form, match):
         ("substring", "deny:\n- buy\nallow:\n- sell", "guard.txt:3: 'allow:' does not look"),
         ("substring", "{'buy': 100}", "expected a comma"),
         ("substring", '[{"name": "buy", "enabled": false}]', "may not be guarded"),
+        ("substring", '[{"name": "buy", "enabled": "FALSE"}]', "may not be guarded"),
+        ("substring", '{"name": "buy", "on": 1}\n{"name": "sell", "on": 0}', "2: 'sell' says no"),
         ("substring", "transfer_*", "give --match glob"),
         ("glob", "{\\rtf1\\ansi buy}", "formatted document"),
         ("regex", "\n".join(f"^.{{{n}}}$" for n in range(1001)), "no literal part"),

@@ -55,6 +55,19 @@ static tc_status take(reading *file, tc_str entry, tc_error *err)
     return file->visit(entry, file->context, err);
 }
 
+static bool says_no(const reading *file, tc_str word)
+{
+    return is_among(word, no_words) && (word.ptr[0] != '0' || !file->ours);
+}
+
+/* Spreadsheets and shell scripts write a "no" as text or as 0. */
+static bool member_says_no(const reading *file, const json_t *member)
+{
+    if (json_is_number(member))
+        return json_number_value(member) == 0 && says_no(file, TC_STR("0"));
+    return json_is_false(member) || says_no(file, tc_str_trim(tc_json_str(member)));
+}
+
 /* JSON: a string, an object with a `name`, or a list of those, which may be an object's `names`. */
 static tc_status read_json(reading *file, const json_t *value, tc_error *err)
 {
@@ -70,11 +83,12 @@ static tc_status read_json(reading *file, const json_t *value, tc_error *err)
         if (!name.ptr)
             return tc_fail(err, TC_EINPUT, "expected a name, or an object with a \"name\"");
         json_object_foreach(item, key, member) {
-            if (json_is_false(member))
-                return tc_fail(err, TC_EINPUT,
-                               "'%.60s' has \"%.60s\": false, so it may not be guarded: list only "
-                               "the names that are",
-                               name.ptr, key);
+            if (strcmp(key, "name") != 0 && member_says_no(file, member))
+                return tc_fail(
+                    err, TC_EINPUT,
+                    "'%.60s' says no under \"%.60s\", so it may not be guarded: list only "
+                    "the names that are",
+                    name.ptr, key);
         }
         status = take(file, name, err);
     }
@@ -136,7 +150,7 @@ static tc_status read_table(reading *file, tc_str text, char separator, size_t c
         file->at = start;
         if (at == column && cell.len > 0 && !tc_str_is(cell, "Total"))
             status = take(file, cell, err);
-        else if (is_among(cell, no_words) && (cell.ptr[0] != '0' || !file->ours))
+        else if (says_no(file, cell))
             return tc_fail(err, TC_EINPUT,
                            "column %zu says '%.*s', so this tool may not be guarded: keep only the "
                            "rows of guarded tools, or only their names",
