@@ -149,6 +149,12 @@ def test_a_count_that_differs_is_a_warning(tc):
     assert "has 1 readable servers here, and the catalogue says 2" in warning
 
 
+@pytest.mark.parametrize("key", ["tools", "time", "status", "prompts"])
+def test_a_path_that_finds_nothing_is_a_warning(tc, key):
+    warning = from_folder(tc, FILES, **{key: "/misspelt"}).stderr
+    assert f"mine.yaml:1: '{key}' finds nothing in any server of notes" in warning
+
+
 def test_a_broken_file_leaves_the_snapshot_incomplete(tc):
     result = from_folder(tc, FILES | {"servers/c.json": '{"id":\n]'})
     assert "servers/c.json:2" in result.stderr and "INCOMPLETE" in result.stdout

@@ -19,11 +19,17 @@ typedef struct {
     size_t top;      /* the length of what stands before a file's own path */
     json_t *stated;  /* the "snapshot" member of every line */
     json_t *targets; /* MCPTox's clean tools */
+    tc_map fruitful; /* the keys of the selectors that have found something */
 } conversion;
 
-static json_t *pick(const conversion *c, const char *key, const tc_record *record)
+static json_t *pick(conversion *c, const char *key, const tc_record *record)
 {
-    return tc_select_value(tc_yaml_get(c->archive->entry, key), record);
+    json_t *value = tc_select_value(tc_yaml_get(c->archive->entry, key), record);
+
+    if (json_is_null(value) || tc_map_put(&c->fruitful, tc_str_of(key), NULL))
+        return value;
+    json_decref(value);
+    return NULL;
 }
 
 /* Takes over a list, which some archives keep as an object by name. */
@@ -41,7 +47,7 @@ static json_t *as_array(json_t *list)
 }
 
 /* A status that is no outcome says why there are no tools, if there are none. */
-static json_t *with_outcome(json_t *line, const conversion *c, const tc_record *record)
+static json_t *with_outcome(json_t *line, conversion *c, const tc_record *record)
 {
     json_t *status = pick(c, "status", record), *error = pick(c, "error", record);
     tc_str said = tc_json_str(status);
@@ -61,7 +67,7 @@ static json_t *with_outcome(json_t *line, const conversion *c, const tc_record *
     return line;
 }
 
-static json_t *server_line(const conversion *c, const tc_record *record)
+static json_t *server_line(conversion *c, const tc_record *record)
 {
     static const char *const lists[] = {"tools", "prompts", "resources", "resourceTemplates"};
     json_t *line = json_pack("{s:o, s:o}", "qualified_name", pick(c, "server", record),
@@ -94,7 +100,7 @@ static json_t *permalink(const tc_archive *archive, const char *path)
     return link;
 }
 
-static json_t *with_origin(json_t *line, const conversion *c, const tc_record *record)
+static json_t *with_origin(json_t *line, conversion *c, const tc_record *record)
 {
     const tc_archive *archive = c->archive;
     json_t *time = pick(c, "time", record);
@@ -113,7 +119,7 @@ static json_t *with_origin(json_t *line, const conversion *c, const tc_record *r
 
 static tc_status take_record(const tc_record *record, void *context, tc_error *err)
 {
-    const conversion *c = context;
+    conversion *c = context;
     json_t *only = tc_yaml_get(c->archive->entry, "only") ? pick(c, "only", record) : json_true();
     bool is_wanted = !only || (tc_json_has_content(only) && !json_is_false(only));
 
@@ -172,6 +178,24 @@ static tc_status take_file(conversion *c, const char *path, tc_error *err)
     return status;
 }
 
+/* A misspelt path finds nothing, which would pass for an archive that records nothing there. */
+static void warn_of_fruitless(const conversion *c)
+{
+    static const char *const keys[] = {
+        "tools", "instructions", "prompts", "resources", "resourceTemplates", "time", "status"};
+    tc_error why;
+
+    for (size_t i = 0; i < TC_COUNT(keys); i++) {
+        const tc_yaml *selector = tc_yaml_get(c->archive->entry, keys[i]);
+
+        if (!tc_yaml_items(selector) || tc_map_find(&c->fruitful, tc_str_of(keys[i])))
+            continue;
+        (void)tc_yaml_fail(&why, selector, "'%s' finds nothing in any server of %s", keys[i],
+                           c->archive->name);
+        tc_import_warn(c->importer, "Warning: %s", why.text);
+    }
+}
+
 static tc_status take_files(tc_importer *importer, void *context, tc_error *err)
 {
     conversion *c = context;
@@ -185,6 +209,8 @@ static tc_status take_files(tc_importer *importer, void *context, tc_error *err)
     if (status == TC_OK && importer->subjects == 0)
         return tc_fail(err, TC_EINPUT, "%s: no server of %s could be read from its files",
                        c->folder, c->archive->name);
+    if (status == TC_OK)
+        warn_of_fruitless(c);
     return status;
 }
 
@@ -228,6 +254,7 @@ tc_status tc_archive_import(tc_imported *out, tc_store *store, const tc_archive 
     if (status == TC_OK)
         status = tc_import_with(out, store, &how, take_files, &c, err);
     globfree(&c.files);
+    tc_map_free(&c.fruitful);
     json_decref(c.stated);
     json_decref(c.targets);
     return status;
