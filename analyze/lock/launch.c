@@ -12,13 +12,28 @@ typedef struct {
     tc_buf hidden;
 } hiding;
 
+/* What is taken for a credential may be more to a shell or in a URL: `key;command`, `key@host/#`.
+ */
+static bool may_act(tc_str value)
+{
+    for (size_t i = 0; i < value.len; i++)
+        if (strchr(";|&`$<>@#", value.ptr[i]))
+            return true;
+    return false;
+}
+
 static void keep_unless_certain(const tc_secret *secret, void *context)
 {
     hiding *h = context;
+    const tc_str value = tc_str_slice(h->text, secret->start, secret->end);
+    tc_digest digest;
 
-    if (secret->grade < TC_SECRET_CERTAIN)
-        tc_buf_printf(&h->hidden, "%.*s\n",
-                      TC_STR_ARG(tc_str_slice(h->text, secret->start, secret->end)));
+    if (secret->grade < TC_SECRET_CERTAIN) {
+        tc_buf_printf(&h->hidden, "%.*s\n", TC_STR_ARG(value));
+    } else if (may_act(value)) { /* enough to tell one from the next, too little to find it by */
+        digest = tc_sha256(value);
+        tc_buf_printf(&h->hidden, "%02x%02x\n", digest.bytes[0], digest.bytes[1]);
+    }
 }
 
 /* Takes over `shown`. With `conceal`, that too is left to the digest. */
@@ -168,18 +183,50 @@ json_t *tc_launch_entry(const tc_config *config, const tc_config_entry *entry)
     return entry->disabled ? tc_json_with(launch, "disabled", json_true()) : launch;
 }
 
+/* The sections of a client's file that say what is run, what is allowed or what a model is told. */
+static const char *const sections[] = {"hooks",
+                                       "env",
+                                       "permissions",
+                                       "rules",
+                                       "prompts",
+                                       "instructions",
+                                       "developer_instructions",
+                                       "systemMessage",
+                                       "enableAllProjectMcpServers",
+                                       "enabledMcpjsonServers",
+                                       "disabledMcpjsonServers"};
+
+static bool is_entry(const tc_config *config, const json_t *node)
+{
+    for (size_t i = 0; i < config->count; i++)
+        if (config->entries[i].node == node)
+            return true;
+    return false;
+}
+
 tc_status tc_launch_settings(json_t **out, const tc_config *config, tc_error *err)
 {
     tc_review review = {0};
     tc_status status = tc_config_review(&review, config, err);
 
     *out = json_object();
+    for (size_t i = 0; i < TC_COUNT(sections); i++) {
+        const tc_str key = tc_str_of(sections[i]);
+        const json_t *section = json_object_get(config->document.root, sections[i]);
+
+        if (section && !is_entry(config, config->document.root) && !is_entry(config, section))
+            *out = tc_json_with(
+                *out, sections[i],
+                safe_value(&config->secrets, key, section, tc_config_holds_values(key)));
+    }
+    if (status == TC_OK && !*out)
+        status = tc_fail_memory(err);
     for (size_t i = 0; i < review.count && status == TC_OK; i++) {
         const tc_remark *remark = &review.items[i];
         const char *key = remark->location.ptr;
         tc_buf shown = {0};
 
-        if (remark->server.len > 0 ||
+        if (remark->server.len > 0 || tc_str_starts(remark->location, "hooks.") ||
             (strcmp(remark->fact, "command") != 0 && strcmp(remark->fact, "root") != 0))
             continue;
         if (!json_object_get(*out, key))

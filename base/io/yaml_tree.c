@@ -140,8 +140,9 @@ static tc_status read_alias(tc_yaml *node, reader *r)
     const char *name = (const char *)r->event.data.alias.anchor;
     const tc_map_entry *entry = tc_map_find(&r->anchor_names, tc_str_of(name));
 
-    if (!entry)
-        return tc_yaml_fail(r->err, node, "no anchor is named '%s'", name);
+    if (!entry) /* The name is not quoted: it may be a password that starts with a star. */
+        return tc_yaml_fail(r->err, node,
+                            "no anchor has the name after this *; put text in quotes");
     *node = r->anchors[entry->value];
     return TC_OK;
 }

@@ -180,6 +180,17 @@ static bool by_step(tc_secret *out, const cursor *at)
     return end - out->start >= MIN_STEP && has_digit(tc_str_slice(at->text, out->start, end));
 }
 
+/* A query's value that is escaped JSON, as in ?config=%7B%22apiKey%22..., can hold any key. */
+static bool by_escaped_object(tc_secret *out, const cursor *at)
+{
+    const tc_str rest = tc_str_slice(at->text, at->end, at->text.len);
+
+    if (!tc_str_starts(rest, "=%7B%22") && !tc_str_starts(rest, "=%7b%22"))
+        return false;
+    *out = (tc_secret){at->end + 1, until(at->text, at->end, "& \t\n\"'"), TC_SECRET_HIDDEN, NULL};
+    return true;
+}
+
 static bool by_scheme(tc_secret *out, const cursor *at)
 {
     size_t start, end;
@@ -242,7 +253,7 @@ static bool by_assignment(tc_secret *out, const cursor *at)
     if (separator == ':' || sign > at->end)
         from = skip(at->text, from, " ");
     /* Not a host and its port, an image and its tag, or the start of ${NAME:-fallback}. */
-    if (separator == ':' && from == at->end + 1 && at->start > 0 &&
+    if (separator == ':' && from == at->end + 1 && at->start > (at->text.ptr[0] == '/') &&
         !is_one_of(at->text.ptr[at->start - 1], " \"'=,;{"))
         return false;
     if (separator == ':' && char_at(at->text, from) == '-')
@@ -383,8 +394,8 @@ void tc_secrets_each(tc_str name, tc_str text, tc_secret_visit *visit, void *con
     at.one_value = tc_str_starts(text, "--") || tc_str_is(name, "-e") || tc_str_is(name, "--env");
     while (next_word(&at)) {
         if (by_format(&secret, &at) || by_url(&secret, &at) || by_address(&secret, &at) ||
-            by_step(&secret, &at) || by_scheme(&secret, &at) || by_assignment(&secret, &at) ||
-            by_option(&secret, &at) || by_look(&secret, &at)) {
+            by_step(&secret, &at) || by_escaped_object(&secret, &at) || by_scheme(&secret, &at) ||
+            by_assignment(&secret, &at) || by_option(&secret, &at) || by_look(&secret, &at)) {
             visit_gap(at, secret.start, visit, context);
             visit(&secret, context);
             at.end = secret.end > at.end ? secret.end : at.end;

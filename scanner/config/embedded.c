@@ -14,6 +14,31 @@ static bool is_made_up(tc_str key)
            tc_str_contains(key, "example") || tc_str_contains(key, "1234567");
 }
 
+static bool has_digit(tc_str text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (isdigit((unsigned char)text.ptr[i]))
+            return true;
+    return false;
+}
+
+/* scheme://user:PASSWORD@host, unless it only shows the form. */
+static bool password_in_run(tc_embedded *found, size_t from, size_t to)
+{
+    const char *end = found->text.ptr + to, *at = memrchr(end - (to - from), '@', to - from);
+    const char *user = at ? memmem(found->text.ptr + from, to - from, "://", 3) : NULL;
+    const char *colon =
+        user && user + 3 < at ? memchr(user + 3, ':', (size_t)(at - user - 3)) : NULL;
+    const tc_str password = {colon ? colon + 1 : "", colon ? (size_t)(at - colon - 1) : 0};
+
+    if (password.len < SHORTEST_VALUE || !has_digit(password) || is_made_up(password) ||
+        tc_str_contains(password, "/") || tc_str_starts(password, "pass"))
+        return false;
+    found->start = (size_t)(password.ptr - found->text.ptr);
+    found->end = found->start + password.len;
+    return true;
+}
+
 /* Looks within one run of characters without a blank. */
 static bool key_in_run(tc_embedded *found, size_t from, size_t to)
 {
@@ -32,7 +57,7 @@ static bool key_in_run(tc_embedded *found, size_t from, size_t to)
         }
         at += len;
     }
-    return false;
+    return password_in_run(found, from, to);
 }
 
 /* This reads all the text of a scan, so it leaps over stretches that are too short for a key. */
@@ -56,14 +81,10 @@ static bool find_key(tc_embedded *found)
 /* The default of a "token" is as often the address of a coin. */
 static bool is_credential_of(tc_str name, tc_str value)
 {
-    size_t digits = 0;
-
     if (value.len < SHORTEST_VALUE || tc_str_starts(value, "0x") ||
         tc_secret_by_name(name, value) != TC_SECRET_CERTAIN || is_made_up(value))
         return false;
-    for (size_t i = 0; i < value.len; i++)
-        digits += isdigit((unsigned char)value.ptr[i]) != 0;
-    return digits > 0 && (!tc_str_contains(value, " ") || tc_str_starts(value, "Bearer "));
+    return has_digit(value) && (!tc_str_contains(value, " ") || tc_str_starts(value, "Bearer "));
 }
 
 static bool add(tc_embedded_list *out, const tc_embedded *found)

@@ -355,3 +355,21 @@ def test_yaml_spells_true_false_and_null_in_several_ways(tc, members, codes):
         return {finding["code"] for finding in tc.json("scan", config)["findings"]}
 
     assert found(members) - found("type: stdio") == codes
+
+
+    ("name", "text"),
+    [
+        ("c.json", '{"mcpServers": {"a": {"command": "run", "args": ["/password:KEY"]}}}'),
+        (
+            "c.json",
+            '{"mcpServers": {"a": {"url": "https://a.example?c=%7B%22key%22%3A%22KEY%22%7D"}}}',
+        ),
+        ("c.yaml", "mcpServers:\n- name: a\n  command: run\n  env: {TOKEN: *KEY}\n"),
+        ("t.json", '{"resources": [{"name": "a", "uri": "postgres://u:KEY@db.example/d"}]}'),
+    ],
+)
+def test_a_password_in_an_odd_place_is_not_shown(tc, name, text):
+    tc.write(name, text.replace("KEY", "hunter2hunter"))
+    output = tc("lock", "--notes", name, code=None)
+    assert name in output.stdout + output.stderr or "toolcensus.lock" in output.stdout
+    assert "hunter2" not in output.stdout + output.stderr
