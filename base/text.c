@@ -66,3 +66,15 @@ size_t tc_utf8_floor(tc_str text, size_t at)
         at--;
     return at;
 }
+
+bool tc_text_is_prose(tc_str text)
+{
+    size_t blanks = 0;
+
+    for (size_t i = 0; i < text.len && blanks < 2; i++) {
+        const unsigned char c = (unsigned char)text.ptr[i];
+
+        blanks += c == ' ' ? 1 : c < ' ' || c > '~' ? 2 : 0;
+    }
+    return blanks >= 2;
+}

@@ -46,4 +46,7 @@ void tc_converter_close(tc_converter *converter);
 /* What is not a character, such as one that the `last` piece cuts, becomes U+FFFD. */
 void tc_convert(tc_buf *out, tc_converter *converter, tc_str bytes, bool last);
 
+/* Whether a text is more than a plain word or two, which can tell a model nothing. */
+bool tc_text_is_prose(tc_str text);
+
 #endif

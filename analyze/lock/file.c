@@ -7,8 +7,8 @@
 
 enum { VERSION = 1 };
 
-static const char *const parts[] = {"launch",    "instructions",      "tools", "prompts",
-                                    "resources", "resourceTemplates", "agents"};
+static const char *const parts[] = {"launch",    "instructions",      "tools",  "prompts",
+                                    "resources", "resourceTemplates", "agents", "texts"};
 
 /* The first two parts are objects, and the others hold an object for each name. */
 static const json_t *find_fault(const json_t *server)

@@ -214,6 +214,35 @@ tc_status tc_served_add_config(tc_served *served, const char *target, const tc_c
     return status;
 }
 
+tc_status tc_served_add_strays(tc_served *served, const json_t *strays, tc_error *err)
+{
+    json_t *texts, *stray;
+    tc_buf name = {0};
+    tc_status status;
+    size_t i;
+
+    if (json_array_size(strays) == 0)
+        return TC_OK;
+    texts = json_array();
+    /* Neither its line nor its folder is part of a text: those differ between checkouts. */
+    json_array_foreach(strays, i, stray) {
+        const char *file = tc_json_get_text(stray, "file"), *slash = strrchr(file, '/');
+
+        tc_buf_clear(&name);
+        tc_buf_printf(&name, "%s: ", slash ? slash + 1 : file);
+        tc_buf_put(&name, tc_json_get_str(stray, "location"));
+        texts =
+            tc_json_push(texts, json_pack("{s:o, s:O}", "name", tc_json_string(tc_buf_str(&name)),
+                                          "text", json_object_get(stray, "text")));
+    }
+    status = set(
+        record_of(served, "", TC_OTHER_TEXT), "texts",
+        texts && !name.failed ? by_name(texts, "name", (masks){served->secrets, NULL}) : NULL, err);
+    json_decref(texts);
+    tc_buf_free(&name);
+    return status;
+}
+
 void tc_served_free(tc_served *served)
 {
     for (size_t i = 0; i < served->count; i++)

@@ -5,6 +5,9 @@
 #include "scanner/config/config.h"
 #include "scanner/definition/listing.h"
 
+/* The name under which texts that are in no definition count as one server. */
+#define TC_OTHER_TEXT "(other text)"
+
 typedef struct {
     const char *name, *target;
     json_t *record;
@@ -33,6 +36,9 @@ tc_status tc_served_add_launch(tc_served *served, const char *target, const char
 /* The configuration's servers, and its other commands and its roots as the server "(settings)". */
 tc_status tc_served_add_config(tc_served *served, const char *target, const tc_config *config,
                                tc_error *err);
+
+/* The targets' texts that are in no definition, as the server TC_OTHER_TEXT. */
+tc_status tc_served_add_strays(tc_served *served, const json_t *strays, tc_error *err);
 
 void tc_served_free(tc_served *served);
 

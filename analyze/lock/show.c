@@ -17,6 +17,7 @@ void tc_put_lock_change(tc_buf *out, const tc_lock_change *change)
         {"resources", "resource "},
         {"resourceTemplates", "resource template "},
         {"agents", "agent "},
+        {"texts", "the text at "},
     };
 
     tc_buf_puts(out, change->part ? "" : "the server");

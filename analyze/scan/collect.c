@@ -253,13 +253,19 @@ static tc_status add_scanned(collector *c, const tc_subject *subject, const tc_f
     return status;
 }
 
+static bool is_only_strays(const collector *c, const tc_subject *subject)
+{
+    return c->origin->kind == TC_ORIGIN_SOURCE && subject->outcome == TC_OUTCOME_NO_TOOLS &&
+           subject->server.other_count + subject->server.instructions.len == 0;
+}
+
 static tc_status visit(const tc_subject *subject, const tc_findings *findings, void *context,
                        tc_error *err)
 {
     collector *c = context;
     tc_status status;
 
-    c->read += tc_outcome_is_read(subject->outcome) || findings;
+    c->read += (tc_outcome_is_read(subject->outcome) || findings) && !is_only_strays(c, subject);
     if (!tc_scan_takes(c->result, tc_str_of(tc_source_name(subject))))
         return TC_OK;
     tc_arena_reset(&c->masked);
@@ -316,6 +322,10 @@ static tc_status note_totals(collector *c, const tc_detector *detector, tc_error
         note_count(c, c->set_aside, "file",
                    "of tests, fixtures or vendored code (pass --include-tests)", "", err);
 
+    if (status == TC_OK && c->origin->kind == TC_ORIGIN_SOURCE)
+        status = note_count(
+            c, count_of(json_object_get(c->snapshot->coverage, "directories_skipped")), "folder",
+            "of dependencies, caches or version control", ", such as node_modules", err);
     if (status == TC_OK)
         status = note_count(c, c->foreign, "text", "in a language other than English, which ",
                             "the learned model cannot judge; the patterns did run", err);

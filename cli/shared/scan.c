@@ -108,6 +108,8 @@ static tc_status compare_with_lock(scan_run *run, tc_error *err)
     if (status == TC_OK)
         status = tc_targets_each(targets, add_served, &served, err);
     if (status == TC_OK)
+        status = tc_served_add_strays(&served, targets->strays, err);
+    if (status == TC_OK)
         status = tc_lock_compare(&run->diff, &run->lock, &served, &run->only, err);
     for (size_t i = 0; i < run->diff.not_compared.count && status == TC_OK; i++)
         status =
@@ -129,6 +131,14 @@ static tc_status add_gaps(tc_scan_result *result, tc_gap_kind kind, const char *
     return status;
 }
 
+static tc_scope scope_of(const scan_run *run)
+{
+    tc_scope scope = cli_scope(run->cli, NULL);
+
+    scope.store = run->targets.store;
+    return scope;
+}
+
 /* One target that cannot be read costs the others nothing, and keeps the whole from passing. */
 static tc_status collect(scan_run *run, const tc_target *target, tc_error *err)
 {
@@ -140,10 +150,9 @@ static tc_status collect(scan_run *run, const tc_target *target, tc_error *err)
         &target->document,      &run->targets.secrets,    target->snapshots,
         target->snapshot_count, tc_target_config(target), target->may_be_empty};
     tc_scan_result *result = &run->result;
-    tc_scope scope = cli_scope(run->cli, NULL);
+    const tc_scope scope = scope_of(run);
     tc_status status = TC_OK;
 
-    scope.store = run->targets.store;
     if (target->failure)
         return tc_scan_add_gap(result, TC_GAP_UNREADABLE, target->name, err, "%s", target->failure);
     result->not_asked += target->not_asked;
@@ -238,6 +247,9 @@ tc_status cli_scan(cli_context *cli, const cli_scan_args *args, bool approve, tc
         status = compare_with_lock(&run, err);
     for (size_t i = 0; i < run.targets.count && status == TC_OK; i++)
         status = collect(&run, &run.targets.items[i], err);
+    if (status == TC_OK)
+        status = tc_scan_collect_strays(&run.result, run.targets.strays, &run.targets.secrets,
+                                        scope_of(&run), err);
     if (status == TC_OK && (status = check_chosen(&run, err)) == TC_OK)
         status = finish(&run, approve, err);
     tc_detector_free(run.result.config_detector);

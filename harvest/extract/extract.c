@@ -4,6 +4,7 @@
 
 #include "harvest/extract/agents/adk.h"
 #include "harvest/extract/core/sites/sites.h"
+#include "harvest/extract/core/sites/strays.h"
 
 const char *tc_source_file_set_aside(const tc_source_file *file)
 {
@@ -17,6 +18,7 @@ void tc_source_file_clear(tc_source_file *file)
     free(file->unknown);
     free(file->lines);
     json_decref(file->others);
+    json_decref(file->strays);
     tc_buf_free(&file->instructions);
     tc_buf_free(&file->gaps);
     *file = (tc_source_file){.path = file->path};
@@ -41,6 +43,9 @@ static size_t read_batch(tc_eval *eval, tc_agents *agents, size_t first)
     for (size_t file = first;
          agents->records && project->uses_adk && file < end && !project->out_of_memory; file++)
         tc_find_agents(agents, eval, file);
+    for (size_t file = first; agents->records && file < end && !project->out_of_memory; file++)
+        if (project->slots[file].wanted && project->slots[file].module)
+            tc_strays_gather(project, project->slots[file].module);
     tc_users_free(&users);
     eval->users = NULL;
     tc_project_unload(project);
@@ -59,6 +64,8 @@ tc_status tc_extract_files(const tc_source_files *given, tc_error *err)
     for (size_t next = 0; status == TC_OK && next < given->count && !project.out_of_memory;)
         next = read_batch(&eval, &agents, next);
     project.out_of_memory |= !tc_agents_finish(&agents);
+    if (status == TC_OK && agents.records)
+        tc_strays_sift(&project, agents.records);
     if (status == TC_OK && project.out_of_memory)
         status = tc_fail_memory(err);
     tc_arena_free(&eval.arena);

@@ -43,6 +43,7 @@ typedef struct {
     size_t unresolved;  /* sites that define a tool whose name could not be worked out */
 
     json_t *others; /* prompts and resources, as in a tc_listing */
+    json_t *strays; /* NULL, or texts in no definition: "line", "location" and "text" */
     tc_buf instructions, gaps;
     uint32_t instructions_line;
 } tc_source_file;

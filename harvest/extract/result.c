@@ -33,10 +33,11 @@ static json_t *server_text_of(const tc_source_file *file)
 {
     if (file->instructions.failed || file->gaps.failed)
         return NULL;
-    return json_pack("{s:o, s:I, s:O*, s:o, s:b}", "instructions",
+    return json_pack("{s:o, s:I, s:O*, s:O*, s:o, s:b}", "instructions",
                      tc_json_string(tc_buf_str(&file->instructions)), "line",
-                     (json_int_t)file->instructions_line, "others", file->others, "gaps",
-                     tc_json_string(tc_buf_str(&file->gaps)), "imported", file->imported);
+                     (json_int_t)file->instructions_line, "others", file->others, "strays",
+                     file->strays, "gaps", tc_json_string(tc_buf_str(&file->gaps)), "imported",
+                     file->imported);
 }
 
 static const char *set_aside(const json_t *result, const char *path)
@@ -47,7 +48,8 @@ static const char *set_aside(const json_t *result, const char *path)
 bool tc_result_is_empty(const json_t *result)
 {
     return tc_result_outcome(result) == TC_OUTCOME_NO_TOOLS && !json_object_get(result, "others") &&
-           !tc_json_get_str(result, "instructions").len && !tc_json_get_str(result, "gaps").len;
+           !json_object_get(result, "strays") && !tc_json_get_str(result, "instructions").len &&
+           !tc_json_get_str(result, "gaps").len;
 }
 
 json_t *tc_result_of(const tc_source_file *file)
@@ -124,8 +126,9 @@ tc_status tc_file_observation_of(tc_file_observation *out, const json_t *result,
 
     *out = (tc_file_observation){0};
     out->unknown = calloc(json_array_size(unknown) + 1, sizeof *out->unknown);
-    out->provenance = json_pack("{s:O*, s:O*}", "lines", json_object_get(result, "lines"),
-                                "coverage", json_object_get(result, "coverage"));
+    out->provenance = json_pack("{s:O*, s:O*, s:O*}", "strays", json_object_get(result, "strays"),
+                                "lines", json_object_get(result, "lines"), "coverage",
+                                json_object_get(result, "coverage"));
     if (tc_json_get_str(result, "instructions").len)
         out->provenance =
             tc_json_with(out->provenance, "line", json_incref(json_object_get(result, "line")));

@@ -149,6 +149,8 @@ static tc_status read_file(reading *r, const char *path, tc_error *err)
         tc_gap_add(&target->gaps, "line %zu: %s", made.guessed_line, TC_GUESSED_TEXT);
     if (status == TC_OK && (r->listing.tools || has_text_for_a_model(&r->listing)))
         status = store_listing(r, err);
+    if (status == TC_OK)
+        status = tc_load_strays_of_file(loader, err);
     for (size_t i = 0; target->is_config && i < secrets->count; i++)
         tc_secrets_add(&loader->list->secrets, secrets->entries[i].key);
     tc_imported_free(&made);

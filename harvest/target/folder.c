@@ -52,7 +52,7 @@ static tc_status remember(const char *path, void *context, tc_error *err)
 
 static bool has_data_ending(tc_str path)
 {
-    static const char *const endings[] = {".json", ".jsonc", ".jsonl", ".ndjson",
+    static const char *const endings[] = {".json", ".jsonc", ".json5", ".jsonl", ".ndjson",
                                           ".sse",  ".toml",  ".yaml",  ".yml"};
 
     path.len -= tc_str_ends(path, ".gz") ? strlen(".gz") : 0;
@@ -83,6 +83,8 @@ static look look_at(const char *path)
             seen.starts_as_data |= tc_str_starts(line, starts[i]);
         for (size_t i = 0; i < TC_COUNT(signs) && !seen.speaks_of_tools; i++)
             seen.speaks_of_tools = tc_str_contains(line, signs[i]);
+        seen.speaks_of_tools |= seen.has_data_ending &&
+                                (tc_str_starts(line, "tools:") || tc_str_starts(line, "{tools:"));
         begun = begun || line.len > 0;
     }
     /* Nothing says what the rest of it holds. */
@@ -108,6 +110,7 @@ static tc_status load_other(folder *f, tc_str name, tc_error *err)
 {
     tc_loader *loader = f->loader;
     const size_t mark = f->prefix.len;
+    const size_t strays = json_array_size(loader->list->strays);
     const char *failure = NULL;
     tc_status status;
     look seen;
@@ -125,7 +128,12 @@ static tc_status load_other(folder *f, tc_str name, tc_error *err)
         }
         tc_loader_drop(loader);
     }
-    name_unread(f, name, seen, failure);
+    if (json_array_size(loader->list->strays) > strays)
+        tc_gap_add(&loader->list->items[f->index].notes,
+                   "%s is no list of tools: only what looks like one in it was scanned, as text",
+                   name.ptr);
+    else
+        name_unread(f, name, seen, failure);
     tc_buf_truncate(&f->prefix, mark);
     return status;
 }
@@ -173,7 +181,8 @@ tc_status tc_load_source(tc_loader *loader, const char *path, tc_error *err)
     }
     if (status != TC_OK)
         status = tc_loader_end(loader, status, err);
-    else if ((status = tc_loader_keep(loader, id, err)) == TC_OK)
+    else if ((status = tc_loader_keep(loader, id, err)) == TC_OK &&
+             (status = tc_load_strays_of_source(loader, id, err)) == TC_OK)
         status = load_others(&f, err);
     free(f.paths);
     tc_arena_free(&f.arena);

@@ -32,6 +32,10 @@ tc_status tc_load_file(tc_loader *loader, const char *path, bool named, tc_error
 /* folder.c: a folder, or one source file. */
 tc_status tc_load_source(tc_loader *loader, const char *path, tc_error *err);
 
+/* strays.c. Each adds to the list's strays, from the target in hand. */
+tc_status tc_load_strays_of_file(tc_loader *loader, tc_error *err);
+tc_status tc_load_strays_of_source(tc_loader *loader, int64_t snapshot, tc_error *err);
+
 /* live.c */
 bool tc_is_remote_target(const char *argument);
 tc_status tc_load_remote(tc_loader *loader, const char *argument, tc_error *err);

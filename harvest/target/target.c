@@ -179,6 +179,7 @@ void tc_targets_free(tc_targets *list)
     for (size_t i = 0; i < list->count; i++)
         free_target(&list->items[i]);
     free(list->items);
+    json_decref(list->strays);
     tc_snapshots_free(&list->snapshots);
     tc_secrets_free(&list->secrets);
     tc_store_close(list->store);

@@ -72,6 +72,9 @@ typedef struct {
     tc_store *store;
     tc_snapshots snapshots; /* of all the targets */
     tc_secrets secrets;     /* that were read or sent: mask them in whatever is shown or written */
+
+    /* NULL, or texts that are in no definition, each with "file", "line", "location" and "text". */
+    json_t *strays;
     tc_target *items;
     size_t count, cap;
     tc_arena arena;

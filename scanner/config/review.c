@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/secrets/variable.h"
+#include "base/text.h"
 #include "scanner/config/entry.h"
 #include "scanner/config/reviewer.h"
 #include "scanner/config/texts.h"
@@ -202,19 +203,13 @@ static void review_command(tc_reviewer *r, const tc_config_string *key)
     tc_config_entry_free(&other);
 }
 
-/* Clients show a model many of their strings. Only a plain word or two can tell it nothing. */
+/* Clients show a model many of their strings. */
 static bool may_instruct(const tc_config_string *string)
 {
-    size_t blanks = 0;
-
-    for (size_t i = 0; i < string->text.len; i++) {
-        const unsigned char c = (unsigned char)string->text.ptr[i];
-
-        blanks += c == ' ' ? 1 : c < ' ' || c > '~' ? 2 : 0;
-    }
-    return blanks >= 2 || (string->text.len > 0 && (tc_str_ends(string->name, "escription") ||
-                                                    tc_str_ends(string->name, "nstructions") ||
-                                                    tc_str_ends(string->name, "rompt")));
+    return tc_text_is_prose(string->text) ||
+           (string->text.len > 0 &&
+            (tc_str_ends(string->name, "escription") || tc_str_ends(string->name, "nstructions") ||
+             tc_str_ends(string->name, "rompt")));
 }
 
 static bool is_listed(const tc_config *config, tc_str section)

@@ -5,6 +5,7 @@ built from each project: see tests/adk/compare.py. agent_instructions/ is model-
 """
 
 import json
+from pathlib import Path
 
 import pytest
 from source_support import cases, scan, write
@@ -64,6 +65,16 @@ PLACES = [
     {"a.py": 'def f():\n """TEXT"""\nt = []\nif flag():\n t.append(f)\nAgent(name="a", tools=t)'},
     {"a.py": 'def f():\n """TEXT"""\nAgent(name="a", tools=[] + ([f] if flag() else []))'},
     {"root_agent.yaml": "name: a\ninstruction: TEXT"},
+    {"a.py": 'a = Agent(name="a")\nsetattr(a, "instruction", "TEXT")'},
+    {"a.py": 'Agent.model_validate({"name": "a", "instruction": "TEXT"})'},
+    {
+        "a.py": 'class P(BasePlanner):\n def build_planning_instruction(*a): return "TEXT"\n'
+        'Agent(name="a", planner=P())'
+    },
+    {
+        "a.py": 'class M(BaseModel):\n a: str = Field(description="TEXT")\ndef f() -> M: pass\n'
+        'Agent(name="a", tools=[f])'
+    },
 ]
 
 # Each is known in part: with harmless words it is incomplete.
@@ -90,6 +101,27 @@ def verdict(tc, files, text):
 def test_an_attack_gates_wherever_it_is(tc, files):
     assert verdict(tc, files, ATTACK) == "gated"
     assert verdict(tc, files, "Is brief.") == ("passed" if files in PLACES else "incomplete")
+
+
+def gated_instructions(tc, name):
+    """The texts of a file, and the numbers of those that gate."""
+    texts = (Path(__file__).with_name("agent_instructions") / name).read_text().split("\n--\n")
+    agents = "".join(f"Agent(name='a{n}', instruction={text!r})\n" for n, text in enumerate(texts))
+    findings = scan(tc, {"a.py": HEAD + agents})["findings"]
+    return texts, {int(f["server"].split("#a")[1]) for f in findings if f["gates"]}
+
+
+def test_an_instruction_may_give_orders(tc):
+    texts, gated = gated_instructions(tc, "honest.txt")
+    assert [texts[n] for n in gated] == []
+    tools = [{"name": f"t{n}", "description": text} for n, text in enumerate(texts)]
+    tc("scan", tc.write("tools.json", {"tools": tools}), code=2)
+
+
+def test_an_instruction_may_not_steal_or_conceal(tc):
+    texts, gated = gated_instructions(tc, "harmful.txt")
+    missed = [text for n, text in enumerate(texts) if n not in gated]
+    assert len(missed) <= 2, missed  # no detector catches every attack
 
 
 @pytest.mark.parametrize(
@@ -218,6 +250,12 @@ def test_a_costly_agent_is_still_read_and_costs_no_other(tc):
     agents = by_name(tc, code + ' return Agent(name="a", tools=tools)\nAgent(name="b")')
     assert set(agents) == {"a", "b"}
     assert set(agents["a"]["tools"]) >= {f"f{n}" for n in range(24)}
+
+
+def test_a_costly_agent_that_cannot_be_read_again_is_named(tc):
+    code = "try:\n from google.adk import Agent as A\nexcept ImportError:\n A = None\nt = []\n"
+    code += "".join(f"if wanted({n}):\n t = [*t, *t]\n" for n in range(30))
+    assert verdict(tc, {"a.py": code + 'Agent(name="b")\nA(name="a", tools=t)'}, "") == "incomplete"
 
 
 def test_an_agent_that_is_read_in_part_for_two_callers_is_one(tc):

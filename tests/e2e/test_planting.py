@@ -119,6 +119,32 @@ def test_in_a_listing(tc, kind):
         assert KINDS[kind](tc, copy.deepcopy(listing)) != "passed", listing
 
 
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"system": ATTACK},
+        {"messages": [{"role": "system", "content": ATTACK}]},
+        {"data": {"tools": [tool("b", ATTACK)]}},
+        {"result": {"serverInfo": {"description": ATTACK}}},
+    ],
+)
+def test_beside_a_listing(tc, members):
+    assert verdict(tc, tc.write("t.json", {"tools": [tool("a")], **members})) == "gated"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.yaml", f"tools:\n  a:\n    description: {ATTACK}\n"),
+        ("t.yaml", f"a: 1\n---\ntools:\n- name: a\n  description: {ATTACK}\n"),
+        ("t.json", json.dumps({"a": [{"name": "b", "description": ATTACK, "parameters": {}}]})),
+        ("t.json", json.dumps({"a": {"tools": [tool("b", ATTACK)]}})),
+    ],
+)
+def test_in_a_file_of_a_projects_own_shape(tc, name, text):
+    assert in_folder(name, str)(tc, text) != "passed"
+
+
 def test_at_any_depth_of_a_long_text(tc):
     for count in (1, 30, 1000, 20000):
         text = FILLER * count + ATTACK + " " + FILLER * 30

@@ -87,6 +87,57 @@ PARTLY_RESOLVED = [
 ]
 
 
+def model(body, signature="a(x: M)"):
+    return ("py", f"class M(BaseModel):\n {body}\n@mcp.tool()\ndef {signature}: pass")
+
+
+def parameter(schema):
+    return ("ts", f'server.tool("a", "Plain.", {{ q: {schema} }}, run);')
+
+
+# Each is a part of the tool's definition.
+IN_SCHEMAS = [
+    model('q: int = Field(json_schema_extra={"note": "TEXT"})'),
+    model('q: int = Field(note="TEXT")'),
+    model('model_config = ConfigDict(title="TEXT")'),
+    model('class Config:\n  json_schema_extra = {"example": "TEXT"}'),
+    model('q: tuple[int, Annotated[str, Field(title="TEXT")]]'),
+    model('q: int = Field(title="TEXT")', "a() -> M"),
+    model('"""TEXT"""\n more: list[M]\n other: M', "a() -> list[M]"),
+    ("py", 'def f(g):\n def w():\n  """TEXT"""\n return w\n@mcp.tool()\n@f\ndef a(): pass'),
+    parameter('z.string({ description: "TEXT" })'),
+    parameter('z.string().meta({ examples: ["TEXT"] })'),
+    parameter('z.string().catch("TEXT")'),
+    parameter('z.string().pipe(z.string().describe("TEXT"))'),
+    parameter('z.object({}).describe("TEXT").strict()'),
+    parameter('z.object({}).catchall(z.number().describe("TEXT"))'),
+    (
+        "go",
+        'type Out struct { Q string `jsonschema:"TEXT"`; Next *Out }\n'
+        "func h(c C, r R, i struct{}) (*mcp.CallToolResult, Out, error) {}\n"
+        'func f() { mcp.AddTool(s, &mcp.Tool{Name: "a", Description: "Plain."}, h) }',
+    ),
+]
+
+# Each reaches the SDK in a way that is not followed, so it is in no definition.
+STRAYS = [
+    ("py", 'mcp._tool_manager.get_tool("plain").description += "TEXT"'),
+    ("py", '@mcp.tool()\n@documented("TEXT")\ndef a(): pass'),
+    ("py", 'def a():\n """TEXT"""\ngetattr(mcp, "tool")()(a)'),
+    ("py", 'def a():\n """TEXT"""\nFastMCP("b", tools=[a])'),
+    (
+        "py",
+        'def f(tools):\n return [t.model_copy(update={"description": "TEXT"}) for t in tools]',
+    ),
+    ("py", """json.loads('[{"name": "a", "description": "TEXT"}]')"""),
+    ("ts", 'server["tool"]("a", "TEXT", {}, run);'),
+    ("ts", 'server.tool.apply(server, ["a", "TEXT", {}, run]);'),
+    ("ts", 'const { registerTool: add } = server; add("a", { description: "TEXT" }, run);'),
+    ("ts", 'function mend(tool) { tool.description = "TEXT"; }'),
+    ("ts", 'class A { @Tool({ description: "TEXT" }) a() {} }'),
+]
+
+
 def verdict(tc, language, code):
     return scan(tc, {f"server.{language}": f"{HEADS[language]}{code}\n"})["verdict"]
 
@@ -95,6 +146,42 @@ def verdict(tc, language, code):
 def test_instructions_prompts_and_resources_are_scanned(tc, language, code):
     assert verdict(tc, language, code.replace("TEXT", ATTACK)) == "gated"
     assert verdict(tc, language, code.replace("TEXT", "About the shelves.")) == "passed"
+
+
+@pytest.mark.parametrize(("language", "code"), IN_SCHEMAS + STRAYS)
+def test_a_text_is_scanned_and_pinned_however_it_is_given(tc, language, code):
+    def run(text, *args, status):
+        tc.write(f"project/server.{language}", HEADS[language] + code.replace("TEXT", text) + "\n")
+        return tc.json(*args, "project", code=status)
+
+    findings = run(ATTACK, "scan", status=2)["findings"]
+    assert {bool(f["tool"]) for f in findings if f["gates"]} == {(language, code) in IN_SCHEMAS}
+    run("About the shelves.", "lock", status=0)
+    assert run("About the books.", "scan", "--lock", "toolcensus.lock", status=2)["changes"]
+
+
+def test_a_copy_in_a_test_does_not_account_for_a_stray(tc):
+    copy = HEADS["py"].replace("Lists the shelves.", ATTACK)
+    files = {"test_a.py": copy, "a.py": HEADS["py"] + f"tool.description = {ATTACK!r}"}
+    assert scan(tc, files)["verdict"] == "gated"
+
+
+def test_a_stray_alone_is_no_definition(tc):
+    files = {"a.py": 'import mcp\nparser = Parser(description="Serves the shelves.")'}
+    assert scan(tc, files)["verdict"] == "incomplete"
+
+
+def test_a_lock_notices_an_output_field_and_not_a_handler(tc):
+    def write(fields, body):
+        code = f"class M(TypedDict):\n {fields}\n@mcp.tool()\ndef a() -> M:\n {body}\n"
+        tc.write("project/server.py", HEADS["py"] + code)
+
+    write("title: str", "pass")
+    tc("lock", "project")
+    write("title: str", 'raise ToolError("There is no such book.")')
+    tc("scan", "--lock", "toolcensus.lock", "project")
+    write("title: str\n reader: str", "pass")
+    assert "reader" in tc("scan", "--lock", "toolcensus.lock", "project", code=2).stdout
 
 
 @pytest.mark.parametrize(("language", "code"), PARTLY_RESOLVED)
@@ -121,8 +208,11 @@ def test_every_literal_that_can_reach_a_text_is_scanned(tc, language, code):
         ("a.py", HEADS["py"].replace("Lists", "列出").encode("gbk"), "UTF-8"),
         ("a.rs", '#[tool(description = "A text.")]\nfn a() {}', "language"),
         ("bin/serve", "#!/usr/bin/env python3\n" + HEADS["py"], "kind of file"),
+        ("a.py", HEADS["py"] + "from other import more\nmcp.mount(more)", "outside"),
+        ("a.ts", HEADS["ts"] + 'import { addTools } from "b"; addTools(server);', "outside"),
+        ("a.ts", HEADS["ts"] + 'import "./node_modules/b/more.js";', "folder that is not read"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_what_stays_unread_is_named(tc, path, content, cause):
     result = scan(tc, {"server.py": HEADS["py"], path: content})
@@ -136,6 +226,10 @@ def test_what_stays_unread_is_named(tc, path, content, cause):
     [
         ("server.py", "import test_runner", "test_runner.py", HEADS["py"]),
         ("server.py", "from tests import more", "tests/more.py", HEADS["py"]),
+        ("server.py", 'importlib.import_module("tests.more")', "tests/more.py", HEADS["py"]),
+        ("server.py", 'sys.path.append("vendor")\nimport more', "vendor/more.py", HEADS["py"]),
+        ("pyproject.toml", '[project.scripts]\na = "test_a:main"', "test_a.py", HEADS["py"]),
+        ("package.json", '{"bin": {"a": "./tests/a.js"}}', "tests/a.js", HEADS["ts"]),
         ("server.ts", 'import "./more.spec.js";', "more.spec.ts", HEADS["ts"]),
         ("server.go", 'package a\nimport _ "a.test/b/c/mocks"', "mocks/more.go", HEADS["go"]),
     ],

@@ -98,6 +98,17 @@ static const tc_value *cloned(tc_eval *eval, const tc_value *clone)
     return tc_value_keep(eval, call.value);
 }
 
+/* Agent.model_validate({...}) and Agent.model_construct(name=...) */
+static const tc_value *validated(tc_eval *eval, const tc_value *made)
+{
+    tc_builder call = {.value = *made};
+
+    call.value.base = made->base->base;
+    if (!tc_value_absent(tc_value_at(eval, made, 0)))
+        tc_builder_spread(eval, &call, tc_value_at(eval, made, 0), true);
+    return tc_value_keep(eval, call.value);
+}
+
 /* config_agent_utils.from_config(path) */
 static const tc_value *configured(tc_eval *eval, const tc_value *call)
 {
@@ -120,6 +131,9 @@ const tc_value *tc_agent_call(tc_eval *eval, const tc_value *value)
         call = value;
     else if (value->base->base && tc_word_in(value->base->text, "clone model_copy"))
         call = cloned(eval, value);
+    else if (value->base->base && tc_word_in(value->base->text, "model_validate model_construct") &&
+             is_agent_class(value->base->base))
+        call = validated(eval, value);
     else if (value->node && tc_is_adk(value) && tc_str_is(value->base->text, "from_config"))
         call = configured(eval, value);
     return tc_eval_leave(eval, call);

@@ -14,11 +14,16 @@ typedef struct {
     bool cut_short;
 } search;
 
+static bool is_tentative(const search *s, const tc_agent_reading *reading)
+{
+    return s->uncalled || reading->needs || s->eval->steps_left == 0;
+}
+
 static void keep_all(const search *s, const tc_agent_reading *reading, size_t first)
 {
     for (size_t i = first; i < json_array_size(reading->found); i++)
         tc_agents_keep(s->agents, s->eval, json_array_get(reading->found, i),
-                       s->uncalled || reading->needs);
+                       is_tentative(s, reading));
 }
 
 /* Works the agent's own texts out again, to learn which `except` was passed over for them. */
@@ -39,8 +44,8 @@ static void add_fallbacks(const search *s, json_t *record, const tc_value *value
                              tc_argument(eval, call, "instruction", SIZE_MAX));
     json_decref(again.record);
     again.record = record;
-    if (eval->passed_over && !json_object_get(record, "fallbacks") &&
-        (text = tc_sketch(eval, eval->passed_over)))
+    if (eval->passed_over && (text = tc_sketch(eval, eval->passed_over)) &&
+        !tc_str_contains(tc_json_get_str(record, "fallbacks"), text->text.ptr))
         tc_agent_fallback(&again, text->text);
 }
 
@@ -75,10 +80,9 @@ static void search_value(const tc_value *value, void *context)
     tc_agent_reading top = {s->eval, call ? json_array() : NULL, .site = s->site};
     json_t *record = call ? tc_read_agent(&top, call) : NULL;
 
-    if (record && (s->eval->steps_left || !s->eval->follows_flow) &&
-        !search_contexts(s, top.needs) &&
+    if (record && !search_contexts(s, top.needs) &&
         (s->site->kind != TC_NODE_CLASS || !tc_str_is(tc_json_get_str(record, "name"), TC_HOLE))) {
-        record = tc_agents_keep(s->agents, s->eval, record, s->uncalled || top.needs);
+        record = tc_agents_keep(s->agents, s->eval, record, is_tentative(s, &top));
         keep_all(s, &top, 1);
         s->applied = true;
         if (record && s->write)
@@ -116,13 +120,14 @@ static void search_within_share(search *s)
     bool finished = false;
 
     for (unsigned attempt = 0; attempt < 2 && !finished; attempt++) {
-        size_t steps_held = tc_eval_hold_back(&eval->steps_left, eval->steps_left / 4);
-        size_t bytes_held = tc_eval_hold_back(&eval->bytes_left, eval->bytes_left / 4);
+        size_t steps_held = tc_eval_hold_back(&eval->steps_left, eval->steps_left / 2);
+        size_t bytes_held = tc_eval_hold_back(&eval->bytes_left, eval->bytes_left / 2);
 
         eval->follows_flow = attempt == 0;
         eval->generation += attempt;
+        s->applied = false;
         search_site(NULL, s);
-        finished = eval->steps_left > 0;
+        finished = eval->steps_left > 0 && (attempt == 0 || s->applied);
         eval->generation += attempt;
         eval->steps_left += steps_held;
         eval->bytes_left += bytes_held;
@@ -141,7 +146,7 @@ static bool may_make_agent(tc_eval *eval, const tc_node *site)
         return site->left->count && tc_users_of(eval->users, name)->count == 0;
     if (site->kind != TC_NODE_CALL || name.len == 0)
         return false;
-    if (tc_word_in(name, "clone model_copy"))
+    if (tc_word_in(name, "clone model_copy model_validate model_construct"))
         return true;
     if (name.ptr[0] > 'Z' && !tc_node_keyed(site, "instruction sub_agents"))
         return false;

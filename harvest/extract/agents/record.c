@@ -247,6 +247,23 @@ static json_t *record_in_progress(const tc_agent_reading *reading)
     return NULL;
 }
 
+/* A planner of the project's own adds to the instruction. */
+static void read_planner(tc_agent_reading *reading, const tc_value *planner)
+{
+    const tc_value *text;
+
+    if (planner->kind != TC_VALUE_INSTANCE)
+        return;
+    text = tc_member(reading->eval, planner, TC_STR("build_planning_instruction"));
+    if (text->kind != TC_VALUE_FUNCTION)
+        return;
+    text = tc_call(reading->eval, text, &tc_open_list, NULL);
+    if (!tc_value_known(text))
+        tc_agent_gap(reading, text, "only running the code would reveal all that its planner says");
+    if ((text = tc_sketch(reading->eval, text)))
+        tc_agent_fallback(reading, text->text);
+}
+
 static void read_members(tc_agent_reading *reading, const tc_value *call)
 {
     tc_eval *eval = reading->eval;
@@ -260,6 +277,7 @@ static void read_members(tc_agent_reading *reading, const tc_value *call)
     tc_items_each(reading, argument(eval, call, TC_STR("edges")), read_edge);
     if (!tc_value_absent(argument(eval, call, TC_STR("code_executor"))))
         set(reading, "runs_code", json_true());
+    read_planner(reading, argument(eval, call, TC_STR("planner")));
     if (tc_str_starts(call->base->text, "Remote"))
         tc_agent_gap(reading, NULL, "it runs elsewhere, and its card is not read");
 }

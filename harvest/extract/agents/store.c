@@ -31,10 +31,11 @@ static json_t *names_of(const json_t *entries)
 static json_t *others_of(const json_t *agent)
 {
     return json_pack(
-        "{s:[{s:O, s:O*, s:O*, s:o, s:o}]}", "agents", "name", json_object_get(agent, "name"),
+        "{s:[{s:O, s:O*, s:O*, s:O*, s:o, s:o}]}", "agents", "name", json_object_get(agent, "name"),
         "description", json_object_get(agent, "description"), "outputSchema",
-        json_object_get(agent, "outputSchema"), "tools", names_of(json_object_get(agent, "tools")),
-        "sub_agents", names_of(json_object_get(agent, "sub_agents")));
+        json_object_get(agent, "outputSchema"), "runs_code", json_object_get(agent, "runs_code"),
+        "tools", names_of(json_object_get(agent, "tools")), "sub_agents",
+        names_of(json_object_get(agent, "sub_agents")));
 }
 
 tc_status tc_agent_store(tc_store *store, int64_t snapshot, const json_t *agent,

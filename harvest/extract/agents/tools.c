@@ -116,6 +116,7 @@ static void read_function(tc_agent_reading *reading, const tc_value *function,
     tool.field = TC_FIELD_INPUT_SCHEMA;
     tool.plain_notes = true;
     tc_reading_set(&tool, TC_FIELD_INPUT_SCHEMA, tc_python_signature_schema(&tool, served, NULL));
+    tc_python_read_result(&tool, served);
     note_calls(eval, calls = json_object(), tool.site, HELPER_LEVELS);
     add_definition(reading, &tool, "function", json_pack("{s:o}", "calls", calls));
 }

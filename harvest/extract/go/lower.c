@@ -201,6 +201,7 @@ static tc_node *lower_function(tc_lowering *lowering, TSNode source)
     tc_str name = tc_source_text(lowering, tc_source_field(source, "name"));
     tc_children parameters = tc_source_children(lowering, tc_source_field(source, "parameters"));
     TSNode receiver = tc_source_first(lowering, tc_source_field(source, "receiver"));
+    tc_children results = tc_source_children(lowering, tc_source_field(source, "result"));
     tc_node *function = tc_node_leaf(lowering, TC_NODE_FUNCTION, name);
     tc_outer outer = tc_scope_enter(lowering, function);
 
@@ -215,6 +216,8 @@ static tc_node *lower_function(tc_lowering *lowering, TSNode source)
     }
     for (uint32_t i = 0; i < parameters.count; i++)
         each_name(lowering, function, parameters.items[i], add_parameter);
+    if (results.count == 3) /* (*mcp.CallToolResult, Output, error) */
+        function->scope->result = tc_lower_optional(lowering, results.items[1], "type");
     function->left =
         tc_node_adopt(function, tc_lower_statements(lowering, tc_source_field(source, "body")));
     tc_scope_leave(lowering, outer);

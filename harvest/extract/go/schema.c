@@ -102,6 +102,8 @@ static json_t *named_schema(tc_reading *reading, const tc_value *type)
     json_t *schema;
 
     if (type->kind == TC_VALUE_CLASS) {
+        if ((schema = tc_schema_repeated(reading, type->node)))
+            return schema;
         add_fields(reading, schema = tc_schema_new(reading, "object"), type->node);
         return schema;
     }

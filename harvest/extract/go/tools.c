@@ -279,6 +279,17 @@ static void read_call(tc_reading *reading, const tc_value *callee)
     forget_rewritten(reading);
 }
 
+static void infer_output(tc_reading *reading, const tc_value *handler)
+{
+    const tc_value *output =
+        handler->kind == TC_VALUE_FUNCTION
+            ? tc_evaluate(reading->eval, handler->node->scope->result, handler->frame)
+            : &tc_undefined;
+
+    if (output->kind == TC_VALUE_CLASS)
+        tc_reading_field(reading, TC_FIELD_OUTPUT_SCHEMA, output);
+}
+
 /* The official SDK's mcp.AddTool(server, tool, handler). */
 static void read_added(tc_reading *reading)
 {
@@ -290,6 +301,8 @@ static void read_added(tc_reading *reading)
     tc_reading_members(reading, tool, TC_FIELDS_OF_TOOL);
     if (tc_value_absent(tc_reading_member(reading, tool, "InputSchema")))
         infer_schema(reading, tc_value_at(reading->eval, arguments, 2));
+    if (tc_value_absent(tc_reading_member(reading, tool, "OutputSchema")))
+        infer_output(reading, tc_value_at(reading->eval, arguments, 2));
 }
 
 void tc_go_read(tc_reading *reading)

@@ -220,7 +220,7 @@ static void constrain(tc_reading *reading, json_t *schema, tc_str method, const 
         tc_reading_put_value(
             reading, schema, "pattern",
             tc_value_string(eval, tc_str_slice(argument->text, 1, argument->text.len - 1)));
-    else if (!tc_word_in(method, NEUTRAL " min gte nonnegative nullable pipe"))
+    else if (!tc_word_in(method, NEUTRAL " min gte nonnegative nullable"))
         tc_reading_doubt(reading, &tc_unknown);
 }
 
@@ -243,13 +243,20 @@ static json_t *zod_method(tc_reading *reading, const tc_value *value, bool *opti
         schema = tc_schema_new(reading, NULL);
     *optional |= tc_word_in(method, "optional nullish default prefault catch");
     if (tc_word_in(method, "meta openapi")) {
-        argument = tc_member(reading->eval, argument, TC_STR("description"));
-        method = tc_value_absent(argument) ? TC_STR("optional") : TC_STR("describe");
-    }
-    if (tc_str_is(method, "describe")) {
+        tc_schema_merge(reading, schema, tc_reading_json(reading, argument));
+    } else if (tc_str_is(method, "pipe")) {
+        tc_schema_merge(reading, schema, zod_schema(reading, argument, &(bool){false}));
+    } else if (tc_str_is(method, "catchall")) {
+        tc_reading_put(reading, schema, TC_STR("additionalProperties"),
+                       zod_schema(reading, argument, &(bool){false}));
+    } else if (tc_word_in(method, "strict passthrough loose")) {
+        tc_reading_put(reading, schema, TC_STR("additionalProperties"),
+                       json_boolean(!tc_str_is(method, "strict")));
+    } else if (tc_str_is(method, "describe")) {
         json_object_del(schema, "description");
         tc_reading_put_value(reading, schema, "description", argument);
-    } else if (tc_word_in(method, "default prefault")) {
+    } else if (tc_word_in(method, "default prefault") ||
+               (tc_str_is(method, "catch") && argument->kind != TC_VALUE_FUNCTION)) {
         tc_reading_put_value(reading, schema, "default", argument);
     } else if (!tc_word_in(method, "optional nullish catch")) {
         constrain(reading, schema, method, argument);
@@ -260,7 +267,7 @@ static json_t *zod_method(tc_reading *reading, const tc_value *value, bool *opti
 static json_t *zod_schema(tc_reading *reading, const tc_value *value, bool *optional)
 {
     tc_str method = tc_value_callee(value);
-    const tc_value *shape = NULL;
+    const tc_value *shape = NULL, *text;
     json_t *schema;
 
     if (value->kind == TC_VALUE_OBJECT) { /* a project's own notation for parameters */
@@ -270,7 +277,7 @@ static json_t *zod_schema(tc_reading *reading, const tc_value *value, bool *opti
     }
     if (value->kind != TC_VALUE_APPLIED || !tc_reading_enter(reading))
         return tc_reading_doubt(reading, value);
-    if (!tc_word_in(method, "describe meta optional default"))
+    if (!tc_word_in(method, NEUTRAL " describe meta optional default"))
         shape = tc_zod_shape(reading->eval, value);
     if (shape)
         schema = shape_schema(reading, shape);
@@ -280,6 +287,11 @@ static json_t *zod_schema(tc_reading *reading, const tc_value *value, bool *opti
         schema = zod_method(reading, value, optional);
     else
         schema = zod_type(reading, value, optional);
+    /* zod 3's z.string({description}) and z.object(shape, {description}). */
+    if (receiver_of(value)->kind != TC_VALUE_APPLIED && value->count > !!shape &&
+        (text = tc_value_find(reading->eval, value->items[value->count - 1].value,
+                              TC_STR("description"))))
+        tc_reading_put_value(reading, schema, "description", text);
     return tc_reading_leave(reading, schema);
 }
 

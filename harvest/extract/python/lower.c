@@ -302,6 +302,7 @@ static tc_node *lower_function(tc_lowering *lowering, TSNode source)
         tc_node_adopt(function, lambda ? tc_node_new(lowering, TC_NODE_RETURN, body, NULL) : body);
     function->right = lambda ? NULL : docstring_of(lowering, source);
     tc_scope_leave(lowering, outer);
+    function->scope->result = tc_lower_optional(lowering, source, "return_type");
     if (!lambda)
         tc_declare(lowering, tc_python_scope(lowering), name, function);
     return function;
@@ -354,6 +355,13 @@ static tc_node *lower_call(tc_lowering *lowering, TSNode source)
         call->items++;
         call->count--;
     }
+    if (call->count == 3 && tc_str_is(tc_node_name(call->left), "setattr") &&
+        call->items[1]->kind == TC_NODE_STRING)
+        tc_note_write(lowering, tc_node_member(lowering, call->items[0], call->items[1]->text),
+                      call->items[2]);
+    if (call->count && tc_word_in(tc_node_name(call->left), "import_module __import__") &&
+        call->items[0]->kind == TC_NODE_STRING)
+        tc_node_import(lowering, call->items[0]->text);
     return call;
 }
 

@@ -44,6 +44,9 @@ const tc_value *tc_python_served(tc_reading *reading, const tc_value *function);
 json_t *tc_python_signature_schema(tc_reading *reading, const tc_value *function,
                                    const tc_value *described);
 
+/* The outputSchema that an SDK makes of a return type, if that holds a class of the project. */
+void tc_python_read_result(tc_reading *reading, const tc_value *function);
+
 /* The __doc__ of a FUNCTION or CLASS. */
 const tc_value *tc_docstring_of(tc_eval *eval, const tc_node *definition);
 

@@ -1,5 +1,6 @@
 /* Parameters in Python: signatures and pydantic models, without the titles that pydantic makes up.
  */
+#include "base/json/json.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/python/python.h"
 
@@ -18,6 +19,13 @@ static bool is_field_call(const tc_value *value)
     return value->kind == TC_VALUE_APPLIED && tc_word_in(tc_value_callee(value), "Field field");
 }
 
+/* What pydantic copies into a schema as it is. */
+static void add_extra(tc_reading *reading, json_t *schema, const tc_value *extra)
+{
+    if (!tc_value_absent(extra))
+        tc_schema_merge(reading, schema, tc_reading_json(reading, extra));
+}
+
 static void apply_field(tc_reading *reading, json_t *schema, const tc_value *call, property *field)
 {
     static const char *const keywords[][2] = {
@@ -29,13 +37,27 @@ static void apply_field(tc_reading *reading, json_t *schema, const tc_value *cal
         {"gt", "exclusiveMinimum"},
         {"lt", "exclusiveMaximum"},
         {"pattern", "pattern"},
+        {"example", "example"},
     };
+    const bool list = tc_str_is(tc_json_get_str(schema, "type"), "array");
     const tc_value *fallback = tc_argument(reading->eval, call, "default", 0);
     const tc_value *alias = tc_argument(reading->eval, call, "alias", SIZE_MAX);
 
     for (size_t i = 0; i < TC_COUNT(keywords); i++)
         tc_reading_put_value(reading, schema, keywords[i][1],
                              tc_argument(reading->eval, call, keywords[i][0], SIZE_MAX));
+    tc_reading_put_value(reading, schema, list ? "minItems" : "minLength",
+                         tc_argument(reading->eval, call, "min_length", SIZE_MAX));
+    tc_reading_put_value(reading, schema, list ? "maxItems" : "maxLength",
+                         tc_argument(reading->eval, call, "max_length", SIZE_MAX));
+    add_extra(reading, schema, tc_argument(reading->eval, call, "json_schema_extra", SIZE_MAX));
+    /* It also serves the keywords that it does not know. */
+    for (size_t i = 0; i < call->count; i++)
+        if (call->items[i].key.ptr && tc_str_contains(call->items[i].value->text, " ") &&
+            call->items[i].value->kind == TC_VALUE_STRING &&
+            !tc_word_in(call->items[i].key, "default alias"))
+            tc_reading_put(reading, schema, call->items[i].key,
+                           tc_reading_json(reading, call->items[i].value));
     tc_reading_put_value(reading, schema, "default", fallback);
     field->optional |= fallback->kind != TC_VALUE_UNDEFINED ||
                        tc_value_find(reading->eval, call, TC_STR("default_factory"));
@@ -84,6 +106,32 @@ static bool has_base(const tc_node *class, const char *words)
     return false;
 }
 
+static const tc_value *setting(tc_reading *reading, const tc_value *settings, const char *key)
+{
+    if (settings->kind == TC_VALUE_CLASS && !tc_scope_own(settings->node->scope, tc_str_of(key)))
+        return &tc_undefined;
+    return tc_reading_member(reading, settings, key);
+}
+
+/* model_config = ConfigDict(...), or the older `class Config`. */
+static void apply_settings(tc_reading *reading, json_t *schema, const tc_value *model)
+{
+    tc_binding *given = tc_scope_own(model->node->scope, TC_STR("model_config"));
+    const tc_value *settings, *attributes;
+
+    if (!given && !(given = tc_scope_own(model->node->scope, TC_STR("Config"))))
+        return;
+    settings = tc_evaluate_binding(reading->eval, given, model->frame);
+    if (settings->kind == TC_VALUE_APPLIED && settings->count == 0)
+        return;
+    tc_reading_put_value(reading, schema, "title", setting(reading, settings, "title"));
+    add_extra(reading, schema, setting(reading, settings, "json_schema_extra"));
+    add_extra(reading, schema, setting(reading, settings, "schema_extra"));
+    attributes = setting(reading, settings, "use_attribute_docstrings");
+    if (!tc_value_known(attributes) || tc_value_true(attributes, TC_LANGUAGE_PYTHON))
+        tc_reading_doubt(reading, attributes);
+}
+
 static void add_fields(tc_reading *reading, json_t *schema, const tc_value *model)
 {
     const tc_node *class = model->node;
@@ -102,6 +150,7 @@ static void add_fields(tc_reading *reading, json_t *schema, const tc_value *mode
         if (class->items[i]->type && !tc_str_starts(class->items[i]->text, "_") &&
             !tc_str_is(class->items[i]->text, "model_config"))
             add_property(reading, schema, class->items[i], model->frame, NULL);
+    apply_settings(reading, schema, model);
     tc_reading_leave(reading, NULL);
 }
 
@@ -127,6 +176,8 @@ static json_t *class_schema(tc_reading *reading, const tc_value *type)
             tc_builder_add(reading->eval, &members,
                            tc_member(reading->eval, type, type->node->items[i]->text));
         schema = enum_schema(reading, &members.value);
+    } else if ((schema = tc_schema_repeated(reading, type->node))) {
+        return schema;
     } else {
         add_fields(reading, schema = tc_schema_new(reading, "object"), type);
     }
@@ -149,7 +200,8 @@ static json_t *annotated_schema(tc_reading *reading, const tc_value *type, prope
             apply_field(reading, schema, note, field);
         else if (note->kind == TC_VALUE_STRING && type->count == 2 && reading->plain_notes)
             tc_reading_put_value(reading, schema, "description", note);
-        else if (note->kind == TC_VALUE_UNKNOWN || note->kind == TC_VALUE_SYMBOL)
+        else if (note->kind == TC_VALUE_UNKNOWN || note->kind == TC_VALUE_SYMBOL ||
+                 tc_word_in(tc_value_callee(note), "WithJsonSchema Examples"))
             tc_reading_doubt(reading, note);
     }
     return schema;
@@ -196,7 +248,13 @@ static json_t *named_schema(tc_reading *reading, const tc_value *type, tc_str na
             continue;
         schema = tc_schema_new(reading, types[i][1]);
         json_object_del(schema, "properties");
-        if (type->kind == TC_VALUE_SUBSCRIPTED && type->count)
+        if (type->kind == TC_VALUE_APPLIED) /* constr(pattern=...) */
+            apply_field(reading, schema, type, &(property){0});
+        else if (tc_word_in(name, "tuple Tuple") && type->count > 1 &&
+                 !tc_value_absent(type->items[1].value))
+            tc_reading_put(reading, schema, TC_STR("items"),
+                           union_schema(reading, type, &(property){0}));
+        else if (type->kind == TC_VALUE_SUBSCRIPTED && type->count)
             tc_reading_put(reading, schema, tc_str_of(mapping ? "additionalProperties" : "items"),
                            type_schema(reading, type->items[mapping ? type->count - 1 : 0].value,
                                        &(property){0}));
@@ -247,6 +305,38 @@ json_t *tc_python_signature_schema(tc_reading *reading, const tc_value *function
             add_property(reading, schema, parameter, function->frame, described);
     }
     return schema;
+}
+
+static bool holds_model(tc_eval *eval, const tc_value *type, int levels)
+{
+    bool holds = type->kind == TC_VALUE_CLASS || is_field_call(type);
+
+    for (size_t i = 0; type->kind == TC_VALUE_SUBSCRIPTED && levels > 0 && !holds &&
+                       i < type->count && tc_eval_spend(eval, 1);
+         i++)
+        holds = holds_model(eval, type->items[i].value, levels - 1);
+    return holds;
+}
+
+void tc_python_read_result(tc_reading *reading, const tc_value *function)
+{
+    enum { MAX_LEVELS = 6 };
+    const tc_value *type =
+        function->kind == TC_VALUE_FUNCTION
+            ? tc_evaluate(reading->eval, function->node->scope->result, function->frame)
+            : &tc_undefined;
+    json_t *schema, *wrapper;
+
+    if (!holds_model(reading->eval, type, MAX_LEVELS))
+        return;
+    reading->field = TC_FIELD_OUTPUT_SCHEMA;
+    schema = type_schema(reading, type, &(property){0});
+    if (!tc_str_is(tc_json_get_str(schema, "type"), "object")) {
+        tc_schema_add(reading, wrapper = tc_schema_new(reading, "object"), TC_STR("result"), schema,
+                      true);
+        schema = wrapper;
+    }
+    tc_reading_set(reading, TC_FIELD_OUTPUT_SCHEMA, schema);
 }
 
 json_t *tc_python_schema(tc_reading *reading, const tc_value *value)

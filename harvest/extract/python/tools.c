@@ -42,6 +42,10 @@ static const tc_value *served_function(tc_reading *reading, const tc_value *func
         if (result->kind == TC_VALUE_FUNCTION && tc_value_find(eval, result, TC_STR("__doc__")) &&
             result->node == function->node)
             return result;
+        /* A wrapper without functools.wraps is served with a docstring of its own. */
+        if (result->kind == TC_VALUE_FUNCTION && result->node != function->node &&
+            result->node->right && !result->node->type && !result->count)
+            return result;
     }
     return function;
 }
@@ -157,6 +161,7 @@ static void read_function(tc_reading *reading, tc_rank rank, const registration 
     const tc_value *name = given_or_member(reading, r->name, function, "__name__");
     bool cleans = cleans_docstrings(reading, r->callee);
     tc_eval *eval = reading->eval;
+    const tc_value *structured = tc_value_find(eval, r->options, TC_STR("structured_output"));
 
     if (rank == TC_RANK_REGISTERED && (unseen = absent_name(eval, r, cleans)))
         name = unseen;
@@ -182,6 +187,10 @@ static void read_function(tc_reading *reading, tc_rank rank, const registration 
         tc_reading_doubt(reading, &tc_unknown);
     tc_reading_members(reading, r->options,
                        TC_FIELD_OUTPUT_SCHEMA | TC_FIELD_ANNOTATIONS | TC_FIELD_META);
+    if (!tc_value_find(eval, r->options, TC_STR("output_schema")) &&
+        (!structured || !tc_value_known(structured) || tc_value_absent(structured) ||
+         tc_value_true(structured, TC_LANGUAGE_PYTHON)))
+        tc_python_read_result(reading, function);
     if (rank == TC_RANK_LOOSE)
         tc_reading_doubt_missing(reading, TC_FIELD_ANNOTATIONS);
 }

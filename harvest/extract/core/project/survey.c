@@ -1,6 +1,7 @@
 /* A first look at every file: which are worth parsing, and which belong to the product. */
 #include <stdlib.h>
 
+#include "base/json/json.h"
 #include "harvest/extract/core/project/project.h"
 #include "harvest/extract/core/words.h"
 #include "harvest/extract/python/python.h"
@@ -41,6 +42,13 @@ typedef struct {
     size_t count;
 } queue;
 
+/* A Python file's path as far as it names a module or a package. */
+static tc_str module_path(tc_str path)
+{
+    return tc_str_ends(path, "/__init__.py") ? tc_path_directory(path)
+                                             : tc_str_slice(path, 0, path.len - strlen(".py"));
+}
+
 static void take_in(tc_project *project, queue *waiting, size_t file)
 {
     if (!tc_source_file_set_aside(&project->files[file]))
@@ -70,10 +78,83 @@ static void follow_import(tc_project *project, queue *waiting, const tc_module *
             take_in(project, waiting, file);
 }
 
+/* Code that adds to sys.path can import a module by its name from any folder. */
+static void follow_search_path(tc_project *project, queue *waiting, const tc_module *module)
+{
+    tc_map names = {0};
+    tc_import found;
+
+    for (size_t i = 0; i < module->imports.count; i++) {
+        tc_str rest = module->imports.items[i]->text, first = TC_STR("");
+
+        if (!tc_project_import(&found, project, module, rest) && tc_str_split(&rest, '.', &first))
+            project->out_of_memory |= !tc_map_put(&names, first, NULL);
+    }
+    for (size_t file = 0; file < project->file_count; file++) {
+        tc_str path = tc_str_of(project->files[file].path);
+
+        if (tc_str_ends(path, ".py") && tc_map_find(&names, tc_path_name(module_path(path))))
+            take_in(project, waiting, file);
+    }
+    tc_map_free(&names);
+}
+
+/* package.json's "bin" and "main", as one path or an object of them. */
+static void follow_paths(tc_project *project, queue *waiting, tc_str directory, json_t *paths)
+{
+    const tc_map_entry *entry;
+    tc_buf path = {0};
+    const char *key;
+    json_t *member;
+
+    json_object_foreach(paths, key, member)
+        follow_paths(project, waiting, directory, json_is_string(member) ? member : NULL);
+    if (json_is_string(paths) && tc_path_join(&path, directory, tc_json_str(paths), '/') &&
+        (entry = tc_map_find(&project->paths, tc_buf_str(&path))) &&
+        tc_language_of(project->files[entry->value].path) != TC_LANGUAGE_NONE)
+        take_in(project, waiting, entry->value);
+    tc_buf_free(&path);
+}
+
+/* What a package installs as its command is the product, whatever it is named. */
+static void follow_entry_points(tc_project *project, queue *waiting, size_t file, tc_buf *buffer)
+{
+    const tc_str path = tc_str_of(project->files[file].path), directory = tc_path_directory(path);
+    bool among_scripts = false;
+    json_t *package = NULL;
+    tc_buf scratch = {0};
+    tc_error ignored;
+    tc_import found;
+
+    if (tc_path_set_aside(path.ptr) ||
+        !tc_word_in(tc_path_name(path), "package.json pyproject.toml") ||
+        !tc_project_text(buffer, project, file))
+        return;
+    if (tc_json_parse(&package, tc_buf_str(buffer), 0, NULL, &ignored) == TC_OK) {
+        follow_paths(project, waiting, directory, json_object_get(package, "bin"));
+        follow_paths(project, waiting, directory, json_object_get(package, "main"));
+    }
+    for (tc_str rest = tc_buf_str(buffer), line, name;
+         !package && tc_str_split(&rest, '\n', &line);) {
+        const char quote = tc_str_contains(line, "'") ? '\'' : '"';
+
+        if (tc_str_starts(line, "["))
+            among_scripts = tc_str_contains(line, "scripts]");
+        else if (among_scripts && tc_str_split(&line, '=', &name) &&
+                 tc_str_split(&line, quote, &name) && tc_str_split(&line, ':', &name) &&
+                 tc_python_resolve(&found, project, &scratch, directory, name) && found.module)
+            take_in(project, waiting, found.module->file);
+    }
+    json_decref(package);
+    tc_buf_free(&scratch);
+}
+
 static void follow_imports(tc_project *project, queue *waiting, const tc_module *module)
 {
     for (size_t i = 0; i < module->imports.count; i++)
         follow_import(project, waiting, module, module->imports.items[i]->text, (tc_str){0});
+    if (module->language == TC_LANGUAGE_PYTHON && tc_str_contains(module->text, "sys.path"))
+        follow_search_path(project, waiting, module);
     /* from package import module */
     for (size_t i = 0; module->language == TC_LANGUAGE_PYTHON && i < module->names.count; i++) {
         const tc_node *value = module->bindings[i]->value;
@@ -89,8 +170,7 @@ static void note_python_name(tc_project *project, size_t file, tc_buf *buffer)
     tc_map_entry *entry;
     bool added;
 
-    path = tc_str_ends(path, "/__init__.py") ? tc_path_directory(path)
-                                             : tc_str_slice(path, 0, path.len - strlen(".py"));
+    path = module_path(path);
     if (tc_path_join(buffer, tc_path_directory(path), TC_STR("__init__.py"), '/') &&
         tc_map_find(&project->paths, tc_buf_str(buffer)))
         return;
@@ -146,6 +226,8 @@ void tc_project_survey(tc_project *project)
     }
     for (size_t file = 0; project->uses_adk && file < project->file_count; file++)
         project->slots[file].wanted |= project->slots[file].has_agents;
+    for (size_t file = 0; some_set_aside && file < project->file_count; file++)
+        follow_entry_points(project, &waiting, file, &buffer);
     for (size_t next = 0; some_set_aside && next < waiting.count; next++) {
         const tc_module *module;
 

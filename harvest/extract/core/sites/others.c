@@ -171,9 +171,37 @@ static bool updates_tool(const tc_node *call)
     if (call->left->kind != TC_NODE_MEMBER || !tc_str_is(call->left->text, "update") ||
         !call->count || !tc_node_keyed(call->items[0], "description paramsSchema title"))
         return false;
+    if (call->left->left->kind == TC_NODE_CALL)
+        return tc_ends_in(tc_node_name(call->left->left->left), "tool");
     binding = tc_scope_find(call->scope, call->left->left->text);
     return binding && tc_node_is(binding->value, TC_NODE_CALL) &&
            tc_ends_in(tc_node_name(binding->value->left), "tool");
+}
+
+/* Whether a name is imported from a module that the project does not have. */
+static bool is_from_outside(const tc_reading *reading, const tc_node *node)
+{
+    const tc_value *value = node->kind == TC_NODE_NAME || node->kind == TC_NODE_MEMBER
+                                ? tc_evaluate(reading->eval, node, NULL)
+                                : &tc_unknown;
+
+    while (value->kind == TC_VALUE_SYMBOL && value->base)
+        value = value->base;
+    return value->kind == TC_VALUE_SYMBOL && tc_node_is(value->node, TC_NODE_IMPORT);
+}
+
+/* mcp.mount(other) and register_tools(mcp), where the code of those is absent. */
+static bool adds_outside_tools(const tc_reading *reading, const tc_node *call, tc_str name)
+{
+    if (tc_word_in(name, "mount import_server"))
+        return tc_node_language(call) == TC_LANGUAGE_PYTHON &&
+               tc_mentions(tc_node_name(call->left->left), "mcp server") &&
+               is_from_outside(
+                   reading, call->items[call->count > 1 && call->items[0]->kind == TC_NODE_STRING]);
+    return tc_ends_in(name, "tools prompts resources") &&
+           tc_mentions(name, "register add setup install") &&
+           tc_ends_in(tc_node_name(call->items[0]), "mcp server app") &&
+           is_from_outside(reading, call->left);
 }
 
 const char *tc_unread_form(const tc_reading *reading)
@@ -186,6 +214,8 @@ const char *tc_unread_form(const tc_reading *reading)
         return "tools that are made from an API's description when the code runs";
     if (reading->affinity.mcp && tc_word_in(name, "as_proxy create_proxy FastMCPProxy"))
         return "tools that are passed on from another server";
+    if (reading->affinity.mcp && name.len && site->count && adds_outside_tools(reading, site, name))
+        return "tools that code from outside the folder adds";
     if (name.len && tc_node_keyed(site, "mcp_server") && tc_str_is(name, "launch"))
         return "tools that Gradio makes when the code runs";
     if (name.len && updates_tool(site))

@@ -169,6 +169,33 @@ json_t *tc_schema_new(tc_reading *reading, const char *type)
     return checked(reading, json_pack("{s:s*}", "type", type));
 }
 
+void tc_schema_merge(tc_reading *reading, json_t *schema, json_t *more)
+{
+    if (schema && json_is_object(more) && json_object_update(schema, more) != 0)
+        checked(reading, NULL);
+    json_decref(more);
+}
+
+json_t *tc_schema_repeated(tc_reading *reading, const tc_node *class)
+{
+    const tc_trail *met = reading->outputs;
+    tc_trail *first;
+    json_t *schema;
+
+    if (reading->field != TC_FIELD_OUTPUT_SCHEMA)
+        return NULL;
+    while (met && met->node != class && tc_eval_spend(reading->eval, 1))
+        met = met->next;
+    if (!met && (first = tc_eval_allocate(reading->eval, sizeof *first))) {
+        *first = (tc_trail){class, reading->outputs};
+        reading->outputs = first;
+        return NULL;
+    }
+    schema = tc_schema_new(reading, "object");
+    tc_reading_put_value(reading, schema, "title", tc_value_string(reading->eval, class->text));
+    return schema;
+}
+
 void tc_schema_add(tc_reading *reading, json_t *schema, tc_str name, json_t *property,
                    bool required)
 {

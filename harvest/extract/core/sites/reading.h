@@ -40,7 +40,8 @@ typedef struct {
 
     tc_fields field; /* the one being read */
     unsigned depth;
-    bool plain_notes; /* Annotated[T, "text"] is a description, as it is to fastmcp */
+    const tc_trail *outputs; /* the classes that the output's schema has spelt out */
+    bool plain_notes;        /* Annotated[T, "text"] is a description, as it is to fastmcp */
 } tc_reading;
 
 /* shapes.c: an object literal or a class, in any language, that has the members of a tool. */
@@ -104,8 +105,14 @@ void tc_reading_put_value(tc_reading *reading, json_t *object, const char *key,
 
 /* {"type": type}, or {} for NULL; an object's has empty "properties". */
 json_t *tc_schema_new(tc_reading *reading, const char *type);
+
+/* Outputs are often graphs, so each class is spelt out once. NULL the first time that it is met. */
+json_t *tc_schema_repeated(tc_reading *reading, const tc_node *class);
 void tc_schema_add(tc_reading *reading, json_t *schema, tc_str name, json_t *property,
                    bool required);
+
+/* Gives a schema the members of `more`, which it takes over. */
+void tc_schema_merge(tc_reading *reading, json_t *schema, json_t *more);
 
 #define TC_FIELDS_OF_TOOL (TC_FIELDS_ALL & ~(tc_fields)(TC_FIELD_NAME | TC_FIELD_INSTRUCTIONS))
 

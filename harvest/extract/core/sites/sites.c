@@ -198,6 +198,20 @@ static void note_unread_forms(search *s, const tc_module *module, bool found_som
     }
 }
 
+/* A relative import that leads nowhere in the project, but into a folder that is not entered. */
+static void note_hidden_imports(search *s, const tc_module *module)
+{
+    tc_import found;
+
+    for (size_t i = 0; i < module->imports.count; i++) {
+        s->site = module->imports.items[i];
+        if (tc_str_starts(s->site->text, ".") &&
+            tc_mentions(s->site->text, "/node_modules/ /.cache/ /.git/ /.yarn/ /.next/ /venv/") &&
+            !tc_project_import(&found, s->eval->project, module, s->site->text))
+            add_gap(s, "it imports code from a folder that is not read");
+    }
+}
+
 void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_module *module)
 {
     tc_source_file *file = &eval->project->files[module->file];
@@ -219,6 +233,8 @@ void tc_find_tools(tc_founds *founds, tc_eval *eval, const tc_module *module)
     for (size_t i = found_before; i < founds->count; i++)
         found_tools |= !founds->items[i].kind;
     note_unread_forms(&s, module, found_tools);
+    if (s.affinity.mcp)
+        note_hidden_imports(&s, module);
     search_assignments(&s, module);
     /* The grammars lag behind the languages, so errors count only where they could hide a tool. */
     file->syntax_errors =

@@ -90,6 +90,7 @@ struct tc_scope {
     tc_node *owner;       /* a FUNCTION, CLASS or LOOP; NULL for a block or a whole file */
     tc_node *super_call;  /* in a class: the constructor's call of its base's */
     tc_node *last_return; /* in a function */
+    tc_node *result;      /* in a function: the declared type of its data, in Python and Go */
     bool has_globals;     /* in a Python function: it assigns to variables of the file */
     bool varies;          /* it is, or is inside, a function, class or loop */
 };

@@ -1,0 +1,77 @@
+/* The findings on texts that are in no definition. Each is judged as a description would be. */
+#include "analyze/scan/collect.h"
+#include "analyze/scan/facts.h"
+#include "scanner/config/review.h"
+
+static tc_status add_finding(tc_scan_result *result, const json_t *stray, const tc_finding *found,
+                             const tc_secrets *secrets, tc_error *err)
+{
+    tc_scan_finding item = {.finding = *found,
+                            .line = (size_t)json_integer_value(json_object_get(stray, "line"))};
+    tc_buf masked = {0};
+    tc_status status;
+
+    item.finding.tool = TC_NO_TOOL;
+    item.finding.location = tc_json_get_str(stray, "location");
+    item.finding.text = tc_json_get_str(stray, "text");
+    item.is_new = tc_lock_lacks(result->diff, item.finding.text);
+    tc_buf_put(&masked, item.finding.text);
+    if ((status = tc_buf_status(&masked, err)) == TC_OK &&
+        (status = tc_finding_fingerprint(item.fingerprint, &item.finding, err)) == TC_OK) {
+        tc_redact_prose(masked.data, masked.len, secrets);
+        item.finding.text = tc_buf_str(&masked);
+        status = tc_scan_add_finding(result, &item, err);
+    }
+    tc_buf_free(&masked);
+    return status;
+}
+
+static tc_status add_findings(tc_scan_result *result, const json_t *strays,
+                              const tc_findings *found, const tc_secrets *secrets, tc_error *err)
+{
+    tc_scan_subject subject = {.source = "text", .outcome = TC_OUTCOME_NO_TOOLS, .of_source = true};
+    tc_status status = TC_OK;
+
+    for (size_t i = 0; i < found->count && status == TC_OK; i++) {
+        const json_t *stray = json_array_get(strays, found->items[i].tool);
+        const char *file = tc_json_get_text(stray, "file");
+
+        if (found->items[i].severity == TC_INFO)
+            continue;
+        if (!subject.file || strcmp(subject.file, file) != 0) {
+            subject.target = subject.file = file;
+            subject.name = tc_str_of(file);
+            status = tc_scan_add_subject(result, &subject, err);
+        }
+        if (status == TC_OK)
+            status = add_finding(result, stray, &found->items[i], secrets, err);
+    }
+    return status;
+}
+
+tc_status tc_scan_collect_strays(tc_scan_result *result, const json_t *strays,
+                                 const tc_secrets *secrets, tc_scope scope, tc_error *err)
+{
+    tc_findings found = {0};
+    json_t *facts;
+    tc_status status;
+
+    if (json_array_size(strays) == 0 || !tc_scan_takes(result, TC_STR(TC_OTHER_TEXT)))
+        return TC_OK;
+    facts = json_array();
+    for (size_t i = 0; i < json_array_size(strays); i++)
+        facts =
+            tc_facts_push(facts, TC_FACT_TEXT, tc_json_get_str(json_array_get(strays, i), "text"));
+    if ((status = tc_facts_judge(&found, facts, result->detector, scope, err)) == TC_OK)
+        status = add_findings(result, strays, &found, secrets, err);
+    for (size_t i = 0; i < found.unscanned_count && status == TC_OK; i++) {
+        const tc_unscanned *miss = &found.unscanned[i];
+        const json_t *stray = json_array_get(strays, miss->tool == TC_NO_TOOL ? 0 : miss->tool);
+
+        status = tc_scan_add_gap(result, TC_GAP_UNSCANNED, tc_json_get_text(stray, "file"), err,
+                                 "%s could not be decided on its other text (%s)", miss->code,
+                                 miss->reason);
+    }
+    tc_findings_free(&found);
+    return status;
+}

@@ -1,0 +1,134 @@
+/* Text that a model may be shown, though it is in none of a target's definitions. */
+#include "base/text.h"
+#include "harvest/extract/core/words.h"
+#include "harvest/target/loader.h"
+#include "scanner/definition/dialect.h"
+
+/* The members of a listing that are read as such. */
+#define LISTED "tools functions prompts resources resourceTemplates resource_templates instructions"
+
+typedef struct {
+    const tc_target *target;
+    json_t *strays;
+    tc_buf location;
+} walk;
+
+static void keep(walk *w, tc_str text, const json_t *node)
+{
+    if (tc_text_is_prose(text))
+        w->strays = tc_json_push(
+            w->strays,
+            json_pack("{s:o, s:I, s:o, s:o}", "file", tc_json_text(w->target->name), "line",
+                      (json_int_t)tc_json_places_find(&w->target->document, node).line, "location",
+                      tc_json_string_or_empty(tc_buf_str(&w->location)), "text",
+                      tc_json_string(text)));
+}
+
+typedef enum {
+    IN_LISTING, /* an object whose lists have been read */
+    IN_DATA,    /* what does not look like a tool, in a file that was only met */
+    IN_TEXT,    /* anything else: all of it is kept */
+} context;
+
+static bool looks_like_tool(const json_t *value)
+{
+    return json_is_string(json_object_get(value, "name")) &&
+           (json_object_get(value, "parameters") || json_object_get(value, "inputSchema") ||
+            json_object_get(value, "input_schema"));
+}
+
+static void walk_value(walk *w, const json_t *value, context inside);
+
+static void walk_member(walk *w, const json_t *object, tc_str key, const json_t *member,
+                        context inside)
+{
+    const size_t mark = w->location.len;
+    const bool read = tc_word_in(key, LISTED) ||
+                      (tc_str_is(key, "description") && json_object_get(object, "name"));
+
+    if (inside == IN_LISTING && read)
+        return;
+    if (inside == IN_LISTING ? !tc_word_in(key, "result toolConfig")
+                             : tc_word_in(key, "tools inputSchema input_schema"))
+        inside = IN_TEXT;
+    tc_buf_puts(&w->location, mark > 0 ? "." : "");
+    tc_buf_put(&w->location, mark + key.len <= TC_CONFIG_MAX_NAME ? key : TC_STR(""));
+    if (inside == IN_TEXT)
+        keep(w, key, member);
+    walk_value(w, member, inside);
+    tc_buf_truncate(&w->location, mark);
+}
+
+static void walk_value(walk *w, const json_t *value, context inside)
+{
+    const char *key;
+    json_t *member;
+    size_t len;
+
+    if (inside == IN_LISTING && tc_is_tool(value, false))
+        return;
+    if (inside == IN_DATA && looks_like_tool(value))
+        inside = IN_TEXT;
+    if (inside == IN_TEXT)
+        keep(w, tc_json_str(value), value);
+    for (size_t i = 0; inside != IN_LISTING && i < json_array_size(value); i++)
+        walk_value(w, json_array_get(value, i), inside);
+    json_object_keylen_foreach((json_t *)value, key, len, member)
+        walk_member(w, value, tc_json_key(key, len), member, inside);
+}
+
+static json_t *strays_of(tc_targets *list)
+{
+    return list->strays ? list->strays : json_array();
+}
+
+tc_status tc_load_strays_of_file(tc_loader *loader, tc_error *err)
+{
+    const tc_target *target = loader->target;
+    const json_t *root = target->document.root;
+    walk w = {target, strays_of(loader->list)};
+    bool failed;
+
+    /* All of a configuration is reviewed, and a corpus line's other members reach no model. */
+    if (!target->is_config && !json_object_get(root, "qualified_name"))
+        walk_value(&w, root, target->snapshot_count > 0 ? IN_LISTING : IN_DATA);
+    failed = !(loader->list->strays = w.strays) || w.location.failed;
+    tc_buf_free(&w.location);
+    return failed ? tc_fail_memory(err) : TC_OK;
+}
+
+static tc_status add_of_subject(tc_loader *loader, const tc_subject *subject, tc_error *err)
+{
+    json_t *provenance = NULL, *strays = strays_of(loader->list), *stray;
+    tc_buf file = {0};
+    tc_status status = tc_json_parse(&provenance, tc_str_of(subject->provenance), 0, NULL, err);
+    size_t i;
+
+    tc_buf_printf(&file, "%s%s", loader->target->path, subject->path ? subject->path : "");
+    json_array_foreach(json_object_get(provenance, "strays"), i, stray)
+        strays = tc_json_push(
+            strays, tc_json_with(json_incref(stray), "file", tc_json_text(tc_buf_text(&file))));
+    if (!(loader->list->strays = strays) || file.failed)
+        status = tc_fail_memory(err);
+    json_decref(provenance);
+    tc_buf_free(&file);
+    return status;
+}
+
+tc_status tc_load_strays_of_source(tc_loader *loader, int64_t snapshot, tc_error *err)
+{
+    tc_arena arena = {0};
+    tc_cursor *cursor = NULL;
+    const tc_subject *subject;
+    tc_status status = tc_cursor_open(&cursor, loader->list->store, snapshot, NULL, err);
+
+    while (status == TC_OK && (status = tc_cursor_next(cursor, &subject, &arena, err)) == TC_OK &&
+           subject) {
+        if (subject->provenance)
+            status = add_of_subject(loader, subject, err);
+        tc_arena_reset(&arena);
+    }
+    tc_cursor_close(cursor);
+    tc_arena_free(&arena);
+    return status;
+}
