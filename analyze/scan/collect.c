@@ -271,7 +271,9 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     tc_arena_reset(&c->masked);
     if ((status = add_subject(c, subject, err)) != TC_OK)
         return status;
-    if (!tc_outcome_is_read(subject->outcome))
+    /* A source file's gaps say the same, with the place. */
+    if (!tc_outcome_is_read(subject->outcome) &&
+        !(c->origin->kind == TC_ORIGIN_SOURCE && findings && subject->server.gaps.len > 0))
         status = note_failure(c, subject, err);
     if (status == TC_OK && findings)
         status = add_scanned(c, subject, findings, err);

@@ -357,6 +357,7 @@ def test_yaml_spells_true_false_and_null_in_several_ways(tc, members, codes):
     assert found(members) - found("type: stdio") == codes
 
 
+@pytest.mark.parametrize(
     ("name", "text"),
     [
         ("c.json", '{"mcpServers": {"a": {"command": "run", "args": ["/password:KEY"]}}}'),
