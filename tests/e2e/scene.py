@@ -53,6 +53,7 @@ STANDALONE = [
     "scan tools.json --rules pack.yaml --waivers waivers.json",
     "scan config.json",
     "scan source",
+    "agents app",
     "scan {url}/mcp {url}/broken --retries 0 --rate 0",
     "scan {mark}.json {mark}.missing",
     "vocab --guard guard.txt --target tools.json",
@@ -155,6 +156,8 @@ def files_with(mark, url):
         f"source/{mark}.ts": f"server.tool({text}, {quoted(mark + ORDER)},\n  {{}}, run);\n",
         "source/a.py": f'@mcp.tool(name={text})\ndef f(a: int):\n    """One.\n\n    Two."""\n',
         "source/a.go": f"package a\nvar t = mcp.NewTool({text}, mcp.WithDescription(`One\nTwo`))\n",
+        "app/agent.py": "from google.adk import Agent\n"
+        f"root = Agent(name={text}, instruction={text},\n  sub_agents=[Agent(name='b')])\n",
         "claims.yaml": f"id: mine\ntitle: {text}\ncredit: {text}\nclaims:\n  - id: one\n"
         f"    title: {text}\n    note: {text}\n    figure: gated\n    unit: server\n"
         "    rules: pack.yaml\n    fields: [description]\n    published: {count: 1, of: 9}\n",
