@@ -214,32 +214,44 @@ tc_status tc_served_add_config(tc_served *served, const char *target, const tc_c
     return status;
 }
 
+/* Neither its line nor its folder is part of a text: those differ between checkouts. */
+static json_t *named_text(const json_t *stray)
+{
+    const char *file = json_object_get(stray, "server") ? "" : tc_json_get_text(stray, "file");
+    const char *slash = strrchr(file, '/');
+    tc_buf name = {0};
+    json_t *text;
+
+    tc_buf_printf(&name, "%s%s", slash ? slash + 1 : file, *file ? ": " : "");
+    tc_buf_put(&name, tc_json_get_str(stray, "location"));
+    text = json_pack("{s:o, s:O}", "name", name.failed ? NULL : tc_json_string(tc_buf_str(&name)),
+                     "text", json_object_get(stray, "text"));
+    tc_buf_free(&name);
+    return text;
+}
+
 tc_status tc_served_add_strays(tc_served *served, const json_t *strays, tc_error *err)
 {
-    json_t *texts, *stray;
-    tc_buf name = {0};
-    tc_status status;
-    size_t i;
+    tc_status status = TC_OK;
 
-    if (json_array_size(strays) == 0)
-        return TC_OK;
-    texts = json_array();
-    /* Neither its line nor its folder is part of a text: those differ between checkouts. */
-    json_array_foreach(strays, i, stray) {
-        const char *file = tc_json_get_text(stray, "file"), *slash = strrchr(file, '/');
+    for (size_t i = 0; i < json_array_size(strays) && status == TC_OK; i++) {
+        const json_t *stray = json_array_get(strays, i);
+        const char *server = tc_json_get_text(stray, "server");
+        json_t *record = server ? record_of(served, tc_json_get_text(stray, "target"), server)
+                                : record_of(served, "", TC_OTHER_TEXT);
 
-        tc_buf_clear(&name);
-        tc_buf_printf(&name, "%s: ", slash ? slash + 1 : file);
-        tc_buf_put(&name, tc_json_get_str(stray, "location"));
-        texts =
-            tc_json_push(texts, json_pack("{s:o, s:O}", "name", tc_json_string(tc_buf_str(&name)),
-                                          "text", json_object_get(stray, "text")));
+        if (!json_object_get(record, "texts"))
+            status = set(record, "texts", json_array(), err);
+        if (json_array_append_new(json_object_get(record, "texts"), named_text(stray)) != 0)
+            status = tc_fail_memory(err);
     }
-    status = set(
-        record_of(served, "", TC_OTHER_TEXT), "texts",
-        texts && !name.failed ? by_name(texts, "name", (masks){served->secrets, NULL}) : NULL, err);
-    json_decref(texts);
-    tc_buf_free(&name);
+    for (size_t i = 0; i < served->count && status == TC_OK; i++) {
+        json_t *record = served->items[i].record, *texts = json_object_get(record, "texts");
+
+        if (texts)
+            status =
+                set(record, "texts", by_name(texts, "name", (masks){served->secrets, NULL}), err);
+    }
     return status;
 }
 

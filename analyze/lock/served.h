@@ -5,7 +5,7 @@
 #include "scanner/config/config.h"
 #include "scanner/definition/listing.h"
 
-/* The name under which texts that are in no definition count as one server. */
+/* The name under which files' texts that are in no definition count as one server. */
 #define TC_OTHER_TEXT "(other text)"
 
 typedef struct {
@@ -37,7 +37,7 @@ tc_status tc_served_add_launch(tc_served *served, const char *target, const char
 tc_status tc_served_add_config(tc_served *served, const char *target, const tc_config *config,
                                tc_error *err);
 
-/* The targets' texts that are in no definition, as the server TC_OTHER_TEXT. */
+/* Once, and last: the texts that are in no definition, under their server or TC_OTHER_TEXT. */
 tc_status tc_served_add_strays(tc_served *served, const json_t *strays, tc_error *err);
 
 void tc_served_free(tc_served *served);

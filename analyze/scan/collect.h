@@ -34,7 +34,7 @@ tc_status tc_scan_collect(tc_scan_result *result, const tc_origin *origin, tc_sc
 tc_status tc_scan_collect_config(tc_scan_result *result, const tc_origin *origin, tc_scope scope,
                                  tc_error *err);
 
-/* Scans texts that are in no definition, each with "file", "line", "location" and "text". */
+/* Scans texts that are in no definition, as harvest/target/target.h gives them. */
 tc_status tc_scan_collect_strays(tc_scan_result *result, const json_t *strays,
                                  const tc_secrets *secrets, tc_scope scope, tc_error *err);
 

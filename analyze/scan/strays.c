@@ -3,6 +3,18 @@
 #include "analyze/scan/facts.h"
 #include "scanner/config/review.h"
 
+static const char *text_or_file(const json_t *stray, const char *key)
+{
+    return tc_json_get_text(stray, json_object_get(stray, key) ? key : "file");
+}
+
+static bool is_taken(tc_scan_result *result, const json_t *stray)
+{
+    const tc_str server = tc_json_get_str(stray, "server");
+
+    return tc_scan_takes(result, server.ptr ? server : TC_STR(TC_OTHER_TEXT));
+}
+
 static tc_status add_finding(tc_scan_result *result, const json_t *stray, const tc_finding *found,
                              const tc_secrets *secrets, tc_error *err)
 {
@@ -29,18 +41,20 @@ static tc_status add_finding(tc_scan_result *result, const json_t *stray, const 
 static tc_status add_findings(tc_scan_result *result, const json_t *strays,
                               const tc_findings *found, const tc_secrets *secrets, tc_error *err)
 {
-    tc_scan_subject subject = {.source = "text", .outcome = TC_OUTCOME_NO_TOOLS, .of_source = true};
+    tc_scan_subject subject = {.source = "text", .outcome = TC_OUTCOME_NO_TOOLS};
     tc_status status = TC_OK;
 
     for (size_t i = 0; i < found->count && status == TC_OK; i++) {
         const json_t *stray = json_array_get(strays, found->items[i].tool);
-        const char *file = tc_json_get_text(stray, "file");
+        const tc_str name = tc_str_of(text_or_file(stray, "server"));
 
-        if (found->items[i].severity == TC_INFO)
+        if (found->items[i].severity == TC_INFO || !is_taken(result, stray))
             continue;
-        if (!subject.file || strcmp(subject.file, file) != 0) {
-            subject.target = subject.file = file;
-            subject.name = tc_str_of(file);
+        if (!subject.target || !tc_str_equal(subject.name, name)) {
+            subject.target = text_or_file(stray, "target");
+            subject.file = tc_json_get_text(stray, "file");
+            subject.name = name;
+            subject.of_source = !json_object_get(stray, "server");
             status = tc_scan_add_subject(result, &subject, err);
         }
         if (status == TC_OK)
@@ -56,8 +70,9 @@ tc_status tc_scan_collect_strays(tc_scan_result *result, const json_t *strays,
     json_t *facts;
     tc_status status;
 
-    if (json_array_size(strays) == 0 || !tc_scan_takes(result, TC_STR(TC_OTHER_TEXT)))
+    if (json_array_size(strays) == 0)
         return TC_OK;
+    tc_scan_takes(result, TC_STR(TC_OTHER_TEXT)); /* it is there, also with no finding */
     facts = json_array();
     for (size_t i = 0; i < json_array_size(strays); i++)
         facts =
@@ -68,7 +83,7 @@ tc_status tc_scan_collect_strays(tc_scan_result *result, const json_t *strays,
         const tc_unscanned *miss = &found.unscanned[i];
         const json_t *stray = json_array_get(strays, miss->tool == TC_NO_TOOL ? 0 : miss->tool);
 
-        status = tc_scan_add_gap(result, TC_GAP_UNSCANNED, tc_json_get_text(stray, "file"), err,
+        status = tc_scan_add_gap(result, TC_GAP_UNSCANNED, text_or_file(stray, "target"), err,
                                  "%s could not be decided on its other text (%s)", miss->code,
                                  miss->reason);
     }

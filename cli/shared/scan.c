@@ -75,12 +75,10 @@ static tc_status read_inputs(scan_run *run, bool approve, tc_error *err)
 static tc_status add_served(const tc_target *target, const tc_subject *subject,
                             const tc_listing *listing, void *context, tc_error *err)
 {
-    const char *name = target->kind == TC_TARGET_SOURCE ? tc_source_name(subject) : subject->name;
+    const char *name = target->kind == TC_TARGET_SOURCE ? tc_source_name(subject)
+                                                        : tc_target_server_name(target, subject);
     tc_status status = TC_OK;
 
-    /* Under a name of its own, a changed argument is a change and not another server. */
-    if (target->argv)
-        name = "(command)";
     if (target->argv || target->url)
         status = tc_served_add_launch(
             context, target->name, name, target->argv ? "command" : "url",

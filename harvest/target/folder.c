@@ -182,7 +182,7 @@ tc_status tc_load_source(tc_loader *loader, const char *path, tc_error *err)
     if (status != TC_OK)
         status = tc_loader_end(loader, status, err);
     else if ((status = tc_loader_keep(loader, id, err)) == TC_OK &&
-             (status = tc_load_strays_of_source(loader, id, err)) == TC_OK)
+             (status = tc_load_strays_of_snapshot(loader, id, err)) == TC_OK)
         status = load_others(&f, err);
     free(f.paths);
     tc_arena_free(&f.arena);

@@ -28,7 +28,8 @@ static tc_status ask(tc_loader *loader, const char *source, tc_server_spec *serv
                                     &loader->options->harvest, err);
     if (status != TC_OK)
         return tc_fail_at(err, status, "%s", loader->target->name);
-    return tc_loader_keep(loader, result.snapshot, err);
+    status = tc_loader_keep(loader, result.snapshot, err);
+    return status == TC_OK ? tc_load_strays_of_snapshot(loader, result.snapshot, err) : status;
 }
 
 static tc_status ask_remote(tc_loader *loader, const char *argument, tc_error *err)

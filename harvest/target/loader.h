@@ -34,7 +34,7 @@ tc_status tc_load_source(tc_loader *loader, const char *path, tc_error *err);
 
 /* strays.c. Each adds to the list's strays, from the target in hand. */
 tc_status tc_load_strays_of_file(tc_loader *loader, tc_error *err);
-tc_status tc_load_strays_of_source(tc_loader *loader, int64_t snapshot, tc_error *err);
+tc_status tc_load_strays_of_snapshot(tc_loader *loader, int64_t snapshot, tc_error *err);
 
 /* live.c */
 bool tc_is_remote_target(const char *argument);

@@ -97,25 +97,56 @@ tc_status tc_load_strays_of_file(tc_loader *loader, tc_error *err)
     return failed ? tc_fail_memory(err) : TC_OK;
 }
 
-static tc_status add_of_subject(tc_loader *loader, const tc_subject *subject, tc_error *err)
+static json_t *add_of_source(json_t *strays, const tc_target *target, const tc_subject *subject,
+                             const json_t *provenance)
 {
-    json_t *provenance = NULL, *strays = strays_of(loader->list), *stray;
     tc_buf file = {0};
-    tc_status status = tc_json_parse(&provenance, tc_str_of(subject->provenance), 0, NULL, err);
+    json_t *stray;
     size_t i;
 
-    tc_buf_printf(&file, "%s%s", loader->target->path, subject->path ? subject->path : "");
+    tc_buf_printf(&file, "%s%s", target->path, subject->path ? subject->path : "");
     json_array_foreach(json_object_get(provenance, "strays"), i, stray)
-        strays = tc_json_push(
-            strays, tc_json_with(json_incref(stray), "file", tc_json_text(tc_buf_text(&file))));
-    if (!(loader->list->strays = strays) || file.failed)
-        status = tc_fail_memory(err);
-    json_decref(provenance);
+        strays = tc_json_push(strays, tc_json_with(json_incref(stray), "file",
+                                                   file.failed ? NULL : tc_json_text(file.data)));
     tc_buf_free(&file);
-    return status;
+    return strays;
 }
 
-tc_status tc_load_strays_of_source(tc_loader *loader, int64_t snapshot, tc_error *err)
+/* Some clients pass on what a server says of itself. */
+static json_t *add_of_server(json_t *strays, const tc_target *target, const tc_subject *subject,
+                             const json_t *provenance)
+{
+    static const char *const places[] = {"serverInfo.name", "serverInfo.title",
+                                         "serverInfo.description"};
+
+    for (size_t i = 0; i < TC_COUNT(places); i++) {
+        json_t *text =
+            json_object_get(json_object_get(provenance, "server_info"), strchr(places[i], '.') + 1);
+
+        if (tc_text_is_prose(tc_json_str(text)))
+            strays = tc_json_push(
+                strays,
+                json_pack("{s:o, s:o, s:o*, s:s, s:O}", "target", tc_json_text(target->name),
+                          "server", tc_json_text(tc_target_server_name(target, subject)), "file",
+                          target->path ? tc_json_text(target->path) : NULL, "location", places[i],
+                          "text", text));
+    }
+    return strays;
+}
+
+static tc_status add_of_subject(tc_loader *loader, const tc_subject *subject, tc_error *err)
+{
+    const tc_target *target = loader->target;
+    json_t *provenance = NULL;
+    tc_status status = tc_json_parse(&provenance, tc_str_of(subject->provenance), 0, NULL, err);
+
+    loader->list->strays = (target->kind == TC_TARGET_LIVE ? add_of_server : add_of_source)(
+        strays_of(loader->list), target, subject, provenance);
+    json_decref(provenance);
+    return loader->list->strays ? status : tc_fail_memory(err);
+}
+
+tc_status tc_load_strays_of_snapshot(tc_loader *loader, int64_t snapshot, tc_error *err)
 {
     tc_arena arena = {0};
     tc_cursor *cursor = NULL;

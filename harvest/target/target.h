@@ -67,13 +67,22 @@ static inline const tc_config *tc_target_config(const tc_target *target)
     return target->is_config ? &target->config : target->configured ? &target[-1].config : NULL;
 }
 
+/* Under a name of its own, a command's changed argument is a change and not another server. */
+static inline const char *tc_target_server_name(const tc_target *target, const tc_subject *subject)
+{
+    return target->argv ? "(command)" : subject->name;
+}
+
 /* Start it as {0}, and free it even after a failure. */
 typedef struct {
     tc_store *store;
     tc_snapshots snapshots; /* of all the targets */
     tc_secrets secrets;     /* that were read or sent: mask them in whatever is shown or written */
 
-    /* NULL, or texts that are in no definition, each with "file", "line", "location" and "text". */
+    /*
+     * NULL, or texts that are in no definition. Each has "location" and "text", and either "file"
+     * and "line", or the "target" and "server" that said it.
+     */
     json_t *strays;
     tc_target *items;
     size_t count, cap;

@@ -14,6 +14,7 @@ LISTS = {
 GREETING = {
     "protocolVersion": "2025-06-18",
     "capabilities": {"tools": {}, "prompts": {}, "resources": {}},
+    "serverInfo": served.get("serverInfo", {}),
     "instructions": served.get("instructions", ""),
 }
 
