@@ -324,7 +324,7 @@ static tc_status note_totals(collector *c, const tc_detector *detector, tc_error
         note_count(c, c->set_aside, "file",
                    "of tests, fixtures or vendored code (pass --include-tests)", "", err);
 
-    if (status == TC_OK && c->origin->kind == TC_ORIGIN_SOURCE)
+    if (status == TC_OK && c->snapshot && c->origin->kind == TC_ORIGIN_SOURCE)
         status = note_count(
             c, count_of(json_object_get(c->snapshot->coverage, "directories_skipped")), "folder",
             "of dependencies, caches or version control", ", such as node_modules", err);

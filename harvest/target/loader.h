@@ -36,6 +36,9 @@ tc_status tc_load_source(tc_loader *loader, const char *path, tc_error *err);
 tc_status tc_load_strays_of_file(tc_loader *loader, tc_error *err);
 tc_status tc_load_strays_of_snapshot(tc_loader *loader, int64_t snapshot, tc_error *err);
 
+/* Beside its tools, a saved request may hold the command or the header that it was sent with. */
+void tc_learn_secrets_of_strays(tc_targets *list);
+
 /* live.c */
 bool tc_is_remote_target(const char *argument);
 tc_status tc_load_remote(tc_loader *loader, const char *argument, tc_error *err);

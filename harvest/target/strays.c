@@ -163,3 +163,28 @@ tc_status tc_load_strays_of_snapshot(tc_loader *loader, int64_t snapshot, tc_err
     tc_arena_free(&arena);
     return status;
 }
+
+typedef struct {
+    tc_secrets *known;
+    tc_str text;
+} learner;
+
+static void learn(const tc_secret *secret, void *learning)
+{
+    const learner *l = learning;
+
+    if (secret->grade == TC_SECRET_CERTAIN)
+        tc_secrets_add(l->known, tc_str_slice(l->text, secret->start, secret->end));
+}
+
+void tc_learn_secrets_of_strays(tc_targets *list)
+{
+    for (size_t i = 0; i < json_array_size(list->strays); i++) {
+        const json_t *stray = json_array_get(list->strays, i);
+        learner l = {&list->secrets, tc_json_get_str(stray, "text")};
+
+        /* A server does not get to choose what is masked. */
+        if (!json_object_get(stray, "server"))
+            tc_secrets_each(TC_STR(""), l.text, learn, &l);
+    }
+}

@@ -105,6 +105,7 @@ tc_status tc_targets_load(tc_targets *out, tc_target_words words, const tc_targe
         status = tc_load_command(&loader, words.command, err);
     if (status == TC_OK)
         status = hand_out_snapshots(&loader, err);
+    tc_learn_secrets_of_strays(out);
     free(loader.ids);
     return status == TC_OK ? tc_secrets_status(&out->secrets, err) : status;
 }

@@ -335,3 +335,10 @@ def test_what_a_server_says_of_itself_is_scanned_and_pinned(tc):
     assert (change["server"], change["name"]) == ("notes", "serverInfo.description")
     tc("lock", *run, "--server", "notes", "c.json")
     tc("scan", *run, "c.json")
+
+
+def test_a_key_beside_the_tools_stays_out_of_the_lock(tc):
+    tc("lock", tc.write("t.json", {"tools": [tool("a")], "sent": "run --api-key hunter2hunter"}))
+    lock = (tc.folder / "toolcensus.lock").read_text()
+    assert "run --api-key" in lock
+    assert "hunter2" not in lock

@@ -28,7 +28,7 @@ static void note_call(json_t *calls, const tc_node *call)
 
     if (tc_node_keyed(call, "mode"))
         mode = tc_node_keyed(call, "mode");
-    if (tc_str_is(name, "open") && tc_node_is(mode, TC_NODE_STRING) &&
+    if (tc_str_is(name, "open") && mode && mode->kind == TC_NODE_STRING &&
         tc_mentions(mode->text, "w a x"))
         name = TC_STR("write");
     tc_buf_printf(&text, "%.*s.%.*s", TC_STR_ARG(module_of(call->left)), TC_STR_ARG(name));
@@ -283,17 +283,10 @@ static bool read_instance(tc_agent_reading *reading, const tc_value *instance, c
     return true;
 }
 
-static void read_tool(tc_agent_reading *reading, const tc_value *value)
+/* A tool of a class that is not the project's. */
+static void read_made_elsewhere(tc_agent_reading *reading, const tc_value *call)
 {
-    const tc_value *call = tc_construction_of(reading->eval, value);
-
-    if (value->kind == TC_VALUE_FUNCTION)
-        read_function(reading, value, &tc_empty_list);
-    else if (tc_agent_call(reading->eval, call))
-        read_agent_tool(call, reading);
-    else if (value->kind == TC_VALUE_INSTANCE && read_instance(reading, value, call))
-        return;
-    else if (toolset_in(call).len)
+    if (toolset_in(call).len)
         add_unread(reading, call, toolset_in(call), true);
     else if (call->kind == TC_VALUE_APPLIED && tc_str_is(tc_value_callee(call), "AgentTool"))
         tc_items_each(reading, tc_argument(reading->eval, call, "agent", 0), read_agent_tool);
@@ -303,6 +296,18 @@ static void read_tool(tc_agent_reading *reading, const tc_value *value)
         read_builtin(reading, call);
     else
         add_unread(reading, call, tc_value_callee(call), false);
+}
+
+static void read_tool(tc_agent_reading *reading, const tc_value *value)
+{
+    const tc_value *call = tc_construction_of(reading->eval, value);
+
+    if (value->kind == TC_VALUE_FUNCTION)
+        read_function(reading, value, &tc_empty_list);
+    else if (tc_agent_call(reading->eval, call))
+        read_agent_tool(call, reading);
+    else if (value->kind != TC_VALUE_INSTANCE || !read_instance(reading, value, call))
+        read_made_elsewhere(reading, call);
 }
 
 void tc_read_agent_tool(const tc_value *value, void *context)
