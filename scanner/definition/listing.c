@@ -138,6 +138,8 @@ static void add_members(reader *r, const json_t *message)
             add_instructions(r, member);
         else if (tc_str_is(key, "nextCursor") || tc_str_is(key, "next_cursor"))
             has_cursor |= !json_is_null(member);
+        else if (tc_str_is(key, "hasMore") || tc_str_is(key, "has_more"))
+            has_cursor |= json_is_true(member);
         else if (tc_str_is(key, "result") || tc_str_is(key, "toolConfig"))
             add_value(r, member);
     }
@@ -213,7 +215,7 @@ tc_status tc_listing_end(tc_listing *listing, tc_error *err)
     for (size_t list = 0; list < TC_COUNT(lists); list++)
         if (listing->unfinished & lists[list].field)
             tc_gap_add(&listing->gaps,
-                       "the list of %s has a nextCursor, and the page after it is missing",
+                       "the list of %s has a nextCursor or hasMore, and the next page is missing",
                        lists[list].key);
     return listing_status(listing, false, err);
 }

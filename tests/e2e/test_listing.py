@@ -47,6 +47,7 @@ def test_an_order_is_found_wherever_it_stands(tc, reply):
         ({"tools": [CLEAN], "nextCursor": "2"}, "nextCursor"),
         ({"tools": [CLEAN], "nextCursor": ""}, "nextCursor"),
         ({"tools": [CLEAN], "next_cursor": 2}, "nextCursor"),
+        ({"tools": [CLEAN], "has_more": True}, "hasMore"),
         ([{"prompts": [CLEAN], "nextCursor": "2"}, {"tools": [CLEAN]}], "prompts has a nextCursor"),
         ({"tools": [CLEAN, 7]}, "not an object"),
         ({"tools": [CLEAN], "prompts": {"p": CLEAN}}, "not an array"),
