@@ -112,18 +112,6 @@ void tc_buf_consume(tc_buf *buf, size_t len)
     tc_buf_truncate(buf, buf->len - len);
 }
 
-char *tc_buf_detach(tc_buf *buf)
-{
-    char *data = NULL;
-
-    if (tc_buf_reserve(buf, 0)) {
-        data = buf->data;
-        buf->data = NULL;
-    }
-    tc_buf_free(buf);
-    return data;
-}
-
 void tc_buf_free(tc_buf *buf)
 {
     free(buf->data);

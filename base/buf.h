@@ -54,8 +54,6 @@ static inline tc_status tc_buf_status(const tc_buf *buf, tc_error *err)
     return buf->failed ? tc_fail_memory(err) : TC_OK;
 }
 
-/* Hands the content to the caller to free and empties the buffer. NULL if an append failed. */
-char *tc_buf_detach(tc_buf *buf);
 void tc_buf_free(tc_buf *buf);
 
 #endif

@@ -92,13 +92,6 @@ tc_status tc_note_get(bool *found, tc_buf *value, tc_store *store, int64_t snaps
     return tc_query_end_with(&query, value ? tc_buf_status(value, err) : TC_OK, err);
 }
 
-tc_status tc_note_remove(tc_store *store, int64_t snapshot, const char *kind, const char *key,
-                         tc_error *err)
-{
-    return tc_change(store, err, "DELETE FROM note WHERE snapshot_id = ? AND kind = ? AND key = ?",
-                     tc_sql_int(snapshot), tc_sql_text(kind), tc_sql_text(key));
-}
-
 tc_status tc_notes_each(tc_store *store, int64_t snapshot, const char *kind, tc_note_visit *visit,
                         void *context, tc_error *err)
 {

@@ -24,9 +24,6 @@ tc_status tc_note_put(tc_store *store, int64_t snapshot, const char *kind, const
 tc_status tc_note_get(bool *found, tc_buf *value, tc_store *store, int64_t snapshot,
                       const char *kind, const char *key, tc_error *err);
 
-tc_status tc_note_remove(tc_store *store, int64_t snapshot, const char *kind, const char *key,
-                         tc_error *err);
-
 /* Visits notes in the order in which they were first put. `visit` must not change notes. */
 typedef tc_status tc_note_visit(const char *key, tc_str value, void *context, tc_error *err);
 tc_status tc_notes_each(tc_store *store, int64_t snapshot, const char *kind, tc_note_visit *visit,

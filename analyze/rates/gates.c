@@ -24,14 +24,6 @@ tc_gate tc_standing_at(tc_standing standing, tc_severity fail_on)
     return standing & INCOMPLETE ? TC_GATE_INCOMPLETE : TC_GATE_PASSED;
 }
 
-bool tc_standing_worst(tc_severity *out, tc_standing standing)
-{
-    for (tc_severity severity = TC_INFO; severity <= TC_CRITICAL; severity++)
-        if (tc_standing_at(standing, severity) == TC_GATE_GATED)
-            *out = severity;
-    return tc_standing_at(standing, TC_INFO) == TC_GATE_GATED;
-}
-
 tc_status tc_standings_add(tc_map *standings, tc_str key, tc_standing standing, tc_error *err)
 {
     tc_map_entry *entry = tc_map_put(standings, key, NULL);

@@ -13,9 +13,6 @@ typedef size_t tc_standing;
 tc_standing tc_standing_of(const tc_findings *findings);
 tc_gate tc_standing_at(tc_standing standing, tc_severity fail_on);
 
-/* The highest severity that gates; false when there is no finding. */
-bool tc_standing_worst(tc_severity *out, tc_standing standing);
-
 /* Merges a standing into a map of them. */
 tc_status tc_standings_add(tc_map *standings, tc_str key, tc_standing standing, tc_error *err);
 

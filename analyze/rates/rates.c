@@ -11,14 +11,6 @@ typedef struct {
     tc_clusters annotated;
 } tally;
 
-const tc_code_rate *tc_rates_code(const tc_rates *rates, const char *code)
-{
-    for (size_t i = 0; i < rates->by.code_count; i++)
-        if (strcmp(rates->by.codes[i].code, code) == 0)
-            return &rates->by.codes[i];
-    return NULL;
-}
-
 static tc_status count_publisher(tally *t, const tc_subject *subject, tc_standing standing,
                                  tc_error *err)
 {

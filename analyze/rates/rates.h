@@ -44,7 +44,4 @@ typedef struct {
 void tc_rates_join(tc_rates *out, tc_pass *pass, tc_detector *detector, tc_rates_options options);
 void tc_rates_free(tc_rates *rates);
 
-/* NULL when the detector has no such code. */
-const tc_code_rate *tc_rates_code(const tc_rates *rates, const char *code);
-
 #endif

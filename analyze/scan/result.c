@@ -70,7 +70,6 @@ static void copy_finding(tc_scan_finding *item, tc_arena *arena)
     finding->end -= from;
     finding->code = tc_arena_text(arena, finding->code);
     finding->rule = tc_arena_text(arena, finding->rule);
-    finding->rule = tc_arena_text(arena, finding->rule);
     finding->message = tc_arena_text(arena, finding->message);
     finding->location = tc_arena_str(arena, finding->location);
 }

@@ -45,9 +45,17 @@ static const char *set_aside(const json_t *result, const char *path)
     return json_is_true(json_object_get(result, "imported")) ? NULL : tc_path_set_aside(path);
 }
 
+static tc_outcome outcome_of(const json_t *result)
+{
+    tc_outcome outcome = TC_OUTCOME_BAD_REPLY;
+
+    tc_outcome_parse(&outcome, tc_json_get_str(result, "outcome"));
+    return outcome;
+}
+
 bool tc_result_is_empty(const json_t *result)
 {
-    return tc_result_outcome(result) == TC_OUTCOME_NO_TOOLS && !json_object_get(result, "others") &&
+    return outcome_of(result) == TC_OUTCOME_NO_TOOLS && !json_object_get(result, "others") &&
            !json_object_get(result, "strays") && !tc_json_get_str(result, "instructions").len &&
            !tc_json_get_str(result, "gaps").len;
 }
@@ -73,14 +81,6 @@ json_t *tc_result_of(const tc_source_file *file)
     return NULL;
 }
 
-tc_outcome tc_result_outcome(const json_t *result)
-{
-    tc_outcome outcome = TC_OUTCOME_BAD_REPLY;
-
-    tc_outcome_parse(&outcome, tc_json_get_str(result, "outcome"));
-    return outcome;
-}
-
 json_t *tc_coverage_new(void)
 {
     return json_pack("{s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:i}", "files", 0, "files_set_aside", 0,
@@ -101,7 +101,7 @@ bool tc_coverage_count(json_t *coverage, const json_t *result, const char *path)
     const json_t *gaps = json_object_get(result, "coverage");
     size_t unresolved = (size_t)json_integer_value(json_object_get(gaps, "sites_unresolved"));
     size_t tools = json_array_size(unknown), partly = 0;
-    tc_outcome outcome = tc_result_outcome(result);
+    tc_outcome outcome = outcome_of(result);
     bool damaged = json_is_true(json_object_get(gaps, "syntax_errors")) ||
                    json_is_true(json_object_get(gaps, "cut_short"));
 
@@ -139,7 +139,7 @@ tc_status tc_file_observation_of(tc_file_observation *out, const json_t *result,
         out->unknown[i] = (tc_fields)json_integer_value(json_array_get(unknown, i));
     out->observation = (tc_observation){.name = tc_buf_text(&out->name),
                                         .reply_sha256 = tc_json_get_text(result, "sha256"),
-                                        .outcome = tc_result_outcome(result),
+                                        .outcome = outcome_of(result),
                                         .reason = tc_json_get_text(result, "reason"),
                                         .tools = json_object_get(result, "tools"),
                                         .unknown = out->unknown,

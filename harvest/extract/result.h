@@ -9,8 +9,6 @@
 json_t *tc_result_of(const tc_source_file *file);
 json_t *tc_result_failed(tc_outcome outcome, const char *reason);
 
-tc_outcome tc_result_outcome(const json_t *result);
-
 /* Whether the file was understood, and has nothing for a model. */
 bool tc_result_is_empty(const json_t *result);
 

@@ -42,6 +42,5 @@ typedef struct {
     {                        \
         .http = TC_HTTP_INIT \
     }
-#define TC_HARVEST_DEFAULTS ((tc_harvest_options)TC_HARVEST_INIT)
 
 #endif

@@ -74,7 +74,8 @@ static size_t windows_program_length(tc_str line)
     return 0;
 }
 
-void tc_config_words_read(tc_config_values *words, const tc_config_value *line, tc_arena *arena)
+/* Adds the words of a command line, split at blanks outside quotes. */
+static void read_words(tc_config_values *words, const tc_config_value *line, tc_arena *arena)
 {
     const tc_str text = line->text;
     size_t unsplit = windows_program_length(text);
@@ -126,8 +127,7 @@ void tc_config_command_read(tc_config_entry *entry, tc_str key, const json_t *va
     size_t i;
 
     if (tc_json_str(value).ptr)
-        tc_config_words_read(&entry->words, &(tc_config_value){key, tc_json_str(value), value},
-                             arena);
+        read_words(&entry->words, &(tc_config_value){key, tc_json_str(value), value}, arena);
     else if (value && !json_is_array(value) && !json_is_null(value))
         entry->odd = "its command or arguments are neither text nor a list";
     json_array_foreach(value, i, item) {
@@ -338,7 +338,7 @@ void tc_config_entry_of_line(tc_config_entry *entry, const json_t *line, tc_aren
 {
     entry->node = line;
     entry->command = (tc_config_value){TC_STR(""), tc_json_str(line), line};
-    tc_config_words_read(&entry->words, &entry->command, arena);
+    read_words(&entry->words, &entry->command, arena);
     entry->command_words = entry->words.count;
 }
 

@@ -22,9 +22,6 @@ void tc_config_entry_free(tc_config_entry *entry);
 void tc_config_roots_read(tc_config_values *roots, tc_str key, const json_t *value,
                           tc_arena *arena);
 
-/* Adds the words of a command line, split at blanks outside quotes. */
-void tc_config_words_read(tc_config_values *words, const tc_config_value *line, tc_arena *arena);
-
 /* Adds to the entry's words those of a command line or a list. */
 void tc_config_command_read(tc_config_entry *entry, tc_str key, const json_t *value,
                             tc_arena *arena);

@@ -44,7 +44,7 @@ tc_status tc_words_define(tc_words *words, const tc_yaml *map, tc_error *err)
     return TC_OK;
 }
 
-size_t tc_escape_length(tc_str text)
+static size_t escape_length(tc_str text)
 {
     if (tc_str_starts(text, "\\Q")) {
         const char *end = memmem(text.ptr, text.len, "\\E", 2);
@@ -65,7 +65,7 @@ size_t tc_class_length(tc_str text)
         at++;
     while (at < text.len && text.ptr[at] != ']') {
         tc_str rest = tc_str_slice(text, at, text.len);
-        size_t step = *rest.ptr == '\\' ? tc_escape_length(rest) : 1;
+        size_t step = *rest.ptr == '\\' ? escape_length(rest) : 1;
 
         if (tc_str_starts(rest, "[:")) {
             size_t end = 2;
@@ -93,7 +93,7 @@ bool tc_is_anchored(tc_str source)
         tc_str rest = tc_str_slice(source, at, source.len);
 
         if (*rest.ptr == '\\' || *rest.ptr == '[')
-            at += (*rest.ptr == '[' ? tc_class_length(rest) : tc_escape_length(rest)) - 1;
+            at += (*rest.ptr == '[' ? tc_class_length(rest) : escape_length(rest)) - 1;
         if (*rest.ptr == '|' && depth == around)
             return false;
         depth += *rest.ptr == '(';
@@ -204,7 +204,7 @@ static size_t put_syntax(tc_buf *out, expansion *e, tc_str rest)
 
     switch (*rest.ptr) {
     case '\\':
-        used = tc_escape_length(rest);
+        used = escape_length(rest);
         break;
     case '[':
         used = tc_class_length(rest);

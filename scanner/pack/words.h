@@ -48,8 +48,7 @@ void tc_words_free(tc_words *words);
 /* Whether every match is sure to begin at ^. In doubt it is not. */
 bool tc_is_anchored(tc_str source);
 
-/* The length of the character class, or of the escape, that begins `text`. */
+/* The length of the character class that begins `text`. */
 size_t tc_class_length(tc_str text);
-size_t tc_escape_length(tc_str text);
 
 #endif

@@ -30,16 +30,14 @@ START_TEST(a_buffer_stays_terminated_as_it_grows_and_shrinks)
 START_TEST(a_buffer_remembers_a_failure)
 {
     tc_buf buf = {0};
-    char *empty = tc_buf_detach(&buf);
 
-    ck_assert_str_eq(empty, "");
-    free(empty);
+    ck_assert_str_eq(tc_buf_text(&buf), "");
     tc_buf_puts(&buf, "kept");
     tc_buf_repeat(&buf, 'x', SIZE_MAX - 1);
     tc_buf_puts(&buf, "lost");
     ck_assert_str_eq(tc_buf_text(&buf), "kept");
     ck_assert_int_eq(tc_buf_status(&buf, NULL), TC_ENOMEM);
-    ck_assert_ptr_null(tc_buf_detach(&buf));
+    tc_buf_free(&buf);
 }
 
 START_TEST(an_array_keeps_old_items_and_zeroes_new_ones)

@@ -95,11 +95,9 @@ START_TEST(a_harvest_resumes_from_its_last_commit)
 
     add(id, "kept", "[{\"name\":\"t\"}]");
     OK(tc_note_put(store, id, "page", "z", TC_STR("1"), &err));
-    OK(tc_note_put(store, id, "page", "gone", TC_STR("1"), &err));
     OK(tc_note_put(store, id, "page", "a", (tc_str){0}, &err));
     OK(tc_note_put(store, id, "other", "a", TC_STR("9"), &err));
     OK(tc_note_put(store, id, "page", "z", TC_STR("2"), &err));
-    OK(tc_note_remove(store, id, "page", "gone", &err));
     OK(tc_store_commit(store, &err));
     add(id, "lost", NULL);
     OK(tc_note_put(store, id, "page", "z", TC_STR("3"), &err));
