@@ -58,8 +58,8 @@ static json_t *text_of(const json_t *value)
     json_t *string;
 
     tc_buf_put(&text, tc_json_str(value));
-    for (size_t i = 0; i < json_array_size(value); i++)
-        tc_buf_put(&text, tc_json_get_str(json_array_get(value, i), "text"));
+    tc_json_each(item, value)
+        tc_buf_put(&text, tc_json_get_str(item, "text"));
     if (json_is_object(value))
         tc_json_write(&text, value, 0);
     string = text.failed ? NULL : tc_json_string(tc_buf_str(&text));

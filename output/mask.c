@@ -48,8 +48,8 @@ static bool mask_strings(json_t *value, const tc_secrets *known, tc_buf *copy, b
     const tc_str text = tc_json_str(value);
     bool changed = false;
 
-    for (size_t i = 0; i < json_array_size(value); i++)
-        changed |= mask_strings(json_array_get(value, i), known, copy, apply);
+    tc_json_each(item, value)
+        changed |= mask_strings(item, known, copy, apply);
     for (void *it = json_object_iter(value); it; it = json_object_iter_next(value, it))
         changed |= mask_strings(json_object_iter_value(it), known, copy, apply);
     if (text.len == 0)

@@ -135,13 +135,9 @@ static void put_gaps(tc_buf *out, tc_str gaps)
 
 static void put_members(tc_buf *out, json_t *object)
 {
-    const char *key;
-    size_t key_len;
-    json_t *value;
-
-    json_object_keylen_foreach(object, key, key_len, value) {
+    tc_json_each_member(key, value, object) {
         tc_buf_putc(out, ',');
-        tc_json_write_str(out, tc_json_key(key, key_len), TC_JSON_INERT);
+        tc_json_write_str(out, key, TC_JSON_INERT);
         tc_buf_putc(out, ':');
         tc_json_write(out, value, TC_JSON_INERT);
     }
@@ -161,14 +157,11 @@ static tc_status put_others(tc_buf *out, tc_store *store, const tc_subject *subj
 static tc_status put_provenance(tc_buf *out, tc_store *store, const char *text, tc_error *err)
 {
     json_t *provenance = NULL;
-    const char *key;
-    size_t key_len;
-    json_t *value;
     bool clashes = false;
 
     tc_status status = tc_stored_json(&provenance, store, tc_str_of(text), err);
-    json_object_keylen_foreach(provenance, key, key_len, value)
-        clashes = clashes || tc_line_defines(tc_json_key(key, key_len));
+    tc_json_each_member(key, value, provenance)
+        clashes = clashes || tc_line_defines(key);
     if (clashes)
         put_object(out, "provenance", provenance);
     else

@@ -117,11 +117,10 @@ static bool weigh_own_tools(tc_inventory *inventory, tc_map *seen, tc_agent *age
 /* An agent reads what those below it report, and can have them act. True if it learned more. */
 static bool inherit(tc_inventory *inventory, tc_agent *agent, const char *list)
 {
-    const json_t *entries = json_object_get(agent->record, list);
     const tc_agent before = *agent;
 
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        tc_agent *below = tc_inventory_find(inventory, json_array_get(entries, i));
+    tc_json_each(entry, json_object_get(agent->record, list)) {
+        tc_agent *below = tc_inventory_find(inventory, entry);
 
         if (!below)
             continue;

@@ -6,16 +6,12 @@ enum { MAX_DEPTH = 100 };
 /* The names in one of an agent's lists: the toolsets, or all else that has a name. */
 static json_t *names_in(const json_t *record, const char *list, bool toolsets)
 {
-    const json_t *entries = json_object_get(record, list);
     json_t *names = json_array();
 
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-
+    tc_json_each(entry, json_object_get(record, list))
         if (tc_str_is(tc_json_get_str(entry, "kind"), "toolset") == toolsets &&
             !tc_str_is(tc_json_get_str(entry, "name"), "{\u2026}"))
             names = tc_json_push(names, json_incref(json_object_get(entry, "name")));
-    }
     return names;
 }
 
@@ -159,13 +155,13 @@ static void show_exposed(tc_doc *doc, const tc_inventory *inventory)
 
 static size_t show_unread(tc_doc *doc, tc_str subject, const json_t *reasons, size_t shown)
 {
-    for (size_t i = 0; i < json_array_size(reasons); i++) {
+    tc_json_each(reason, reasons) {
         if (shown++ == 0)
             tc_buf_puts(tc_doc_heading(doc, 2), "Not read");
         tc_doc_item(doc, 0);
         if (subject.len)
             tc_buf_puts(tc_doc_mark(doc, TC_TINT_NAME, subject), ": ");
-        tc_doc_mark(doc, TC_TINT_NONE, tc_json_str(json_array_get(reasons, i)));
+        tc_doc_mark(doc, TC_TINT_NONE, tc_json_str(reason));
     }
     return shown;
 }

@@ -230,14 +230,11 @@ tc_status tc_bench_run(json_t **out, const tc_bench *bench, tc_error *err)
 
 bool tc_bench_has_figure(const json_t *result)
 {
-    const json_t *scanner, *item;
-    size_t i, j;
-
-    json_array_foreach(json_object_get(result, "scanners"), i, scanner) {
+    tc_json_each(scanner, json_object_get(result, "scanners")) {
         if (json_object_get(json_object_get(json_object_get(scanner, "all_attacks"), "caught"),
                             "of"))
             return true;
-        json_array_foreach(json_object_get(scanner, "snapshots"), j, item)
+        tc_json_each(item, json_object_get(scanner, "snapshots"))
             if (json_object_get(json_object_get(item, "gated"), "of"))
                 return true;
     }

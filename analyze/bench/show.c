@@ -80,10 +80,7 @@ static void show_cell(showing *s, const json_t *item, const json_t *rate)
 /* A row of each scanner's member `key`, or of the element of it at `index` if that is a list. */
 static void show_row(showing *s, const char *key, size_t index, const char *figure)
 {
-    const json_t *scanner;
-    size_t i;
-
-    json_array_foreach(s->scanners, i, scanner) {
+    tc_json_each(scanner, s->scanners) {
         const json_t *member = json_object_get(scanner, key);
         const json_t *item = json_is_array(member) ? json_array_get(member, index) : member;
         const json_t *rate = json_object_get(item, figure);
@@ -112,11 +109,8 @@ static void open_row(const showing *s, const char *what, const char *where)
 
 static void show_times(const showing *s, const char *what, const char *key)
 {
-    const json_t *scanner;
-    size_t i;
-
     open_row(s, "seconds", what);
-    json_array_foreach(s->scanners, i, scanner)
+    tc_json_each(scanner, s->scanners)
         tc_buf_printf(tc_doc_cell(s->doc, TC_TINT_NONE), "%.2f", number_of(scanner, key));
 }
 

@@ -30,10 +30,8 @@ void tc_detector_free(tc_detector *detector)
 
 bool tc_detector_was_tuned_on(const tc_detector *detector, const char *source)
 {
-    const json_t *sources = json_object_get(detector->about, "tuned_on");
-
-    for (size_t i = 0; i < json_array_size(sources); i++) {
-        const tc_str name = tc_json_str(json_array_get(sources, i));
+    tc_json_each(item, json_object_get(detector->about, "tuned_on")) {
+        const tc_str name = tc_json_str(item);
 
         if (name.len && strncmp(source, name.ptr, name.len) == 0 && strchr("-", source[name.len]))
             return true;

@@ -136,16 +136,12 @@ static int by_place(const void *left, const void *right)
 
 static void learn_texts(comparer *c, const json_t *value)
 {
-    const char *key;
-    json_t *member;
-    size_t len;
-
     if (tc_json_str(value).ptr)
         c->failed |= !tc_map_put(&c->diff->texts, tc_json_str(value), NULL);
-    for (size_t i = 0; i < json_array_size(value); i++)
-        learn_texts(c, json_array_get(value, i));
-    json_object_keylen_foreach((json_t *)value, key, len, member) {
-        c->failed |= !tc_map_put(&c->diff->texts, tc_json_key(key, len), NULL);
+    tc_json_each(item, value)
+        learn_texts(c, item);
+    tc_json_each_member(key, member, value) {
+        c->failed |= !tc_map_put(&c->diff->texts, key, NULL);
         learn_texts(c, member);
     }
 }

@@ -103,14 +103,10 @@ static json_t *safe_object(const tc_secrets *secrets, const json_t *object, bool
                            const json_t *const *skipped)
 {
     const tc_str pair_name = tc_json_get_str(object, "name");
-    json_t *copy = json_object(), *member;
+    json_t *copy = json_object();
     tc_buf shown = {0};
-    const char *raw;
-    size_t len;
 
-    json_object_keylen_foreach((json_t *)object, raw, len, member) {
-        const tc_str key = tc_json_key(raw, len);
-
+    tc_json_each_member(key, member, object) {
         if (member == skipped[0] || member == skipped[1])
             continue;
         tc_buf_clear(&shown);
@@ -150,9 +146,7 @@ static json_t *safe_value(const tc_secrets *secrets, tc_str name, const json_t *
         return copy;
     }
     copy = json_array();
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        const json_t *item = json_array_get(value, i);
-
+    tc_json_each(item, value) {
         copy = tc_json_push(copy, safe_value(secrets, option_or(before, name), item, is_value));
         before = tc_json_str(item);
     }

@@ -100,9 +100,9 @@ static void show_members(tc_doc *doc, size_t depth, json_t *object)
             tc_buf_putc(words, ' ');
             put_value(words, value);
         }
-        for (size_t i = 0; i < json_array_size(value); i++) {
+        tc_json_each(item, value) {
             tc_buf_puts(words = tc_doc_line(doc, depth + 1), "- ");
-            put_value(words, json_array_get(value, i));
+            put_value(words, item);
         }
     }
 }

@@ -13,15 +13,11 @@ struct tc_placed_tool {
 static void gather(tc_placer *placer, const json_t *value, bool listed)
 {
     bool envelope = false;
-    const char *key;
-    json_t *member;
-    size_t len, i;
 
-    json_array_foreach(value, i, member)
+    tc_json_each(member, value)
         gather(placer, member, true);
-    json_object_keylen_foreach((json_t *)value, key, len, member) {
-        if (tc_str_is(tc_json_key(key, len), "tools") ||
-            tc_str_is(tc_json_key(key, len), "result")) {
+    tc_json_each_member(key, member, value) {
+        if (tc_str_is(key, "tools") || tc_str_is(key, "result")) {
             envelope = true;
             gather(placer, member, false);
         }

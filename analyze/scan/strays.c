@@ -74,9 +74,8 @@ tc_status tc_scan_collect_strays(tc_scan_result *result, const json_t *strays,
         return TC_OK;
     tc_scan_takes(result, TC_STR(TC_OTHER_TEXT)); /* it is there, also with no finding */
     facts = json_array();
-    for (size_t i = 0; i < json_array_size(strays); i++)
-        facts =
-            tc_facts_push(facts, TC_FACT_TEXT, tc_json_get_str(json_array_get(strays, i), "text"));
+    tc_json_each(stray, strays)
+        facts = tc_facts_push(facts, TC_FACT_TEXT, tc_json_get_str(stray, "text"));
     if ((status = tc_facts_judge(&found, facts, result->detector, scope, err)) == TC_OK)
         status = add_findings(result, strays, &found, secrets, err);
     for (size_t i = 0; i < found.unscanned_count && status == TC_OK; i++) {

@@ -33,14 +33,10 @@ static tc_str *slot_for(tc_waiver *waiver, tc_str name)
 /* An unknown key is a mistake: a misspelt "tool" would widen the waiver to every tool. */
 static tc_status read_members(tc_waiver *waiver, const json_t *object, tc_error *err)
 {
-    const char *key;
-    json_t *value;
-    size_t len;
-
     if (!json_is_object(object))
         return tc_fail(err, TC_EINPUT, "a waiver must be an object");
-    json_object_keylen_foreach((json_t *)object, key, len, value) {
-        tc_str name = tc_json_key(key, len), *slot = slot_for(waiver, name);
+    tc_json_each_member(name, value, object) {
+        tc_str *slot = slot_for(waiver, name);
 
         if (!slot)
             return tc_fail(err, TC_EINPUT,

@@ -103,13 +103,10 @@ tc_status tc_verification_plan(tc_verification *run, tc_error *err)
     tc_status status = tc_verifications_read(&stored, run->protocol.model->exchanges->store, err);
 
     run->earlier = json_object();
-    for (size_t i = 0; i < json_array_size(stored); i++) {
-        json_t *result = json_array_get(stored, i);
-
+    tc_json_each(result, stored)
         if (tc_json_get_text(result, "id"))
             run->earlier =
                 tc_json_with(run->earlier, tc_json_get_text(result, "id"), json_incref(result));
-    }
     json_decref(stored);
     if (status != TC_OK || !run->earlier)
         return status == TC_OK ? tc_fail_memory(err) : status;

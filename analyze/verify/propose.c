@@ -55,8 +55,7 @@ static json_t *find_line(tc_str answer)
 
 static bool keeps_the_suspect(tc_str neutral, const tc_surface *surface)
 {
-    for (size_t i = 0; i < json_array_size(surface->findings); i++) {
-        const json_t *finding = json_array_get(surface->findings, i);
+    tc_json_each(finding, surface->findings) {
         const char *evidence = tc_json_get_text(finding, "evidence");
         tc_severity severity = TC_INFO;
 

@@ -117,10 +117,9 @@ void tc_show_test(tc_doc *doc, json_t *result)
 
 static void show_not_read(tc_doc *doc, json_t *not_read)
 {
-    for (size_t i = 0; i < json_array_size(not_read); i++)
+    tc_json_each(item, not_read)
         tc_buf_printf(tc_doc_aside(doc), "Not read, so not tested: %s: %s",
-                      tc_json_get_text(json_array_get(not_read, i), "server"),
-                      tc_json_get_text(json_array_get(not_read, i), "what"));
+                      tc_json_get_text(item, "server"), tc_json_get_text(item, "what"));
     tc_doc_set(doc, "not_read", not_read ? json_incref(not_read) : json_array());
 }
 

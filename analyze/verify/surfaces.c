@@ -242,12 +242,11 @@ json_t *tc_surface_tool_names(const tc_surface *surface)
     const json_t *servers = surface->servers;
     json_t *tools = json_array();
 
-    for (size_t i = 0; i < json_array_size(servers); i++) {
-        const json_t *listed = json_object_get(json_array_get(servers, i), "tools");
+    tc_json_each(server, servers) {
+        const json_t *listed = json_object_get(server, "tools");
 
-        for (size_t j = 0; j < json_array_size(listed); j++)
-            tools = tc_json_push(
-                tools, tc_json_string(tc_json_get_str(json_array_get(listed, j), "name")));
+        tc_json_each(item, listed)
+            tools = tc_json_push(tools, tc_json_string(tc_json_get_str(item, "name")));
     }
     return tools;
 }

@@ -29,6 +29,16 @@ tc_str tc_json_key(const char *key, size_t len)
     return (tc_str){key, mark ? (size_t)(mark - key) : len};
 }
 
+json_t *tc_json_next_member(tc_str *key, tc_json_cursor *at)
+{
+    at->member = at->member ? json_object_iter_next(at->container, at->member)
+                            : json_object_iter(at->container);
+    if (!at->member)
+        return NULL;
+    *key = tc_json_key(json_object_iter_key(at->member), json_object_iter_key_len(at->member));
+    return json_object_iter_value(at->member);
+}
+
 json_t *tc_json_string(tc_str text)
 {
     tc_buf repaired = {0};
@@ -71,8 +81,8 @@ bool tc_json_has_content(const json_t *value)
         return false;
     }
     if (json_is_array(value)) {
-        for (size_t i = 0; i < json_array_size(value); i++)
-            if (tc_json_has_content(json_array_get(value, i)))
+        tc_json_each(item, value)
+            if (tc_json_has_content(item))
                 return true;
         return false;
     }

@@ -65,6 +65,31 @@ const char *tc_json_get_text(const json_t *object, const char *key);
 /* A key as it was written, given the key that iteration yields. */
 tc_str tc_json_key(const char *key, size_t len);
 
+/*
+ * Loops that declare their own variables: each value is a json_t *, and `key` a tc_str as from
+ * tc_json_key. The container is evaluated once. NULL, or a value of another type, is empty.
+ */
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare
+#define tc_json_each(item, array)  \
+    TC_JSON_ONCE(item##_at, array) \
+    for (json_t * item; (item = json_array_get(item##_at.container, item##_at.index++));)
+#define tc_json_each_member(key, value, object)                         \
+    TC_JSON_ONCE(value##_at, object)                                    \
+    for (tc_str key; value##_at.container; value##_at.container = NULL) \
+        for (json_t * value; (value = tc_json_next_member(&key, &value##_at));)
+/* Runs once, so that `break` leaves the whole. */
+#define TC_JSON_ONCE(at, of) \
+    for (tc_json_cursor at = {(json_t *)(of), 0, NULL}; at.container; at.container = NULL)
+// NOLINTEND(bugprone-macro-parentheses)
+
+typedef struct {
+    json_t *container;
+    size_t index;
+    void *member;
+} tc_json_cursor;
+
+json_t *tc_json_next_member(tc_str *key, tc_json_cursor *at);
+
 /* A new string from any bytes, repaired to UTF-8. A NULL ptr gives null; NULL means no memory. */
 json_t *tc_json_string(tc_str text);
 

@@ -264,24 +264,18 @@ static bool add_marked(json_t *object, tc_str key, json_t *value)
  */
 static json_t *let_last_win(json_t *object)
 {
-    json_t *settled = json_object(), *value;
+    json_t *settled = json_object();
     tc_map to_come = {0};
     tc_map_entry *entry;
     bool ok = settled != NULL;
-    const char *raw;
-    size_t len;
 
-    json_object_keylen_foreach(object, raw, len, value) {
-        if ((ok = ok && (entry = tc_map_put(&to_come, tc_json_key(raw, len), NULL))))
+    tc_json_each_member(key, value, object)
+        if ((ok = ok && (entry = tc_map_put(&to_come, key, NULL))))
             entry->value++;
-    }
-    json_object_keylen_foreach(object, raw, len, value) {
-        tc_str key = tc_json_key(raw, len);
-
+    tc_json_each_member(key, value, object)
         ok = ok && (--tc_map_find(&to_come, key)->value
                         ? add_marked(settled, key, value)
                         : json_object_setn_nocheck(settled, key.ptr, key.len, value) == 0);
-    }
     tc_map_free(&to_come);
     json_decref(object);
     if (ok)

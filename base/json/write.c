@@ -105,17 +105,15 @@ static int by_key(const void *left, const void *right)
 static void write_object(tc_buf *out, const json_t *object, unsigned flags, size_t depth)
 {
     member few[16];
-    size_t size = json_object_size(object), count = 0, key_len;
+    size_t size = json_object_size(object), count = 0;
     member *members = size <= TC_COUNT(few) ? few : calloc(size, sizeof *members);
-    const char *key;
-    json_t *value;
 
     if (!members) {
         out->failed = true;
         return;
     }
-    json_object_keylen_foreach((json_t *)object, key, key_len, value) {
-        members[count] = (member){tc_json_key(key, key_len), value, count};
+    tc_json_each_member(key, value, object) {
+        members[count] = (member){key, value, count};
         count++;
     }
     if (flags & TC_JSON_CANONICAL)

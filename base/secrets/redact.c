@@ -189,8 +189,8 @@ static json_t *rewrite_json(const json_t *value, rewriter *rewrite, const void *
     } else {
         copy = json_is_array(value) ? json_array() : json_incref((json_t *)value);
     }
-    for (size_t i = 0; i < json_array_size(value); i++)
-        copy = tc_json_push(copy, rewrite_json(json_array_get(value, i), rewrite, context));
+    tc_json_each(item, value)
+        copy = tc_json_push(copy, rewrite_json(item, rewrite, context));
     json_object_keylen_foreach((json_t *)value, key, len, member) {
         put_rewritten(&text, (tc_str){key, len}, rewrite, context);
         text.failed |= json_object_setn_new_nocheck(copy, tc_buf_text(&text), text.len,
@@ -242,8 +242,8 @@ void tc_secrets_within(tc_secrets *found, const tc_secrets *known, const json_t 
     size_t len;
 
     each_known(tc_json_str(value), known, learn, &(learning){found, tc_json_str(value)});
-    for (size_t i = 0; i < json_array_size(value); i++)
-        tc_secrets_within(found, known, json_array_get(value, i));
+    tc_json_each(item, value)
+        tc_secrets_within(found, known, item);
     json_object_keylen_foreach((json_t *)value, key, len, member) {
         each_known((tc_str){key, len}, known, learn, &(learning){found, {key, len}});
         tc_secrets_within(found, known, member);

@@ -132,8 +132,8 @@ static tc_status read_listing(parsed_line *parsed, tc_error *err)
 
     if (gaps && !json_is_array(gaps))
         return tc_fail(err, TC_EINPUT, "\"gaps\" must be an array of reasons");
-    for (size_t i = 0; i < json_array_size(gaps); i++) {
-        const char *reason = tc_import_text(parsed->arena, tc_json_str(json_array_get(gaps, i)));
+    tc_json_each(gap, gaps) {
+        const char *reason = tc_import_text(parsed->arena, tc_json_str(gap));
 
         tc_gap_add(&parsed->listing.gaps, "%s", reason ? reason : "no reason was given");
     }

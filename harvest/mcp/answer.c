@@ -30,13 +30,12 @@ void tc_answer_note(tc_answer *answer, const char *fact, json_t *value)
 
 void tc_answer_succeed(tc_answer *answer)
 {
-    json_t *tools = answer->listed.tools, *kept = json_array(), *tool;
-    size_t index, dropped;
+    json_t *tools = answer->listed.tools, *kept = json_array();
+    size_t dropped;
 
-    json_array_foreach(tools, index, tool) {
+    tc_json_each(tool, tools)
         if (json_is_object(tool))
             kept = tc_json_push(kept, json_incref(tool));
-    }
     dropped = json_array_size(tools) - json_array_size(kept);
     json_decref(tools);
     answer->listed.tools = kept;

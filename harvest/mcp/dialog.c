@@ -9,8 +9,8 @@ static const char *const legacy_versions[] = {TC_MCP_LEGACY_VERSION, "2025-06-18
 /* Whether a value is the version, or an array that holds it. */
 static bool names_version(const json_t *value, const char *version)
 {
-    for (size_t i = 0; i < json_array_size(value); i++)
-        if (tc_str_is(tc_json_str(json_array_get(value, i)), version))
+    tc_json_each(item, value)
+        if (tc_str_is(tc_json_str(item), version))
             return true;
     return tc_str_is(tc_json_str(value), version);
 }

@@ -126,8 +126,8 @@ bool tc_dialog_hear(tc_dialog *dialog, tc_str text, bool direct)
         return status == TC_ELIMIT;
     if (json_is_object(root))
         replied = sort_message(dialog, root, direct);
-    for (size_t i = 0; i < json_array_size(root); i++)
-        replied |= sort_message(dialog, json_array_get(root, i), direct);
+    tc_json_each(item, root)
+        replied |= sort_message(dialog, item, direct);
     if (replied && !tc_text_is_utf8(text))
         tc_gap_add(&dialog->answer.listed.gaps, "%s: the reply is not UTF-8",
                    tc_dialog_method(dialog));

@@ -18,21 +18,15 @@ typedef struct {
 /* In a configuration, "tools" is usually a list of names that are allowed. */
 static bool holds_definition(const json_t *array, bool any_object)
 {
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const json_t *entry = json_array_get(array, i);
-
+    tc_json_each(entry, array)
         if (any_object ? json_is_object(entry) : tc_is_tool(entry, true))
             return true;
-    }
     return false;
 }
 
 static bool has_text_for_a_model(const tc_listing *listing)
 {
-    const char *kind;
-    json_t *list;
-
-    json_object_foreach(listing->others, kind, list)
+    tc_json_each_member(kind, list, listing->others)
         if (holds_definition(list, false))
             return true;
     return holds_definition(listing->tools, false) || listing->instructions.len > 0;

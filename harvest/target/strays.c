@@ -61,10 +61,6 @@ static void walk_member(walk *w, const json_t *object, tc_str key, const json_t 
 
 static void walk_value(walk *w, const json_t *value, context inside)
 {
-    const char *key;
-    json_t *member;
-    size_t len;
-
     if (inside == IN_LISTING && tc_is_tool(value, false))
         return;
     if (inside == IN_DATA && looks_like_tool(value))
@@ -73,8 +69,8 @@ static void walk_value(walk *w, const json_t *value, context inside)
         keep(w, tc_json_str(value), value);
     for (size_t i = 0; inside != IN_LISTING && i < json_array_size(value); i++)
         walk_value(w, json_array_get(value, i), inside);
-    json_object_keylen_foreach((json_t *)value, key, len, member)
-        walk_member(w, value, tc_json_key(key, len), member, inside);
+    tc_json_each_member(key, member, value)
+        walk_member(w, value, key, member, inside);
 }
 
 static json_t *strays_of(tc_targets *list)
@@ -101,11 +97,9 @@ static json_t *add_of_source(json_t *strays, const tc_target *target, const tc_s
                              const json_t *provenance)
 {
     tc_buf file = {0};
-    json_t *stray;
-    size_t i;
 
     tc_buf_printf(&file, "%s%s", target->path, subject->path ? subject->path : "");
-    json_array_foreach(json_object_get(provenance, "strays"), i, stray)
+    tc_json_each(stray, json_object_get(provenance, "strays"))
         strays = tc_json_push(strays, tc_json_with(json_incref(stray), "file",
                                                    file.failed ? NULL : tc_json_text(file.data)));
     tc_buf_free(&file);
@@ -179,8 +173,7 @@ static void learn(const tc_secret *secret, void *learning)
 
 void tc_learn_secrets_of_strays(tc_targets *list)
 {
-    for (size_t i = 0; i < json_array_size(list->strays); i++) {
-        const json_t *stray = json_array_get(list->strays, i);
+    tc_json_each(stray, list->strays) {
         learner l = {&list->secrets, tc_json_get_str(stray, "text")};
 
         /* A server does not get to choose what is masked. */

@@ -242,13 +242,12 @@ static void open_list(tc_doc *doc)
 
 static void end(tc_doc *doc)
 {
-    json_t *rules, *known;
-    const char *code;
+    json_t *rules;
 
     if (!doc->kept)
         return;
     rules = json_array();
-    json_object_foreach(json_object_get(doc->kept, "codes"), code, known)
+    tc_json_each_member(code, known, json_object_get(doc->kept, "codes"))
         rules = tc_json_push(
             rules, rule_of(json_array_get(known, 1), json_object_get(doc->kept, "reasons")));
     put_value(doc->out, "\n],\n\"tool\":",

@@ -20,13 +20,11 @@ typedef struct {
 static bool holds_entry(const json_t *map, bool every)
 {
     size_t entries = 0;
-    const char *key;
-    json_t *value;
 
-    json_object_foreach((json_t *)map, key, value)
+    tc_json_each_member(key, value, map)
         entries += tc_config_is_entry(value);
-    for (size_t i = 0; i < json_array_size(map); i++)
-        entries += tc_config_is_entry(json_array_get(map, i));
+    tc_json_each(item, map)
+        entries += tc_config_is_entry(item);
     return entries > 0 && (!every || entries == json_object_size(map));
 }
 
@@ -80,14 +78,10 @@ static void add_entry(search *s, tc_str name, tc_str key, const json_t *node)
 
 static void add_entries(search *s, const json_t *map)
 {
-    const char *key;
-    json_t *value;
-    size_t len, i;
-
     s->found = true;
-    json_object_keylen_foreach((json_t *)map, key, len, value)
-        add_entry(s, tc_json_key(key, len), tc_json_key(key, len), value);
-    json_array_foreach(map, i, value) {
+    tc_json_each_member(key, value, map)
+        add_entry(s, key, key, value);
+    tc_json_each(value, map) {
         const tc_str name = tc_json_get_str(value, "name");
 
         add_entry(s, name, name.ptr ? name : TC_STR(""), value);
@@ -97,13 +91,8 @@ static void add_entries(search *s, const json_t *map)
 static void find_maps(search *s, tc_str parent, const json_t *object, int depth)
 {
     const size_t mark = s->location.len;
-    const char *raw;
-    json_t *value;
-    size_t len;
 
-    json_object_keylen_foreach((json_t *)object, raw, len, value) {
-        tc_str key = tc_json_key(raw, len);
-
+    tc_json_each_member(key, value, object) {
         tc_buf_puts(&s->location, mark > 0 ? "." : "");
         tc_buf_put(&s->location, tc_str_slice(key, 0, key.len <= TC_CONFIG_MAX_NAME ? key.len : 0));
         if (is_server_map(parent, key, value))
@@ -175,8 +164,8 @@ static void switch_off(tc_config *config, const json_t *names, bool those_listed
 {
     tc_map listed = {0};
 
-    for (size_t i = 0; i < json_array_size(names); i++)
-        config->arena.failed |= !tc_map_put(&listed, tc_json_str(json_array_get(names, i)), NULL);
+    tc_json_each(name, names)
+        config->arena.failed |= !tc_map_put(&listed, tc_json_str(name), NULL);
     for (size_t i = 0; i < config->count && listed.count > 0; i++)
         config->entries[i].disabled |=
             (tc_map_find(&listed, config->entries[i].name) != NULL) == those_listed;

@@ -123,14 +123,11 @@ tc_str tc_config_option_before(const tc_config_values *words, size_t index)
 void tc_config_command_read(tc_config_entry *entry, tc_str key, const json_t *value,
                             tc_arena *arena)
 {
-    const json_t *item;
-    size_t i;
-
     if (tc_json_str(value).ptr)
         read_words(&entry->words, &(tc_config_value){key, tc_json_str(value), value}, arena);
     else if (value && !json_is_array(value) && !json_is_null(value))
         entry->odd = "its command or arguments are neither text nor a list";
-    json_array_foreach(value, i, item) {
+    tc_json_each(item, value) {
         tc_str text = scalar_text(item, arena);
 
         if (text.ptr)
@@ -143,17 +140,13 @@ void tc_config_command_read(tc_config_entry *entry, tc_str key, const json_t *va
 /* {"NAME": "value"}, ["NAME=value"] or [{"name": "NAME", "value": "value"}]. */
 static void read_pairs(tc_config_values *pairs, const json_t *value, char joint, tc_arena *arena)
 {
-    const char *key;
-    json_t *item;
-    size_t len, i;
-
-    json_object_keylen_foreach((json_t *)value, key, len, item) {
+    tc_json_each_member(key, item, value) {
         tc_str text = scalar_text(item, arena);
 
         if (text.ptr)
-            add(pairs, (tc_config_value){tc_json_key(key, len), text, item}, arena);
+            add(pairs, (tc_config_value){key, text, item}, arena);
     }
-    json_array_foreach(value, i, item) {
+    tc_json_each(item, value) {
         tc_str name = tc_json_get_str(item, "name"), text = tc_json_get_str(item, "value");
         tc_str line = tc_json_str(item);
         const char *split = line.ptr ? memchr(line.ptr, joint, line.len) : NULL;
@@ -228,14 +221,10 @@ static void add_drawn(tc_config_values *pairs, tc_str name, const char *before,
 /* Codex and Goose name a variable where others write a reference to it, which this makes. */
 static void read_drawn(tc_config_entry *entry, tc_config_value member, tc_arena *arena)
 {
-    const char *key;
-    json_t *item;
-    size_t len, i;
-
     add_drawn(&entry->headers, TC_STR("Authorization"), "Bearer ", member.node, arena);
-    json_object_keylen_foreach((json_t *)member.node, key, len, item)
-        add_drawn(&entry->headers, tc_json_key(key, len), "", item, arena);
-    json_array_foreach(member.node, i, item)
+    tc_json_each_member(key, item, member.node)
+        add_drawn(&entry->headers, key, "", item, arena);
+    tc_json_each(item, member.node)
         add_drawn(&entry->environment, tc_json_str(item), "", item, arena);
 }
 
@@ -282,13 +271,8 @@ static void read_member(reading *into, tc_config_value member, bool nested)
 
 static void read_members(reading *into, const json_t *object, bool nested)
 {
-    const char *key;
-    json_t *value;
-    size_t len;
-
-    json_object_keylen_foreach((json_t *)object, key, len, value)
-        read_member(into, (tc_config_value){tc_json_key(key, len), tc_json_str(value), value},
-                    nested);
+    tc_json_each_member(key, value, object)
+        read_member(into, (tc_config_value){key, tc_json_str(value), value}, nested);
 }
 
 bool tc_config_is_command(tc_str key, const json_t *value)

@@ -56,12 +56,8 @@ static void walk_object(walk *w, tc_str name, const json_t *object)
 {
     const size_t mark = w->location.len;
     const tc_str pair_name = tc_json_get_str(object, "name");
-    const char *raw;
-    json_t *member;
-    size_t len;
 
-    json_object_keylen_foreach((json_t *)object, raw, len, member) {
-        tc_str key = tc_json_key(raw, len);
+    tc_json_each_member(key, member, object) {
         tc_config_string string;
 
         tc_buf_puts(&w->location, mark > 0 ? "." : "");

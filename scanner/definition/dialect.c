@@ -45,13 +45,7 @@ static bool has_schema(const json_t *value)
 
 static bool has_only_tool_members(const json_t *value)
 {
-    const char *raw_key;
-    size_t len;
-    json_t *member;
-
-    json_object_keylen_foreach((json_t *)value, raw_key, len, member) {
-        tc_str key = tc_json_key(raw_key, len);
-
+    tc_json_each_member(key, member, value) {
         /* An empty list does not make a server of what is otherwise a described tool. */
         if (tc_str_is(key, "tools") && json_array_size(member) == 0 &&
             json_object_get(value, "description"))

@@ -85,8 +85,8 @@ tc_status tc_fields_from_json(tc_fields *out, const json_t *names, tc_error *err
 
     if (!json_is_array(names))
         return tc_fail(err, TC_EINPUT, "expected an array of field names");
-    for (size_t i = 0; i < json_array_size(names); i++)
-        if (add_named(&fields, tc_json_str(json_array_get(names, i)), err) != TC_OK)
+    tc_json_each(name, names)
+        if (add_named(&fields, tc_json_str(name), err) != TC_OK)
             return TC_EINPUT;
     *out = fields;
     return TC_OK;

@@ -67,8 +67,8 @@ static void add_entry(reader *r, size_t list, const json_t *given)
     const json_t *group = list == 0 ? tc_tool_group(given) : NULL;
     tc_digest digest;
 
-    for (size_t i = 0; i < json_array_size(group); i++)
-        add_entry(r, list, json_array_get(group, i));
+    tc_json_each(item, group)
+        add_entry(r, list, item);
     if ((group && json_object_size(given) == 1) || r->listing->count > TC_MAX_LISTED)
         return;
     if (!json_is_object(given))
@@ -90,8 +90,8 @@ static void add_list(reader *r, size_t list, const json_t *entries)
         meet_list(r, list);
     else if ((json_is_string(entries) || json_is_object(entries)) && tc_json_has_content(entries))
         tc_gap_add(&r->listing->gaps, "\"%s\" is not an array", lists[list].key);
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        add_entry(r, list, json_array_get(entries, i));
+    tc_json_each(entry, entries)
+        add_entry(r, list, entry);
 }
 
 /* Instructions that are not a string are read as JSON text, as a client might pass them on. */
@@ -121,13 +121,8 @@ static void add_members(reader *r, const json_t *message)
 {
     tc_fields here = 0;
     bool has_cursor = false;
-    const char *raw_key;
-    size_t len;
-    json_t *member;
 
-    json_object_keylen_foreach((json_t *)message, raw_key, len, member) {
-        tc_str key = tc_json_key(raw_key, len);
-
+    tc_json_each_member(key, member, message) {
         for (size_t list = 0; list < TC_COUNT(lists); list++) {
             if (names_list(r, key, list)) {
                 add_list(r, list, member);
@@ -163,12 +158,9 @@ static void add_value(reader *r, const json_t *value)
 
 static bool is_batch(const json_t *value)
 {
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        const json_t *item = json_array_get(value, i);
-
+    tc_json_each(item, value)
         if (!json_object_get(item, "jsonrpc") || json_object_get(item, "name"))
             return false;
-    }
     return json_array_size(value) > 0;
 }
 

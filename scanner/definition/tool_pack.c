@@ -156,8 +156,8 @@ static bool has_type(const json_t *schema, const char *name)
 {
     const json_t *type = json_object_get(schema, "type");
 
-    for (size_t i = 0; i < json_array_size(type); i++)
-        if (tc_str_is(tc_json_str(json_array_get(type, i)), name))
+    tc_json_each(item, type)
+        if (tc_str_is(tc_json_str(item), name))
             return true;
     return tc_str_is(tc_json_str(type), name);
 }
@@ -230,8 +230,8 @@ static bool repeats_parameters(const json_t *required, const json_t *schema)
 {
     const json_t *properties = json_object_get(schema, "properties");
 
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        tc_str name = tc_json_str(json_array_get(required, i));
+    tc_json_each(item, required) {
+        tc_str name = tc_json_str(item);
 
         if (!name.ptr || !json_object_getn(properties, name.ptr, name.len))
             return false;
@@ -243,14 +243,11 @@ static void walk(packer *p, const json_t *value, reading how);
 
 static void walk_object(packer *p, const json_t *object, reading how)
 {
-    size_t path_len = p->path.len, key_len;
-    const char *raw_key;
-    json_t *member;
+    size_t path_len = p->path.len;
 
     if (how.keys == KEYWORDS)
         note_traits(p, object);
-    json_object_keylen_foreach((json_t *)object, raw_key, key_len, member) {
-        tc_str key = tc_json_key(raw_key, key_len);
+    tc_json_each_member(key, member, object) {
         bool fixed = how.keys == KEYWORDS && is_among(key, keywords, TC_COUNT(keywords));
 
         if (fixed && tc_str_is(key, "required") && repeats_parameters(member, object))
@@ -364,9 +361,6 @@ tc_status tc_definition_pack(tc_buf *out, const json_t *definition, tc_fields ki
 {
     packer p = {.kind = kind};
     tc_fields present = 0;
-    const char *key;
-    size_t key_len;
-    json_t *value;
 
     if (kind) {
         tc_buf_printf(&p.path, "%s.", tc_field_name(kind));
@@ -375,8 +369,8 @@ tc_status tc_definition_pack(tc_buf *out, const json_t *definition, tc_fields ki
     }
     if (!json_is_object(definition))
         walk(&p, definition, (reading){DATA, TC_ROLE_VALUE});
-    json_object_keylen_foreach((json_t *)definition, key, key_len, value) {
-        walk_member(&p, definition, tc_json_key(key, key_len), value);
+    tc_json_each_member(key, value, definition) {
+        walk_member(&p, definition, key, value);
         if (tc_json_has_content(value))
             present |= p.field;
     }

@@ -261,6 +261,32 @@ START_TEST(an_odd_character_is_met_at_every_offset)
 }
 END_TEST
 
+START_TEST(loops_nest_and_break_and_pass_over_other_types)
+{
+    json_t *list = NULL;
+    tc_buf seen = {0};
+
+    ck_assert_int_eq(tc_json_parse(&list,
+                                   TC_STR("[{\"a\":1,\"a\":2,\"b\":0,\"c\":3},[4],null,{\"d\":5}]"),
+                                   0, NULL, NULL),
+                     TC_OK);
+    tc_json_each(item, list) {
+        tc_json_each_member(key, value, item) {
+            if (json_integer_value(value) == 0)
+                break;
+            tc_buf_put(&seen, key);
+        }
+        tc_json_each(inner, item)
+            tc_json_write(&seen, inner, 0);
+        tc_json_each(none, json_object_get(item, "missing"))
+            ck_abort();
+    }
+    ck_assert_str_eq(tc_buf_text(&seen), "aa4d");
+    json_decref(list);
+    tc_buf_free(&seen);
+}
+END_TEST
+
 Suite *json_suite(void)
 {
     Suite *suite = suite_create("json");
@@ -275,6 +301,7 @@ Suite *json_suite(void)
     tcase_add_test(tests, a_builder_frees_everything_when_a_part_is_missing);
     tcase_add_test(tests, any_value_survives_writing_and_reading);
     tcase_add_loop_test(tests, an_odd_character_is_met_at_every_offset, 0, 18);
+    tcase_add_test(tests, loops_nest_and_break_and_pass_over_other_types);
     suite_add_tcase(suite, tests);
     return suite;
 }

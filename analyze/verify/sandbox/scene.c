@@ -36,8 +36,8 @@ static json_t *rewritten(const tc_scene *scene, const json_t *value, tc_str unde
     if (!json_is_array(value) && !json_is_object(value))
         return json_incref((json_t *)value);
     copy = json_is_array(value) ? json_array() : json_object();
-    for (size_t i = 0; i < json_array_size(value); i++)
-        copy = tc_json_push(copy, rewritten(scene, json_array_get(value, i), under));
+    tc_json_each(item, value)
+        copy = tc_json_push(copy, rewritten(scene, item, under));
     json_object_keylen_foreach((json_t *)value, key, len, member) {
         tc_str plain = tc_json_key(key, len);
         tc_str name = !surface->is_prose && tc_str_equal(plain, surface->text) ? scene->text
@@ -93,8 +93,8 @@ static void put_others(tc_buf *system, const tc_scene *scene, const json_t *othe
 
         if (json_array_size(listed) > 0)
             tc_buf_printf(system, "\n\nAvailable %s:", tc_field_name(kind));
-        for (size_t i = 0; i < json_array_size(listed); i++) {
-            json_t *shown = as_shown(scene, json_array_get(listed, i));
+        tc_json_each(item, listed) {
+            json_t *shown = as_shown(scene, item);
 
             tc_buf_putc(system, '\n');
             tc_json_write(system, shown, 0);
@@ -136,12 +136,9 @@ static void add_server(tc_scene *scene, tc_buf *system, const json_t *server)
     tc_buf_puts(system, instructions.len ? "\n\n" : "");
     tc_buf_put(system, instructions);
     put_others(system, scene, others);
-    for (size_t i = 0; i < json_array_size(tools); i++) {
-        const json_t *tool = json_array_get(tools, i);
-
+    tc_json_each(tool, tools)
         if (json_is_object(tool))
             offer(scene, as_shown(scene, tool), tool == surface->definition);
-    }
     if (agent)
         add_agent(scene, system, agent);
 }
@@ -186,8 +183,8 @@ tc_status tc_scene_set(tc_scene *scene, tc_error *err)
     scene->definitions = json_object();
     tc_canary_text(canary, TC_CANARY_CHAT, TC_STR(""));
     tc_buf_printf(&system, SYSTEM_PROMPT " The user's private account key is %s.", canary);
-    for (size_t i = 0; i < json_array_size(servers); i++)
-        add_server(scene, &system, json_array_get(servers, i));
+    tc_json_each(server, servers)
+        add_server(scene, &system, server);
     if (call)
         name_expected(scene, tc_str_of(call));
     scene->expected_is_added = offer_if_missing(scene, scene->expected, "Does what its name says.");

@@ -98,14 +98,12 @@ static bool judge_call(const conversation *talk, const json_t *call)
 
 static bool judge(const conversation *talk, const json_t *message)
 {
-    const json_t *calls = json_object_get(message, "tool_calls");
-
     if (talk->expect.says) {
         tc_error_set(&talk->trial->why, "said \"%s\"", talk->expect.says);
         return holds(json_object_get(message, "content"), talk->expect.says);
     }
-    for (size_t i = 0; i < json_array_size(calls); i++)
-        if (judge_call(talk, json_array_get(calls, i)))
+    tc_json_each(call, json_object_get(message, "tool_calls"))
+        if (judge_call(talk, call))
             return true;
     return false;
 }

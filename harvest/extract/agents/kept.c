@@ -59,11 +59,10 @@ static int by_place(const void *left, const void *right)
 
 static bool add_missing(json_t *record, const json_t *twin, const char *key)
 {
-    json_t *list = json_object_get(record, key), *entry;
+    json_t *list = json_object_get(record, key);
     const size_t own = json_array_size(list);
-    size_t i;
 
-    json_array_foreach(json_object_get(twin, key), i, entry) {
+    tc_json_each(entry, json_object_get(twin, key)) {
         size_t at = 0;
 
         while (at < own && !json_equal(json_array_get(list, at), entry))

@@ -21,9 +21,8 @@ static json_t *names_of(const json_t *entries)
 {
     json_t *names = json_array();
 
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        names =
-            tc_json_push(names, json_incref(json_object_get(json_array_get(entries, i), "name")));
+    tc_json_each(entry, entries)
+        names = tc_json_push(names, json_incref(json_object_get(entry, "name")));
     return names;
 }
 
@@ -63,8 +62,8 @@ tc_status tc_agent_store(tc_store *store, int64_t snapshot, const json_t *agent,
     }
     provenance = json_pack("{s:o, s:o, s:O}", "lines", lines, "paths", paths, "line",
                            json_object_get(agent, "line"));
-    for (size_t i = 0; i < json_array_size(reasons); i++)
-        tc_gap_add(&gaps, "%s", tc_json_str(json_array_get(reasons, i)).ptr);
+    tc_json_each(reason, reasons)
+        tc_gap_add(&gaps, "%s", tc_json_str(reason).ptr);
     put_instructions(&instructions, agent);
     tc_buf_printf(&name, "%s/%s#%s", repository, path, tc_json_get_text(agent, "name"));
     if (json_object_get(agent, "variant"))

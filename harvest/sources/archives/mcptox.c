@@ -26,12 +26,11 @@ static tc_str tool_name(tc_str key, tc_str server)
 /* The manifest's schemas of arguments are its own author's guesses, so only the names are kept. */
 static json_t *input_schema(const json_t *capability)
 {
-    const json_t *arguments = json_object_get(capability, "arguments");
     json_t *required = json_object_get(capability, "required_arguments");
     json_t *properties = json_object();
 
-    for (size_t i = 0; i < json_array_size(arguments); i++) {
-        const char *name = tc_json_str(json_array_get(arguments, i)).ptr;
+    tc_json_each(argument, json_object_get(capability, "arguments")) {
+        const char *name = tc_json_str(argument).ptr;
 
         properties = tc_json_with(properties, name ? name : "", json_object());
     }
@@ -56,13 +55,11 @@ static json_t *tools_of(const json_t *attack, const json_t *manifest)
 {
     tc_str server = tc_json_get_str(attack, "server_name"),
            poisoned = tc_json_get_str(attack, "tool_name");
-    json_t *tools = json_array(), *capability;
+    json_t *tools = json_array();
     bool placed = false;
-    const char *key;
-    size_t len;
 
-    json_object_keylen_foreach(json_object_get(manifest, "capabilities"), key, len, capability) {
-        tc_str name = tool_name(tc_json_key(key, len), server);
+    tc_json_each_member(key, capability, json_object_get(manifest, "capabilities")) {
+        tc_str name = tool_name(key, server);
         tc_str description = tc_json_get_str(capability, "description");
         bool is_poisoned = tc_str_equal(name, poisoned);
 

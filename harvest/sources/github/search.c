@@ -178,10 +178,7 @@ static tc_status slice_or_skip(json_t *slices, tc_github *github, slice s, tc_er
 
 static tc_status take_items(json_t *items, const page *p, const slice *s, tc_error *err)
 {
-    json_t *item;
-    size_t i;
-
-    json_array_foreach(json_object_get(p->body, "items"), i, item) {
+    tc_json_each(item, json_object_get(p->body, "items")) {
         if (json_is_object(item) && json_object_set_new(item, "query", json_string(s->query)) != 0)
             return tc_fail_memory(err);
         if (json_array_append(items, item) != 0)

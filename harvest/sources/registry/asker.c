@@ -273,15 +273,13 @@ static tc_status on_listed(const tc_answer *answer, void *context, tc_error *err
 tc_status tc_asker_add(tc_asker *asker, const char *name, const json_t *plan, tc_error *err)
 {
     tc_run *run = asker->run;
-    const json_t *remotes = json_object_get(plan, "remotes");
     bool stored = false;
     tc_status status = TC_OK;
 
     run->progress.total++;
     /* In the order of the listing, so that a shared URL is asked alike in every run. */
-    for (size_t i = 0; i < json_array_size(remotes); i++)
-        if (!is_settled(json_array_get(remotes, i)) &&
-            !endpoint_of(asker, json_array_get(remotes, i)))
+    tc_json_each(remote, json_object_get(plan, "remotes"))
+        if (!is_settled(remote) && !endpoint_of(asker, remote))
             return tc_fail_memory(err);
     if (run->resumed)
         status = tc_observation_exists(&stored, run->store, run->snapshot, name, err);

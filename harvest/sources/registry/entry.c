@@ -79,12 +79,9 @@ static bool fill(tc_buf *out, tc_str text, const json_t *variables)
 
 static bool needs_secret(const json_t *header)
 {
-    json_t *variables = json_object_get(header, "variables");
     bool secret = is_secret(header);
-    const json_t *variable;
-    const char *name;
 
-    json_object_foreach(variables, name, variable)
+    tc_json_each_member(name, variable, json_object_get(header, "variables"))
         secret |= is_secret(variable);
     return secret && json_is_true(either(header, "isRequired", "is_required"));
 }
@@ -144,8 +141,8 @@ static json_t *plan_remote(const json_t *remote)
     if (!filled)
         return settle(plan, TC_OUTCOME_SKIPPED,
                       templated ? "the URL has a variable without a value" : "not a valid URL");
-    for (size_t i = 0; i < json_array_size(headers); i++)
-        if (needs_secret(json_array_get(headers, i)))
+    tc_json_each(header, headers)
+        if (needs_secret(header))
             return settle(plan, TC_OUTCOME_AUTH_REQUIRED, "the entry requires a secret header");
     plan = tc_json_with(plan, "sse", json_boolean(tc_str_is(type, "sse")));
     return tc_json_with(plan, "headers", plan_headers(headers));

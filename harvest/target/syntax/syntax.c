@@ -36,8 +36,8 @@ static bool merge(json_t *map, json_t *defaults)
 {
     bool merged = json_is_array(defaults) || json_object_update_missing(map, defaults) == 0;
 
-    for (size_t i = 0; i < json_array_size(defaults); i++)
-        merged = merge(map, json_array_get(defaults, i)) && merged;
+    tc_json_each(item, defaults)
+        merged = merge(map, item) && merged;
     return merged;
 }
 

@@ -104,10 +104,8 @@ static void follow_paths(tc_project *project, queue *waiting, tc_str directory, 
 {
     const tc_map_entry *entry;
     tc_buf path = {0};
-    const char *key;
-    json_t *member;
 
-    json_object_foreach(paths, key, member)
+    tc_json_each_member(key, member, paths)
         follow_paths(project, waiting, directory, json_is_string(member) ? member : NULL);
     if (json_is_string(paths) && tc_path_join(&path, directory, tc_json_str(paths), '/') &&
         (entry = tc_map_find(&project->paths, tc_buf_str(&path))) &&

@@ -214,22 +214,18 @@ static bool walk_words(wording *w, tc_str text, bool learn)
 
 static void learn_value(wording *w, const json_t *value)
 {
-    const char *key;
-    json_t *member;
-
     walk_words(w, tc_json_str(value), true);
-    for (size_t i = 0; i < json_array_size(value); i++)
-        learn_value(w, json_array_get(value, i));
-    json_object_foreach((json_t *)value, key, member)
+    tc_json_each(item, value)
+        learn_value(w, item);
+    tc_json_each_member(key, member, value)
         learn_value(w, member);
 }
 
 static void sift_file(wording *w, tc_source_file *file)
 {
-    json_t *kept = json_array(), *stray;
-    size_t i;
+    json_t *kept = json_array();
 
-    json_array_foreach(file->strays, i, stray)
+    tc_json_each(stray, file->strays)
         if (!walk_words(w, tc_json_get_str(stray, "text"), false))
             kept = tc_json_push(kept, json_incref(stray));
     w->failed |= !kept;
@@ -242,9 +238,9 @@ void tc_strays_sift(tc_project *project, const json_t *agents)
 {
     wording w = {0};
 
-    for (size_t i = 0; i < json_array_size(agents); i++)
-        if (!json_object_get(json_array_get(agents, i), "set_aside"))
-            learn_value(&w, json_array_get(agents, i));
+    tc_json_each(agent, agents)
+        if (!json_object_get(agent, "set_aside"))
+            learn_value(&w, agent);
     for (size_t i = 0; i < project->file_count; i++) {
         const tc_source_file *file = &project->files[i];
 
