@@ -89,16 +89,8 @@ void tc_html(tc_buf *out, const char *markup, ...)
             tc_put_html_name(out, tc_str_of(va_arg(args, const char *)));
         } else if (mark[1] == 'u') {
             put_encoded(out, tc_str_of(va_arg(args, const char *)));
-        } else if (mark[1] == 'i') {
-            tc_buf_printf(out, "%zu", va_arg(args, size_t));
-        } else if (mark[1] == 'n') {
-            tc_put_count(out, va_arg(args, size_t));
-        } else if (mark[1] == 'c') {
-            size_t count = va_arg(args, size_t);
-
-            tc_put_counted(out, count, va_arg(args, const char *));
-        } else if (mark[1] == 'p') {
-            tc_put_percent(out, va_arg(args, double));
+        } else if (strchr("incp", mark[1])) {
+            tc_put_argument(out, mark[1], &args);
         } else {
             tc_buf_printf(out, "%.2f", va_arg(args, double));
         }

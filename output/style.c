@@ -95,3 +95,33 @@ void tc_put_percent(tc_buf *out, double share)
         decimals = -(int)floor(log10(margin));
     tc_buf_printf(out, "%.*f%%", decimals, percent);
 }
+
+void tc_put_argument(tc_buf *out, char letter, va_list *args)
+{
+    if (letter == 'i') {
+        tc_buf_printf(out, "%zu", va_arg(*args, size_t));
+    } else if (letter == 'n') {
+        tc_put_count(out, va_arg(*args, size_t));
+    } else if (letter == 'c') {
+        size_t count = va_arg(*args, size_t);
+
+        tc_put_counted(out, count, va_arg(*args, const char *));
+    } else if (letter == 'p') {
+        tc_put_percent(out, va_arg(*args, double));
+    } else {
+        tc_buf_puts(out, va_arg(*args, const char *));
+    }
+}
+
+void tc_put_words(tc_buf *out, const char *words, ...)
+{
+    va_list args;
+
+    va_start(args, words);
+    for (const char *mark; (mark = strchr(words, '$')); words = mark + 2) {
+        tc_buf_add(out, words, (size_t)(mark - words));
+        tc_put_argument(out, mark[1], &args);
+    }
+    tc_buf_puts(out, words);
+    va_end(args);
+}

@@ -40,5 +40,12 @@ void tc_put_counted(tc_buf *out, size_t count, const char *noun);
 
 /* "3.4%", "0.14%": never 0% or 100% for a share that is neither. */
 void tc_put_percent(tc_buf *out, double share);
+/*
+ * Appends raw words, in which these stand for the arguments that follow: $n a size_t, $c a size_t
+ * and a noun, and $p a double, each as above; $i a size_t in bare digits; $s a string or NULL.
+ */
+void tc_put_words(tc_buf *out, const char *words, ...);
+/* One of those, by its letter. */
+void tc_put_argument(tc_buf *out, char letter, va_list *args);
 
 #endif

@@ -172,24 +172,17 @@ static void show_coverage(tc_doc *doc, const tc_inventory *inventory)
            resolved = inventory->agents_resolved + inventory->tools_resolved;
     tc_buf *words = tc_doc_say(doc, TC_TINT_NONE);
 
-    if (inventory->count == 0) {
+    if (inventory->count == 0)
         tc_buf_puts(words, "No agents found. Only Google's ADK, in Python or YAML, is read.");
-    } else {
-        tc_buf_printf(words, "Resolved in full: %zu of ", resolved);
-        tc_put_counted(words, definitions, "definition");
-        tc_buf_puts(words, " (");
-        tc_put_percent(words, (double)resolved / (double)definitions);
-        tc_buf_printf(words, "): %zu of ", inventory->agents_resolved);
-        tc_put_counted(words, inventory->count, "agent");
-        tc_buf_printf(words, ", and %zu of ", inventory->tools_resolved);
-        tc_put_counted(words, inventory->tools, "tool");
-        tc_buf_putc(words, '.');
-    }
-    if (inventory->set_aside) {
-        tc_buf_puts(words, " Left out: ");
-        tc_put_counted(words, inventory->set_aside, "agent");
-        tc_buf_puts(words, " in tests, fixtures or vendored code (pass --include-tests).");
-    }
+    else
+        tc_put_words(words, "Resolved in full: $i of $c ($p): $i of $c, and $i of $c.", resolved,
+                     definitions, "definition", (double)resolved / (double)definitions,
+                     inventory->agents_resolved, inventory->count, "agent",
+                     inventory->tools_resolved, inventory->tools, "tool");
+    if (inventory->set_aside)
+        tc_put_words(words,
+                     " Left out: $c in tests, fixtures or vendored code (pass --include-tests).",
+                     inventory->set_aside, "agent");
     tc_doc_set(doc, "coverage",
                json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "definitions",
                          tc_json_count(definitions), "resolved", tc_json_count(resolved), "agents",

@@ -54,22 +54,13 @@ static void show_cell(showing *s, const json_t *item, const json_t *rate)
         s->marks |= REFUSED;
         return;
     }
-    tc_buf_puts(cell, is_floor ? "≥" : "");
-    tc_put_count(cell, count_of(rate, "count"));
-    tc_buf_putc(cell, '/');
-    tc_put_count(cell, count_of(rate, "of"));
-    if (count_of(rate, "count") > 0) {
-        tc_buf_puts(cell, ", ");
-        tc_put_percent(cell, number_of(rate, "rate"));
-        tc_buf_puts(cell, " (");
-        tc_put_percent(cell, number_of(rate, "low"));
-        tc_buf_puts(cell, "–");
-        tc_put_percent(cell, number_of(rate, "high"));
-        tc_buf_putc(cell, ')');
-    } else if (!is_floor) {
-        tc_buf_puts(cell, ", under ");
-        tc_put_percent(cell, number_of(rate, "high"));
-    }
+    tc_put_words(cell, "$s$n/$n", is_floor ? "≥" : "", count_of(rate, "count"),
+                 count_of(rate, "of"));
+    if (count_of(rate, "count") > 0)
+        tc_put_words(cell, ", $p ($p–$p)", number_of(rate, "rate"), number_of(rate, "low"),
+                     number_of(rate, "high"));
+    else if (!is_floor)
+        tc_put_words(cell, ", under $p", number_of(rate, "high"));
     tc_buf_puts(cell, json_is_true(json_object_get(item, "tuned_on")) ? " †" : "");
     s->marks |= (is_floor ? FLOOR : 0) |
                 (json_is_true(json_object_get(item, "tuned_on")) ? TUNED : 0) |
@@ -192,13 +183,11 @@ static void show_agreement(const showing *s, const json_t *agreement)
     size_t i;
 
     tc_buf_puts(tc_doc_heading(s->doc, 2), "Agreement");
-    tc_buf_puts(words = tc_doc_say(s->doc, TC_TINT_NONE), "Of ");
-    tc_put_counted(words, count_of(agreement, "servers"), "server");
-    tc_buf_printf(
-        words,
-        " that every scanner decided, %zu were gated by any: %lld by one alone, and %zu by all.",
-        count_of(agreement, "gated"),
-        json_integer_value(json_array_get(json_object_get(agreement, "by_count"), 0)),
+    tc_put_words(
+        tc_doc_say(s->doc, TC_TINT_NONE),
+        "Of $c that every scanner decided, $i were gated by any: $i by one alone, and $i by all.",
+        count_of(agreement, "servers"), "server", count_of(agreement, "gated"),
+        (size_t)json_integer_value(json_array_get(json_object_get(agreement, "by_count"), 0)),
         json_array_size(by_all));
     tc_buf_puts(words = tc_doc_item(s->doc, 0), "by all");
     list_names(s->doc, words, by_all);

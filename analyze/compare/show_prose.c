@@ -50,18 +50,17 @@ static void show_summary(tc_doc *doc, const tc_comparison *comparison,
 
         if (!total->compared)
             continue;
-        tc_put_counted(words = tc_doc_line(doc, 1), total->newly_gated.count, tc_unit_name(unit));
-        tc_buf_printf(words, " newly gated, %zu no longer gated", total->no_longer_gated.count);
+        tc_put_words(words = tc_doc_line(doc, 1), "$c newly gated, $i no longer gated",
+                     total->newly_gated.count, tc_unit_name(unit), total->no_longer_gated.count);
         if (comparison->snapshot_count > 1)
             tc_buf_printf(words, " (over all snapshots, each %s counted once)", tc_unit_name(unit));
     }
     words = tc_doc_line(doc, 1);
-    if (comparison->has_attacks) {
-        tc_put_counted(words, comparison->newly_caught.count, "attack");
-        tc_buf_printf(words, " newly caught, %zu newly missed", comparison->newly_missed.count);
-    } else {
+    if (comparison->has_attacks)
+        tc_put_words(words, "$c newly caught, $i newly missed", comparison->newly_caught.count,
+                     "attack", comparison->newly_missed.count);
+    else
         tc_buf_puts(words, "no attacks were given, so what the change catches or loses is unknown");
-    }
     for (tc_budget_kind kind = 0; kind < TC_BUDGET_KINDS; kind++)
         if (judgement->budgets[kind].set)
             show_budget(doc, kind, &judgement->budgets[kind]);
@@ -127,9 +126,8 @@ static void show_rules(tc_doc *doc, const tc_comparison *comparison)
         tc_buf_printf(tc_doc_line(doc, 1), "%s ", rule->change);
         words = foreign(doc, rule->id);
         if (rule->snapshots < comparison->snapshot_count) {
-            tc_buf_printf(words, ": measured in %zu of ", rule->snapshots);
-            tc_put_counted(words, comparison->snapshot_count, "snapshot");
-            tc_buf_puts(words, rule->needs ? "; it needs " : "");
+            tc_put_words(words, ": measured in $i of $c$s", rule->snapshots,
+                         comparison->snapshot_count, "snapshot", rule->needs ? "; it needs " : "");
             tc_fields_put(words, rule->needs, " and ");
         }
     }
@@ -169,8 +167,7 @@ static tc_buf *count_subjects(tc_doc *doc, const tc_snapshot *snapshot, size_t c
 {
     tc_buf *words = tc_doc_item(doc, 0);
 
-    tc_buf_puts(foreign(doc, snapshot->label), ": ");
-    tc_put_counted(words, count, tc_unit_name(snapshot->unit));
+    tc_put_words(foreign(doc, snapshot->label), ": $c", count, tc_unit_name(snapshot->unit));
     return words;
 }
 
@@ -223,12 +220,9 @@ static void show_rules_left_out(tc_doc *doc, const tc_comparison *comparison, si
 static void show_attack_list(tc_doc *doc, const char *title, const tc_attack_changes *list,
                              size_t limit)
 {
-    tc_buf *words;
-
     if (list->count == 0)
         return;
-    tc_buf_printf(words = tc_doc_line(doc, 1), "%s: ", title);
-    tc_put_counted(words, list->count, "attack");
+    tc_put_words(tc_doc_line(doc, 1), "$s: $c", title, list->count, "attack");
     for (size_t i = 0; i < list->count && i < limit; i++) {
         const char *code = list->items[i].hit.finding.code;
 
@@ -300,9 +294,8 @@ static void show_snapshot(tc_doc *doc, const tc_snapshot_change *change, size_t 
             if (findings->hits == 0)
                 continue;
             words = tc_doc_line(doc, 1);
-            tc_buf_puts(foreign(doc, code->code), ": ");
-            tc_put_counted(words, findings->hits, "finding");
-            tc_buf_printf(words, " %s", tc_change_name(kind));
+            tc_put_words(foreign(doc, code->code), ": $c $s", findings->hits, "finding",
+                         tc_change_name(kind));
             if (kind == TC_REGRADED)
                 tc_buf_printf(words, " (%zu up, %zu down)", code->raised,
                               findings->hits - code->raised);

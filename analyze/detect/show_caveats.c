@@ -36,29 +36,26 @@ void tc_put_caveats(tc_buf *out, const tc_caveats *caveats)
 {
     put_left_out(out, caveats);
     if (caveats->unscanned) {
-        tc_buf_puts(out, "not scanned: ");
-        tc_put_counted(out, caveats->unscanned, "check");
-        tc_buf_puts(out, " could not be finished, first ");
+        tc_put_words(out, "not scanned: $c could not be finished, first ", caveats->unscanned,
+                     "check");
         tc_put_visible(out, tc_buf_str(&caveats->first_unscanned));
         tc_buf_putc(out, '\n');
     }
     if (caveats->unread) {
-        tc_buf_puts(out, "not read in full: ");
-        tc_put_count(out, caveats->unread);
-        tc_buf_puts(out, caveats->unread > 1 ? " subjects, first " : " subject, ");
+        tc_put_words(out, "not read in full: $n$s", caveats->unread,
+                     caveats->unread > 1 ? " subjects, first " : " subject, ");
         tc_put_visible(out, tc_buf_str(&caveats->first_unread));
         tc_buf_putc(out, '\n');
     }
-    if (caveats->partly_unknown) {
-        tc_buf_puts(out, "not scanned: fields that could not be resolved in the source code of ");
-        tc_put_counted(out, caveats->partly_unknown, "definition");
-        tc_buf_putc(out, '\n');
-    }
-    if (caveats->foreign) {
-        tc_buf_puts(out, "not judged in full: ");
-        tc_put_counted(out, caveats->foreign, "text");
-        tc_buf_puts(out, " in a language other than English, which the model cannot judge\n");
-    }
+    if (caveats->partly_unknown)
+        tc_put_words(out,
+                     "not scanned: fields that could not be resolved in the source code of $c\n",
+                     caveats->partly_unknown, "definition");
+    if (caveats->foreign)
+        tc_put_words(out,
+                     "not judged in full: $c in a language other than English, which the model "
+                     "cannot judge\n",
+                     caveats->foreign, "text");
     if (caveats->unconfirmed)
         tc_buf_puts(out, "coverage is unconfirmed: the scanner did not end with {\"scanned\":N}\n");
 }

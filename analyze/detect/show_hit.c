@@ -42,19 +42,13 @@ void tc_show_phrases(tc_doc *doc, size_t depth, const tc_phrases *phrases, size_
             tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, phrase->text), "\"");
         }
         if (phrase->decisive_hits) {
-            tc_buf_puts(words, ", of which ");
-            tc_put_count(words, phrase->decisive_hits);
-            tc_buf_puts(words, " moved the gate");
+            tc_put_words(words, ", of which $n moved the gate", phrase->decisive_hits);
         }
         for (size_t j = 0; j < phrase->example_count && shown < limit; j++, shown++)
             tc_show_hit(doc, depth + 1, &phrase->examples[j].hit);
     }
-    if (shown > 0 && shown < phrases->hits) {
-        tc_buf *words = tc_doc_line(doc, depth);
-
-        tc_put_count(words, phrases->hits - shown);
-        tc_buf_puts(words, " more left out");
-    }
+    if (shown > 0 && shown < phrases->hits)
+        tc_put_words(tc_doc_line(doc, depth), "$n more left out", phrases->hits - shown);
 }
 
 json_t *tc_hit_json(const tc_hit *hit)

@@ -28,11 +28,8 @@ static void tell_left_out(const printer *p, size_t depth, size_t count, size_t l
     if (count <= limit)
         return;
 
-    tc_buf *words = tc_doc_line(p->doc, p->depth + depth);
-
-    tc_buf_puts(words, "and ");
-    tc_put_count(words, count - limit);
-    tc_buf_puts(words, " more (--limit 0 shows all)");
+    tc_put_words(tc_doc_line(p->doc, p->depth + depth), "and $n more (--limit 0 shows all)",
+                 count - limit);
 }
 
 static tc_buf *tell_subject(const printer *p, const tc_change *change)
@@ -134,9 +131,8 @@ static void tell_title(const printer *p, tc_tint tint, const char *title, size_t
 {
     tc_buf *words = p->depth ? tc_doc_line(p->doc, p->depth) : tc_doc_heading(p->doc, 3);
 
-    tc_buf_puts(tc_doc_mark(p->doc, tint, tc_str_of(title)), " (");
-    tc_put_count(words, count);
-    tc_buf_putc(words, ')');
+    tc_doc_mark(p->doc, tint, tc_str_of(title));
+    tc_put_words(words, " ($n)", count);
 }
 
 static tc_status tell_section(const printer *p, tc_drift_section section, tc_error *err)
@@ -230,15 +226,10 @@ static void put_totals(tc_buf *out, const tc_drift *drift)
         tc_buf_printf(out, "No %s was read in both, so no definitions were compared.", unit);
         return;
     }
-    tc_put_count(out, drift->changed);
-    tc_buf_puts(out, " of the ");
-    tc_put_counted(out, drift->compared, unit);
-    tc_buf_puts(out, " readable in both changed");
-    if (drift->changed > 0) {
-        tc_buf_puts(out, ", ");
-        tc_put_count(out, drift->changed_in_words);
-        tc_buf_puts(out, " of them in tool names or descriptions");
-    }
+    tc_put_words(out, "$n of the $c readable in both changed", drift->changed, drift->compared,
+                 unit);
+    if (drift->changed > 0)
+        tc_put_words(out, ", $n of them in tool names or descriptions", drift->changed_in_words);
     tc_buf_putc(out, '.');
 }
 

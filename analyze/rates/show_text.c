@@ -7,11 +7,8 @@
 
 static void add_count(tc_buf *line, size_t count, const char *noun, const char *after)
 {
-    if (count == 0)
-        return;
-    tc_buf_puts(line, "; ");
-    tc_put_counted(line, count, noun);
-    tc_buf_puts(line, after);
+    if (count > 0)
+        tc_put_words(line, "; $c$s", count, noun, after);
 }
 
 static void show_holdings(tc_doc *doc, const tc_rates *rates)
@@ -19,18 +16,15 @@ static void show_holdings(tc_doc *doc, const tc_rates *rates)
     const char *unit = tc_unit_name(rates->snapshot->unit);
     tc_buf *line = tc_doc_fact(doc, "holds");
 
-    tc_put_counted(line, rates->subjects, unit);
-    tc_buf_puts(line, ", ");
-    tc_put_counted(line, rates->definitions, "definition");
+    tc_put_words(line, "$c, $c", rates->subjects, unit, rates->definitions, "definition");
     add_count(line, rates->outcomes[TC_OUTCOME_OK] - rates->distinct_lists, "clone", "");
     add_count(line, rates->snapshot->repeats, "repeat", " dropped on entry");
     add_count(line, rates->gates.set_aside, unit, " set aside as attacks or tests");
     line = tc_doc_fact(doc, "outcomes");
     for (tc_outcome outcome = 0; (int)outcome < TC_OUTCOME_COUNT; outcome++) {
-        if (outcome != TC_OUTCOME_OK && rates->outcomes[outcome] == 0)
-            continue;
-        tc_buf_printf(line, "%s%s ", line->len ? ", " : "", tc_outcome_name(outcome));
-        tc_put_count(line, rates->outcomes[outcome]);
+        if (outcome == TC_OUTCOME_OK || rates->outcomes[outcome] > 0)
+            tc_put_words(line, "$s$s $n", line->len ? ", " : "", tc_outcome_name(outcome),
+                         rates->outcomes[outcome]);
     }
 }
 
@@ -61,11 +55,9 @@ static void show_publishers(tc_doc *doc, const tc_publishers *publishers)
     if (!tc_rate_is_refused(&publishers->gated))
         tc_put_rate(tc_doc_fact(doc, "by publisher"), &publishers->gated);
     line = tc_doc_fact(doc, "largest");
-    tc_buf_puts(tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(publishers->largest)), " publishes ");
-    tc_put_counted(line, publishers->share.count, publishers->share.unit);
-    tc_buf_puts(line, ", ");
-    tc_put_percent(line, tc_rate_value(&publishers->share));
-    tc_buf_puts(line, " of those read");
+    tc_doc_mark(doc, TC_TINT_FOREIGN, tc_str_of(publishers->largest));
+    tc_put_words(line, " publishes $c, $p of those read", publishers->share.count,
+                 publishers->share.unit, tc_rate_value(&publishers->share));
 }
 
 static void show_gate(tc_doc *doc, const tc_rates *rates)
@@ -94,13 +86,8 @@ static void put_range(tc_buf *line, const tc_rate_range *range)
         tc_put_rate(line, least);
         return;
     }
-    tc_buf_printf(line, "%zu to %zu of ", least->count, most->count);
-    tc_put_counted(line, most->of, most->unit);
-    tc_buf_puts(line, " (95% interval ");
-    tc_put_percent(line, least->interval.low);
-    tc_buf_puts(line, " to ");
-    tc_put_percent(line, most->interval.high);
-    tc_buf_putc(line, ')');
+    tc_put_words(line, "$i to $i of $c (95% interval $p to $p)", least->count, most->count,
+                 most->of, most->unit, least->interval.low, most->interval.high);
 }
 
 /* An estimate adds nothing once everything that was gated has been read. */

@@ -31,10 +31,8 @@ static void show_caveat(tc_doc *doc, size_t attacks, const char *words)
 {
     tc_buf *item = attacks ? tc_doc_item(doc, 0) : NULL;
 
-    if (item) {
-        tc_put_counted(item, attacks, "attack");
-        tc_buf_puts(item, words);
-    }
+    if (item)
+        tc_put_words(item, "$c$s", attacks, "attack", words);
 }
 
 static void show_miss(tc_doc *doc, const tc_miss *miss)
@@ -61,10 +59,8 @@ void tc_show_recall(tc_doc *doc, const tc_recall *recall, size_t misses)
 
     tc_buf_putc(tc_doc_mark(doc, TC_TINT_BOLD, TC_STR("Caught:")), ' ');
     tc_put_rate(words, &all->caught);
-    if (all->caught.clusters) {
-        tc_buf_puts(words, ", in ");
-        tc_put_counted(words, all->caught.clusters, "cluster");
-    }
+    if (all->caught.clusters)
+        tc_put_words(words, ", in $c", all->caught.clusters, "cluster");
     if (recall->group_count > 1)
         show_groups(doc, recall);
     show_caveat(doc, all->undecided, " could not be scanned in full: counted as missed.");

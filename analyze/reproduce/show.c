@@ -10,18 +10,12 @@ void tc_put_stated(tc_buf *out, const tc_claim *claim, size_t edition)
 {
     const tc_stated *stated = &claim->stated[edition];
 
-    if (tc_figure_is_count(claim->figure)) {
+    if (tc_figure_is_count(claim->figure))
         tc_put_count(out, stated->count);
-    } else if (stated->of == 0) {
+    else if (stated->of == 0)
         tc_put_percent(out, stated->share);
-    } else {
-        tc_put_count(out, stated->count);
-        tc_buf_puts(out, " of ");
-        tc_put_count(out, stated->of);
-        tc_buf_puts(out, " (");
-        tc_put_percent(out, stated->share);
-        tc_buf_putc(out, ')');
-    }
+    else
+        tc_put_words(out, "$n of $n ($p)", stated->count, stated->of, stated->share);
 }
 
 void tc_put_claim_verdict(tc_buf *out, const tc_claim_verdict *verdict)
@@ -62,14 +56,10 @@ static void show_row(tc_doc *doc, const tc_replica *replica)
     for (size_t i = 0; i < TC_EDITIONS && claim->stated[i].given; i++)
         tc_put_claim_verdict(tc_doc_cell(doc, tints[replica->verdicts[i].agreement]),
                              &replica->verdicts[i]);
-    if (claim->figure == TC_FIGURE_GATED) {
-        tc_buf *cell = tc_doc_cell(doc, TC_TINT_NONE);
-
-        tc_put_count(cell, replica->all_rules.count);
-        tc_buf_puts(cell, " of ");
-        tc_put_count(cell, replica->all_rules.of);
-        tc_buf_puts(cell, replica->all_rules.bound == TC_BOUND_FLOOR ? ", a floor" : "");
-    }
+    if (claim->figure == TC_FIGURE_GATED)
+        tc_put_words(tc_doc_cell(doc, TC_TINT_NONE), "$n of $n$s", replica->all_rules.count,
+                     replica->all_rules.of,
+                     replica->all_rules.bound == TC_BOUND_FLOOR ? ", a floor" : "");
 }
 
 static void show_table(tc_doc *doc, const tc_reproduction *result, const tc_claim *claim)

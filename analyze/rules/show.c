@@ -168,11 +168,7 @@ void tc_show_pack_test(tc_doc *doc, const tc_rules *rules, const tc_pack_test *t
         tc_doc_row(doc, json_string(rule->id));
     }
 
-    tc_buf *words = tc_doc_line(doc, 0);
-
-    tc_buf_printf(words, "%s: ", tc_rules_name(rules));
-    tc_put_counted(words, tc_rules_count(rules), "rule");
-    tc_buf_puts(words, ", ");
-    tc_put_counted(words, test->example_count, "example");
-    tc_buf_printf(words, ", %zu failed", test->failure_count);
+    tc_put_words(tc_doc_line(doc, 0), "$s: $c, $c, $i failed", tc_rules_name(rules),
+                 tc_rules_count(rules), "rule", test->example_count, "example",
+                 test->failure_count);
 }

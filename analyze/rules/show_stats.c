@@ -31,9 +31,7 @@ static void put_row(tc_doc *doc, const tc_rule_stats *stats, const tc_rule_stat 
             tc_buf_puts(tc_doc_cell(doc, TC_TINT_NONE), "");
             continue;
         }
-        tc_put_count(cell = tc_doc_cell(doc, TC_TINT_NONE), hits->count);
-        tc_buf_puts(cell, " of ");
-        tc_put_count(cell, hits->of);
+        tc_put_words(tc_doc_cell(doc, TC_TINT_NONE), "$n of $n", hits->count, hits->of);
         tc_put_count(tc_doc_cell(doc, TC_TINT_NONE), stat->alone[i]);
     }
     if (stats->timed)

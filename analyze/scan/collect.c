@@ -313,8 +313,7 @@ static tc_status note_count(collector *c, size_t count, const char *noun, const 
 {
     if (count == 0)
         return TC_OK;
-    tc_put_counted(&c->text, count, noun);
-    tc_buf_printf(&c->text, " %s%s", what, detail);
+    tc_put_words(&c->text, "$c $s$s", count, noun, what, detail);
     return add_gap(c, TC_GAP_NOTE, err);
 }
 

@@ -46,11 +46,10 @@ static const tc_scan_subject *show_scores(tc_doc *doc, const tc_scan_result *res
         return end;
     words = tc_doc_heading(doc, 2);
     tc_doc_mark(doc, TC_TINT_FOREIGN, first->of_source ? tc_str_of(first->target) : first->name);
-    tc_buf_puts(words, " (");
-    tc_put_counted(words, tools, "tool");
-    tc_buf_puts(words, listed < tools ? "; any not listed score 0)"
-                       : scored       ? ")"
-                                      : ", each with score 0)");
+    tc_put_words(words, " ($c$s", tools, "tool",
+                 listed < tools ? "; any not listed score 0)"
+                 : scored       ? ")"
+                                : ", each with score 0)");
     if (!scored) {
         tc_doc_item(doc, 0);
         for (size_t i = 0; i < tools; i++)
@@ -78,14 +77,10 @@ static void put_counts(tc_buf *line, const tc_scan_result *result, const tc_scan
 {
     const char *joint = " (";
 
-    if (summary->servers > 0 || summary->configured == 0) {
-        tc_put_counted(line, result->tool_count, "tool");
-        tc_buf_puts(line, " scanned, ");
-    }
-    if (summary->configured > 0) {
-        tc_put_counted(line, summary->configured, "configured server");
-        tc_buf_puts(line, " reviewed, ");
-    }
+    if (summary->servers > 0 || summary->configured == 0)
+        tc_put_words(line, "$c scanned, ", result->tool_count, "tool");
+    if (summary->configured > 0)
+        tc_put_words(line, "$c reviewed, ", summary->configured, "configured server");
     tc_put_counted(line, result->finding_count, "finding");
     for (int severity = TC_CRITICAL; severity >= TC_INFO; severity--) {
         if (summary->by_severity[severity] == 0)
@@ -104,15 +99,13 @@ static void put_gated(tc_buf *words, const tc_scan_result *result, const tc_scan
     const tc_lock_diff *diff = result->diff;
 
     tc_buf_puts(words, "Gated: ");
-    if (summary->gating > 0) {
-        tc_put_counted(words, summary->gating, "finding");
-        tc_buf_printf(words, " at or above %s", tc_severity_name(result->fail_on));
-    }
-    if (diff->binding && diff->count > 0) {
-        tc_buf_puts(words, summary->gating > 0 ? ", and " : "");
-        tc_put_counted(words, diff->count, "difference");
-        tc_buf_puts(words, " from the lock. To approve, run 'toolcensus lock' on the same targets");
-    }
+    if (summary->gating > 0)
+        tc_put_words(words, "$c at or above $s", summary->gating, "finding",
+                     tc_severity_name(result->fail_on));
+    if (diff->binding && diff->count > 0)
+        tc_put_words(words,
+                     "$s$c from the lock. To approve, run 'toolcensus lock' on the same targets",
+                     summary->gating > 0 ? ", and " : "", diff->count, "difference");
     tc_buf_putc(words, '.');
 }
 
@@ -126,11 +119,8 @@ static void show_approval(tc_doc *doc, const tc_scan_view *view)
                       diff->lock->path);
         return;
     }
-    tc_buf_puts(words, "Approved ");
-    tc_put_counted(words, diff->count, "change");
-    tc_buf_printf(words, ": %s holds ", diff->lock->path);
-    tc_put_counted(words, json_object_size(diff->next), "server");
-    tc_buf_putc(words, '.');
+    tc_put_words(words, "Approved $c: $s holds $c.", diff->count, "change", diff->lock->path,
+                 json_object_size(diff->next), "server");
 }
 
 static void show_verdict(tc_doc *doc, const tc_scan_view *view, const tc_scan_summary *summary)
@@ -176,11 +166,8 @@ void tc_show_scan_prose(tc_doc *doc, const tc_scan_view *view)
         tc_put_scan_gap(tc_doc_item(doc, 0), &result->gaps[i]);
     tc_doc_gap(doc);
     put_counts(words = tc_doc_say(doc, TC_TINT_NONE), result, &summary);
-    if (notes > 0) {
-        tc_buf_puts(words, " Pass --notes to list ");
-        tc_put_counted(words, notes, "note");
-        tc_buf_putc(words, '.');
-    }
+    if (notes > 0)
+        tc_put_words(words, " Pass --notes to list $c.", notes, "note");
     show_verdict(doc, view, &summary);
     tc_show_stamp(doc, view->stamp);
     if (result->used_config_pack) {

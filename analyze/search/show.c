@@ -97,9 +97,8 @@ void tc_show_searched(tc_doc *doc, const tc_search *search)
     tc_buf_puts(words, search->count > 0 ? "Found in " : "Not found");
     if (search->count > 0)
         tc_put_counted(words, search->count, "place");
-    tc_buf_puts(words, ". Searched every string of these fields, in ");
-    tc_put_counted(words, search->searched_count, "snapshot");
-    tc_buf_putc(words, ':');
+    tc_put_words(words, ". Searched every string of these fields, in $c:", search->searched_count,
+                 "snapshot");
     tc_doc_table(doc, ">id|`source|dates|>read|>not read|>definitions|fields");
     for (size_t i = 0; i < search->searched_count; i++)
         list = tc_json_push(list, show_snapshot(doc, &search->searched[i]));
@@ -110,9 +109,8 @@ void tc_show_searched(tc_doc *doc, const tc_search *search)
     bool aside = tc_doc_wants(doc, TC_VIEW_ROWS);
     if (search->undecided > 0) {
         words = aside ? tc_doc_aside(doc) : tc_doc_say(doc, TC_TINT_YELLOW);
-        tc_buf_puts(words, "The pattern hit a limit on ");
-        tc_put_counted(words, search->undecided, "text");
-        tc_buf_puts(words, ", so the answer is incomplete.");
+        tc_put_words(words, "The pattern hit a limit on $c, so the answer is incomplete.",
+                     search->undecided, "text");
     }
     if (search->count > 0)
         return;

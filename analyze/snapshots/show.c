@@ -45,10 +45,8 @@ static void put_remarks(tc_buf *remarks, const tc_snapshot *snapshot)
         tc_buf_puts(next_remark(remarks), "selected on ");
         tc_fields_put(remarks, snapshot->selected_on, ", ");
     }
-    if (snapshot->repeats > 0) {
-        tc_put_counted(next_remark(remarks), snapshot->repeats, "repeat");
-        tc_buf_puts(remarks, " dropped");
-    }
+    if (snapshot->repeats > 0)
+        tc_put_words(next_remark(remarks), "$c dropped", snapshot->repeats, "repeat");
 }
 
 void tc_show_holdings(tc_doc *doc, const tc_holding *holdings, size_t count)

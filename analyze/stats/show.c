@@ -16,18 +16,12 @@ static void put_estimate(tc_buf *out, const tc_rate *rate, bool in_full)
         tc_buf_puts(out, "a floor, with no upper limit");
         return;
     }
-    if (rate->count == 0) {
-        tc_buf_puts(out, in_full ? "which means under " : "under ");
-        tc_put_percent(out, rate->interval.high);
-        tc_buf_puts(out, in_full ? " (95% interval)" : "");
-    } else {
-        tc_put_percent(out, tc_rate_value(rate));
-        tc_buf_puts(out, in_full ? " (95% interval " : " (");
-        tc_put_percent(out, rate->interval.low);
-        tc_buf_puts(out, " to ");
-        tc_put_percent(out, rate->interval.high);
-        tc_buf_putc(out, ')');
-    }
+    if (rate->count == 0)
+        tc_put_words(out, in_full ? "which means under $p (95% interval)" : "under $p",
+                     rate->interval.high);
+    else
+        tc_put_words(out, in_full ? "$p (95% interval $p to $p)" : "$p ($p to $p)",
+                     tc_rate_value(rate), rate->interval.low, rate->interval.high);
     if (rate->bound != TC_BOUND_EXACT)
         tc_buf_printf(out, ", a %s", tc_bound_name(rate->bound));
 }
@@ -46,10 +40,7 @@ void tc_put_rate(tc_buf *out, const tc_rate *rate)
         tc_put_share(out, rate);
         return;
     }
-    tc_put_count(out, rate->count);
-    tc_buf_puts(out, " of ");
-    tc_put_counted(out, rate->of, rate->unit);
-    tc_buf_puts(out, ", ");
+    tc_put_words(out, "$n of $c, ", rate->count, rate->of, rate->unit);
     put_estimate(out, rate, true);
 }
 
@@ -77,11 +68,8 @@ void tc_show_rate_cells(tc_doc *doc, const tc_rate *rate)
 {
     tc_buf *counts = tc_doc_cell(doc, TC_TINT_NONE);
 
-    if (!tc_rate_is_refused(rate)) {
-        tc_put_count(counts, rate->count);
-        tc_buf_puts(counts, " of ");
-        tc_put_count(counts, rate->of);
-    }
+    if (!tc_rate_is_refused(rate))
+        tc_put_words(counts, "$n of $n", rate->count, rate->of);
     tc_put_share(tc_doc_cell(doc, TC_TINT_NONE), rate);
 }
 

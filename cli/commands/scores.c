@@ -55,7 +55,6 @@ static tc_status show(cli_context *cli, const tc_scores *list, const scores_args
     tc_status status = TC_OK;
     bool some_floor = false;
     size_t shown = 0;
-    tc_buf *words;
 
     tc_doc_list(
         doc, "scores",
@@ -75,10 +74,8 @@ static tc_status show(cli_context *cli, const tc_scores *list, const scores_args
     tc_doc_set(doc, "total", tc_json_count(list->count));
     if (cli->snapshots.count == 0)
         return status;
-    tc_put_count(words = tc_doc_say(doc, TC_TINT_NONE), shown);
-    tc_buf_puts(words, " of ");
-    tc_put_counted(words, list->count, "definition");
-    tc_buf_puts(words, some_floor ? " shown; + marks a floor: some rule could not run" : " shown");
+    tc_put_words(tc_doc_say(doc, TC_TINT_NONE), "$n of $c$s", shown, list->count, "definition",
+                 some_floor ? " shown; + marks a floor: some rule could not run" : " shown");
     return status;
 }
 

@@ -30,11 +30,8 @@ static tc_status show(cli_context *cli, const tc_search *search, size_t limit,
         status = cli_stream(cli, err);
     }
     if (shown < search->count) {
-        tc_buf *words = tc_doc_line(&cli->doc, 0);
-
-        tc_buf_puts(words, "and ");
-        tc_put_count(words, search->count - shown);
-        tc_buf_puts(words, " more (--limit 0 shows all)");
+        tc_put_words(tc_doc_line(&cli->doc, 0), "and $n more (--limit 0 shows all)",
+                     search->count - shown);
         tc_doc_gap(&cli->doc);
     }
     tc_show_searched(&cli->doc, search);

@@ -73,9 +73,8 @@ static void put_outcomes(tc_buf *out, const size_t *counts)
     for (int outcome = 0; outcome < TC_OUTCOME_COUNT; outcome++) {
         if (counts[outcome] == 0)
             continue;
-        tc_buf_puts(out, separator);
-        tc_put_count(out, counts[outcome]);
-        tc_buf_printf(out, " %s", tc_outcome_name((tc_outcome)outcome));
+        tc_put_words(out, "$s$n $s", separator, counts[outcome],
+                     tc_outcome_name((tc_outcome)outcome));
         separator = ", ";
     }
 }
@@ -86,9 +85,7 @@ static void put_progress(tc_buf *out, const tc_progress *progress)
     double seconds = (double)progress->elapsed_ms / 1000;
     double rate = seconds > 0 ? (double)(progress->done - progress->resumed) / seconds : 0;
 
-    tc_put_count(out, progress->done);
-    tc_buf_puts(out, " of ");
-    tc_put_count(out, progress->total);
+    tc_put_words(out, "$n of $n", progress->done, progress->total);
     tc_buf_printf(out, "%s, %.1f/s", progress->listing ? " so far" : "", rate);
     if (progress->activity) {
         tc_buf_printf(out, ", %s", progress->activity);

@@ -52,18 +52,12 @@ static void show_summary(tc_doc *doc, const tc_holding *holding, const tc_import
         return;
     }
     tc_buf_printf(out, ": snapshot %" PRId64 ", ", snapshot->id);
-    tc_put_counted(out, snapshot->subjects, tc_unit_name(snapshot->unit));
-    tc_buf_puts(out, " (");
-    tc_put_count(out, holding->outcomes[TC_OUTCOME_OK]);
-    tc_buf_puts(out, " ok), ");
-    tc_put_counted(out, snapshot->definitions, "definition");
+    tc_put_words(out, "$c ($n ok), $c", snapshot->subjects, tc_unit_name(snapshot->unit),
+                 holding->outcomes[TC_OUTCOME_OK], snapshot->definitions, "definition");
     if (made->joined)
         tc_buf_printf(out, ", with those of snapshot %" PRId64 ", which it replaces", made->joined);
-    if (snapshot->repeats > 0) {
-        tc_buf_puts(out, ", ");
-        tc_put_counted(out, snapshot->repeats, "repeat");
-        tc_buf_puts(out, " dropped");
-    }
+    if (snapshot->repeats > 0)
+        tc_put_words(out, ", $c dropped", snapshot->repeats, "repeat");
     if (!snapshot->complete) {
         tc_buf_puts(out, "; INCOMPLETE: ");
         tc_doc_mark(doc, TC_TINT_YELLOW, tc_str_of(snapshot->shortfall));

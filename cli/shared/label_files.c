@@ -58,12 +58,10 @@ static tc_status deliver(cli_context *cli, const char *path, const tc_buf *text,
 {
     tc_status status = tc_buf_status(text, err);
 
-    if (strcmp(path, "-") == 0) {
+    if (strcmp(path, "-") == 0)
         tc_buf_put(&cli->out, tc_buf_str(text));
-    } else if (status == TC_OK && (status = tc_write_file(path, tc_buf_str(text), err)) == TC_OK) {
-        tc_put_counted(tc_doc_line(&cli->doc, 0), count, thing);
-        tc_buf_puts(tc_doc_span(&cli->doc, TC_TINT_NONE), " written");
-    }
+    else if (status == TC_OK && (status = tc_write_file(path, tc_buf_str(text), err)) == TC_OK)
+        tc_put_words(tc_doc_line(&cli->doc, 0), "$c written", count, thing);
     return status;
 }
 
