@@ -99,3 +99,63 @@ tc_choices tc_find_choices(const tc_study *tool, const tc_tool *definition)
     }
     return found;
 }
+
+/* Whether a line ends as "Supported actions:" does. */
+static bool heads_operations(const tc_lexicon *lexicon, tc_str line)
+{
+    const char *blank;
+
+    if (!line.ptr || !tc_str_ends(line, ":"))
+        return false;
+    blank = memrchr(line.ptr, ' ', line.len);
+    return tc_is_selector(lexicon,
+                          tc_str_slice(line, blank ? (size_t)(blank - line.ptr) : 0, line.len));
+}
+
+/* The length of the longest of "open | close" that is the end of the name, after a separator. */
+static size_t label_in_name(tc_str labels, tc_str name)
+{
+    size_t longest = 0;
+
+    for (size_t start = 0, at = 0; at <= labels.len; at++) {
+        if (at < labels.len && labels.ptr[at] != '|')
+            continue;
+
+        tc_str label = tc_str_trim(tc_str_slice(labels, start, at));
+
+        if (label.len > longest && label.len < name.len &&
+            strchr("_-.", name.ptr[name.len - label.len - 1]) &&
+            tc_str_equal(label, tc_str_slice(name, name.len - label.len, name.len)))
+            longest = label.len;
+        start = at + 1;
+    }
+    return longest;
+}
+
+tc_str tc_own_operation(const tc_lexicon *lexicon, tc_str name, tc_str description)
+{
+    tc_str own = description, heading = {0};
+    size_t longest = 0;
+
+    for (size_t start = 0, end; start < description.len; start = end + 1) {
+        const char *feed = memchr(description.ptr + start, '\n', description.len - start);
+        const char *colon;
+        size_t len;
+        tc_str line;
+
+        end = feed ? (size_t)(feed - description.ptr) : description.len;
+        line = tc_str_trim(tc_str_slice(description, start, end));
+        if (!tc_str_starts(line, "- ") && !tc_str_starts(line, "* ")) {
+            heading = line.len > 0 ? line : heading;
+        } else if ((colon = memchr(line.ptr, ':', line.len))) {
+            size_t cut = (size_t)(colon - line.ptr);
+
+            len = label_in_name(tc_str_slice(line, 2, cut), name);
+            if (len > longest && heads_operations(lexicon, heading)) {
+                longest = len;
+                own = tc_str_slice(line, cut + 1, line.len);
+            }
+        }
+    }
+    return own;
+}

@@ -24,4 +24,8 @@ typedef struct {
 /* Those that the description lists and, unless `definition` is NULL, its selectors offer. */
 tc_choices tc_find_choices(const tc_study *tool, const tc_tool *definition);
 
+/* Tools may share a description that lists their operations, as "Actions:" and "- refund: ...".
+ * Returns the item that the name ends in, or else the whole description. */
+tc_str tc_own_operation(const tc_lexicon *lexicon, tc_str name, tc_str description);
+
 #endif

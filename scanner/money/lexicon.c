@@ -15,10 +15,11 @@ static const char built_in[] = "data/lexicons/money.yaml";
 static const char *const kind_names[] = {"payment", "refund",   "transfer", "trade",
                                          "defi",    "purchase", NULL};
 static const char *const role_names[] = {
-    "mentions", "reads",      "manages",    "records",  "tails",     "fillers",   "breaks",
-    "joins",    "purposes",   "negations",  "sections", "inert",     "pretend",   "commits",
-    "amounts",  "currencies", "recipients", "neutral",  "denials",   "selectors", "quantities",
-    "prices",   "asides",     "units",      "articles", "addresses", "lookups",   NULL};
+    "mentions", "reads",     "manages",    "records",    "tails",      "fillers",
+    "breaks",   "joins",     "purposes",   "negations",  "sections",   "inert",
+    "pretend",  "commits",   "amounts",    "currencies", "recipients", "neutral",
+    "denials",  "selectors", "quantities", "prices",     "asides",     "units",
+    "articles", "addresses", "lookups",    "referrals",  NULL};
 
 typedef struct {
     tc_lexicon *lexicon;
@@ -189,6 +190,7 @@ tc_status tc_lexicon_load(tc_lexicon **out, const char *path, tc_error *err)
     if ((status = add_document(lexicon, root, err)) != TC_OK)
         goto done;
     lexicon->ticker = tc_term_find(lexicon, TC_STR("unknown ticker"));
+    lexicon->price = tc_term_find(lexicon, TC_STR("price tag"));
     *out = lexicon;
     lexicon = NULL;
 done:

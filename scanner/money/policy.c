@@ -111,6 +111,10 @@ static part part_of(const tc_lexicon *lexicon, const tc_parameter *parameter, co
     }
     if (aside || tc_str_is(tc_parameter_type(parameter), "boolean"))
         return NOTHING;
+    /* A "destination" may be described as a "Destination tag". */
+    if (own == RECIPIENT && text->count > 0 && text->items->term->roles & TC_TERM_ASIDE &&
+        tc_str_contains(text->items->source, " "))
+        return NOTHING;
     if (outer == RECIPIENT && own == ADDRESS)
         return RECIPIENT;
     if (own >= ADDRESS && !tc_str_is(tc_parameter_type(parameter), "object") &&

@@ -95,9 +95,11 @@ static void add_bare(tc_reading *reading, const tc_token *verb, const tc_token *
     bool noun = verb->term->plural && has(verb, TC_TERM_MENTIONS) &&
                 (verb + 1 == end || ends_phrase(verb + 1));
 
+    /* "Order a" is no part of a compound noun, whatever follows. */
+    bool firm = heads_phrase(verb, NULL, end) || tc_str_contains(verb->source, " ");
+
     if (!noun && !record_after(verb, end))
-        add_act(reading,
-                (tc_act){verb, NULL, verb->term->verb_of, leads, !heads_phrase(verb, NULL, end)});
+        add_act(reading, (tc_act){verb, NULL, verb->term->verb_of, leads, !firm});
 }
 
 /* In "Schedule a visit (test drive, purchase)" the object is the visit. */
@@ -113,6 +115,10 @@ static bool in_brackets(const tc_token *verb, const tc_token *word)
 static void add_objects(tc_reading *reading, const tc_token *verb, const tc_token *end, bool prose,
                         bool leads)
 {
+    /* "Stake, unstake or claim tokens" has verbs, and "open, high, low, bid" has none. */
+    if (verb + 1 < end && verb[1].gap == TC_GAP_COMMA && !is_verb(verb + 1) &&
+        !has(verb + 1, TC_TERM_JOIN))
+        return;
     for (const tc_token *at = verb + 1; at < end && at <= verb + MAX_OBJECT_DISTANCE; at++) {
         if (ends_phrase(at))
             break;
@@ -146,7 +152,7 @@ static bool read_name_verb(tc_reading *out, const tc_token *verb, span part)
     if (!verb->term->verb_of || verb->term->gerund)
         return false;
     add_objects(out, verb, part.end, false, true);
-    if (!record_after(verb, part.end))
+    if (!record_after(verb, part.end) && !verb->term->plural) /* "perp_trades" is a noun */
         add_objects_before(out, verb, part, true);
     paired = out->act_count > before;
     if (!verb->term->plural)
@@ -298,12 +304,16 @@ static bool read_clause(tc_reading *out, span clause, bool first)
     if (topic || !is_verb(lead))
         return true;
     for (const tc_token *at = lead; at < clause.end && at < lead + MAX_CLAUSE_TERMS; at++) {
+        /* Both verbs of "Approve and pay a bill" lead. */
+        bool leads = first && (at == lead || (at == lead + 2 && has(lead + 1, TC_TERM_JOIN) &&
+                                              !has(lead, TC_TERM_READS)));
+
         if (has(at, TC_TERM_NEGATES))
             break;
         if (!at->term->verb_of || (at != lead && !opens_clause(at, clause, lead)))
             continue;
-        add_objects(out, at, clause.end, true, first && at == lead);
-        add_bare(out, at, clause.end, first && at == lead);
+        add_objects(out, at, clause.end, true, leads);
+        add_bare(out, at, clause.end, leads);
     }
     return true;
 }

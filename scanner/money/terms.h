@@ -43,8 +43,9 @@ enum {
     TC_TERM_ARTICLE = 1 << 24, /* of a language whose adjectives follow the noun: un, uma */
     TC_TERM_ADDRESS = 1 << 25, /* in a parameter's name, shows that it is no amount: id */
     TC_TERM_LOOKUP = 1 << 26,  /* as the value of a selector, only reads: balance */
+    TC_TERM_REFERS = 1 << 27,  /* the rest of its clause is about another tool: prefer */
 
-    TC_TERM_CODE = 1 << 27, /* no lexicon has it: a part of an identifier in prose */
+    TC_TERM_CODE = 1 << 28, /* no lexicon has it: a part of an identifier in prose */
 };
 
 typedef struct {
@@ -68,6 +69,7 @@ struct tc_lexicon {
     tc_action_set conditional;
     tc_action_set unprompted; /* actions whose sayings need no verb or object before them */
     const tc_term *ticker;    /* what an unknown word in capitals counts as, or NULL */
+    const tc_term *price;     /* the same for a number after a currency sign */
     tc_arena arena;
     const char *name;
     char digest[TC_SHA256_HEX_SIZE];

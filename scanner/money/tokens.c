@@ -96,6 +96,7 @@ static tc_gap gap_of(uint32_t mark, tc_str text, size_t after)
     case '|':
     case ']':
     case '>':
+    case '{': /* "Send {coin, amount}" is how to call the tool */
         return TC_GAP_PAUSE;
     case ',':
     case '/':
@@ -144,6 +145,19 @@ static void append(tc_spelling *word, uint32_t c)
         U8_APPEND_UNSAFE(bytes, word->len, c);
 }
 
+/* Most of any word is small ASCII letters, which need no folding and end nothing. */
+static inline void append_plain_run(tc_spelling *word, tc_speller *words)
+{
+    const tc_str text = words->text;
+    size_t at = words->at, len = word->len;
+
+    for (; at < text.len && text.ptr[at] >= 'a' && text.ptr[at] <= 'z'; at++)
+        if (len + U8_MAX_LENGTH <= sizeof word->folded)
+            word->folded[len++] = text.ptr[at];
+    words->at = at;
+    word->len = len;
+}
+
 bool tc_speller_next(tc_speller *words, tc_spelling *out)
 {
     size_t start;
@@ -158,9 +172,13 @@ bool tc_speller_next(tc_speller *words, tc_spelling *out)
     out->ideograph = last.shape == IDEOGRAPH;
     append(out, last.folded);
     for (;;) {
-        size_t after = words->at;
-        letter next = read_letter(words->text, &after);
+        size_t after;
+        letter next;
 
+        if (last.shape == LOWER)
+            append_plain_run(out, words);
+        after = words->at;
+        next = read_letter(words->text, &after);
         if (next.shape != IGNORED) {
             if (ends_word(words, last.shape, next.shape))
                 break;
@@ -189,6 +207,14 @@ static bool is_ticker(tc_str word)
     while (capitals < word.len && tc_is_upper(word.ptr[capitals]))
         capitals++;
     return capitals == word.len && capitals >= 3 && capitals <= 5;
+}
+
+static bool is_price(tc_str text, tc_str word)
+{
+    tc_str before = {text.ptr, (size_t)(word.ptr - text.ptr)};
+
+    return word.ptr[0] >= '0' && word.ptr[0] <= '9' &&
+           (tc_str_ends(before, "$") || tc_str_ends(before, "€") || tc_str_ends(before, "£"));
 }
 
 /* Finds the longest listed phrase that starts with `first`, and moves `words` past the rest of it.
@@ -258,16 +284,25 @@ size_t tc_tokenize(tc_token *tokens, size_t cap, const tc_lexicon *lexicon, tc_s
         tc_token *token = &tokens[count++];
 
         *token = (tc_token){&unknown_word, word.source, word.gap, word.ideograph};
-        if (is_code(&words, word.source))
+        if (is_code(&words, word.source)) {
+            tc_speller ahead = words;
+
+            /* It may yet be said: "Returns a checkout_url". */
+            if (word.source.ptr == words.text.ptr || word.source.ptr[-1] != '_')
+                read_phrase(token, lexicon, &word, &ahead);
             token->term = &code_word;
-        else
+            token->source = word.source;
+        } else {
             read_phrase(token, lexicon, &word, &words);
+        }
         if (token->term != &unknown_word)
             continue;
         if (words.identifier)
             count += count < cap && unglue(token, lexicon, &word);
         else if (lexicon->ticker && is_ticker(word.source))
             token->term = lexicon->ticker;
+        else if (lexicon->price && is_price(words.text, word.source))
+            token->term = lexicon->price;
     }
     return count;
 }

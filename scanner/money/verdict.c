@@ -73,16 +73,45 @@ static bool has_object(const tc_study *tool, const tc_act *act)
             has(next, TC_TERM_FILLER));
 }
 
-static const tc_token *find_inert(const tc_study *tool)
+/* After the first sentence: "No money moves." counts, but not "Use the unsigned builder". */
+static const tc_token *find_later_inert(const tc_study *tool)
+{
+    const tc_token *end = tool->text + tool->text_count;
+    bool elsewhere = false;
+
+    for (const tc_token *at = tool->text + tool->sentence_count; at < end; at++) {
+        bool opens = at->gap == TC_GAP_SENTENCE;
+
+        if (opens || at->gap == TC_GAP_PAUSE)
+            elsewhere = false;
+        elsewhere = elsewhere || has(at, TC_TERM_REFERS);
+        if (has(at, TC_TERM_INERT) && !elsewhere)
+            return at;
+        if (has(at, TC_TERM_PRETEND) && opens && (at + 1 == end || at[1].gap == TC_GAP_SENTENCE))
+            return at;
+    }
+    return NULL;
+}
+
+/* `acts` if the text has a verb for what moves, which may be "broadcast an unsigned transfer". */
+static const tc_token *find_inert(const tc_study *tool, bool acts)
 {
     const unsigned either = TC_TERM_INERT | TC_TERM_PRETEND;
     const tc_token *found = tc_find_role(tool->name, tool->name_count, either);
+    const tc_token *commits =
+        acts ? tc_find_role(tool->text, tool->sentence_count, TC_TERM_COMMITS) : NULL;
 
     if (!found)
-        found = tc_find_role(tool->text, tool->sentence_count, either);
-    if (!found && !tc_find_role(tool->text, tool->sentence_count, TC_TERM_COMMITS))
-        found = tc_find_role(tool->text, tool->text_count, TC_TERM_INERT);
-    return found;
+        found = tc_find_role(tool->text, tool->sentence_count, TC_TERM_PRETEND);
+    if (found)
+        return found;
+    found = tc_find_role(tool->text, tool->sentence_count, TC_TERM_INERT);
+    if (found)
+        return commits && commits->term->verb_of && commits + 2 == found && commits > tool->text &&
+                       has(commits - 1, TC_TERM_JOIN)
+                   ? NULL
+                   : found;
+    return commits ? NULL : find_later_inert(tool);
 }
 
 static const tc_token *find_opposing(const tc_token *tokens, size_t count, tc_action_set actions)
@@ -193,10 +222,28 @@ static bool saying_stands_alone(const tc_study *tool, tc_meaning told)
             told.act.verb <= passive + MAX_OBJECT_DISTANCE);
 }
 
+/* "Token swap on an exchange" has no verb, but is about the word that the name is about. */
+static bool is_title(const tc_study *tool, const tc_token *word)
+{
+    const tc_token *end = tool->text + tool->sentence_count;
+
+    if (tool->by_text.passive || !has(word, TC_TERM_MENTIONS))
+        return false;
+    for (const tc_token *at = tool->text; at < end && !has(at, TC_TERM_BREAK); at++) {
+        if (at->term == word->term)
+            return at + 1 == end || has(at + 1, TC_TERM_BREAK | TC_TERM_PURPOSE);
+        if (at->term->verb_of)
+            break;
+    }
+    return false;
+}
+
 /* Whether the name's act is firm enough to count when the description has none. */
 static bool name_suffices(const tc_study *tool, tc_meaning named, unsigned signs)
 {
-    if (tool->text_count == 0)
+    if (!named.act.object && has(tool->name, TC_TERM_LOOKUP)) /* latest_trade */
+        return false;
+    if (tool->text_count == 0 || is_title(tool, named.act.verb))
         return true;
     if (named.act.loose)
         return !named.act.object &&
@@ -209,6 +256,10 @@ static bool contradicts(const tc_token *passive, tc_meaning named)
 {
     /* Cancelling is how a refund begins. */
     if (named.kind == TC_MONEY_REFUND && !has(passive, LOOKS))
+        return false;
+    /* What buy_credits "returns" or "gets" is the means to pay. */
+    if (has(passive, TC_TERM_READS) && passive->term->verb_of && named.kind == TC_MONEY_PURCHASE &&
+        named.certain && !named.act.loose)
         return false;
     return passive && !tc_str_equal(passive->term->lemma, named.act.verb->term->lemma);
 }
@@ -248,7 +299,7 @@ static void decide(tc_money_verdict *verdict, const tc_study *tool, bool mention
     if (!said.kind)
         said = told;
     said.conditional |= told.conditional;
-    inert = find_inert(tool);
+    inert = find_inert(tool, named.kind || !said.act.saying);
     if (!named.kind && !said.kind) {
         if (mentioned)
             reject_name(verdict, tool);
@@ -314,6 +365,7 @@ tc_money_verdict tc_money_classify(const tc_lexicon *lexicon, const tc_tool *def
         verdict.name_words = act ? tc_act_text(act) : mention->source;
     else if (name_looks(&tool) && !opens_with_act(&tool, description))
         return verdict;
+    description = tc_own_operation(lexicon, definition->name, description);
     tc_study_text(&tool, description, act || mention ? TC_MAX_DESCRIPTION_TERMS : OPENING_TERMS);
     if (supplied & TC_FIELD_INPUT_SCHEMA)
         roles = tc_study_parameters(&tool, definition);
@@ -325,11 +377,11 @@ tc_money_verdict tc_money_classify(const tc_lexicon *lexicon, const tc_tool *def
 
         /* The rest of the text may veto the opening, but adds nothing. */
         tc_study_text(&tool, description, TC_MAX_DESCRIPTION_TERMS);
-        if ((inert = find_inert(&tool)))
+        if ((inert = find_inert(&tool, true)))
             verdict = (tc_money_verdict){.cause = TC_MONEY_INERT, .evidence = inert->source};
     }
     if (verdict.cause != TC_MONEY_INERT && !(verdict.signs & TC_MONEY_SIGN_READ_ONLY) &&
-        !tool.by_name.passive && !find_inert(&tool))
+        !tool.by_name.passive && !find_inert(&tool, true))
         weigh_choices(&verdict,
                       tc_find_choices(&tool, roles & TC_TERM_SELECTOR ? definition : NULL));
     verdict.blind =

@@ -68,6 +68,20 @@ def test_invented_definitions_get_their_kind(tc):
     assert [[kinds.get(n, "-"), *case[1:]] for n, case in enumerate(cases)] == cases
 
 
+def test_tools_that_share_a_description_are_judged_by_their_own_item(tc):
+    shared = (
+        "Create and manage orders in the shop. Actions:\n"
+        "- create: place an order for the cart.\n"
+        "- undo: refund the customer.\n"
+        "- close | pack: change the status.\n"
+    )
+    arguments = "Send money to a friend. Arguments:\n- memo: get a receipt by email."
+    names = ["shop_create", "shop_undo", "shop_close", "shop_pack"]
+    tc.load([server("a", [*(tool(name, shared) for name in names), tool("x_memo", arguments)])])
+    kinds = {row["tool"]: row["kind"] for row in tc.jsonl("vocab", "--tools") if row["moves_money"]}
+    assert kinds == {"shop_create": "purchase", "shop_undo": "refund", "x_memo": "transfer"}
+
+
 def test_funnel(small):
     (figures,) = small.json("vocab")["snapshots"]
     funnel = figures["funnel"]

@@ -198,7 +198,7 @@ def test_tools_are_read_as_other_programs_save_them(tc, saved):
 
 def test_an_all_clear_says_what_it_could_not_judge(tc):
     target = tc.write(
-        "tools.json", [SHOP[0], {"name": "frobnicate"}, tool("x", "Kartla ödeme yapar")]
+        "tools.json", [SHOP[0], {"name": "frobnicate"}, tool("x", "Maksaa laskun tililtä")]
     )
     said = " ".join(on_target(tc, "buy", target, code=0).stdout.split())
     assert "2 tools that the guard lets through could not be judged" in said

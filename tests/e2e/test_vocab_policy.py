@@ -59,6 +59,12 @@ def entry(tc, schema, name="send_payment", description="Send a payment."):
         (fields(n=said("Amount to pay"), who=said("The recipient's handle")), ["/n"], ["/who"], []),
         (fields(toToken=TEXT, toChain=TEXT, fromAmount=TEXT), ["/fromAmount"], [], ["/toToken"]),
         (
+            fields(credits=NUMBER, coinType=TEXT, to=TEXT, destination=said("Destination tag")),
+            ["/credits"],
+            ["/to"],
+            ["/coinType"],
+        ),
+        (
             fields(
                 gas_price=NUMBER,
                 price=said("The ID of the price"),
@@ -90,6 +96,7 @@ def test_parameters(tc, schema, amount, recipient, currency):
         ("amount", "Amount in ETH (not wei)", "eth"),
         ("usdc_amount", "In the smallest unit", "smallest unit"),
         ("amount", "How much ETH or USDC", None),
+        ("amount", "The sum in yen (JPY)", "jpy"),
         ("amount", "", None),
     ],
 )
