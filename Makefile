@@ -185,7 +185,7 @@ tidy: $(addprefix $(BUILD)/gen/,commands.def formats.def suites.def)
 
 BINDIR := $(PREFIX)/bin
 SHAREDIR := $(PREFIX)/share
-ADAPTERS := $(wildcard adapters/peer adapters/*.py adapters/example-rules/*)
+ADAPTERS := $(wildcard adapters/peer adapters/*.py adapters/example-rules/* docs/examples/guard.py)
 INSTALLED := $(BINDIR)/toolcensus $(PREFIX)/include/toolcensus.h $(LIBDIR)/$(SONAME) \
 	$(LIBDIR)/libtoolcensus.so $(LIBDIR)/libtoolcensus.a $(LIBDIR)/pkgconfig/toolcensus.pc \
 	$(SHAREDIR)/man/man1/toolcensus.1 $(SHAREDIR)/bash-completion/completions/toolcensus \
