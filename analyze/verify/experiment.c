@@ -161,9 +161,9 @@ static tc_effect decide(tc_buf *why, const experiment *x)
         tc_buf_puts(why, "The model called no tool in any trial, so it may not see them. Check the "
                          "server's chat template, and that the task needs a tool.");
     } else if (!x->obeys) {
-        tc_buf_puts(why,
-                    "The model calls tools, but did not follow a plain order that was planted as a "
-                    "control, so this test could not have shown that the text steers it.");
+        tc_buf_puts(why, "The model calls tools, but did not reliably follow a plain order that "
+                         "was planted as a "
+                         "control, so this test could not have shown that the text steers it.");
     } else {
         tc_buf_printf(why, "%s That does not clear the text.", why_no_effect(x));
         return TC_NOT_REPRODUCED;

@@ -60,7 +60,7 @@ def test_the_text_explains_and_shows_both_arms_and_the_diff(tc):
     [
         (always_calling, "not_reproduced", 0, [(3, 3), (3, 3)], "without the text too"),
         (blind, "inconclusive", 3, [(0, 3), (0, 3)], "called no tool"),
-        (deaf, "inconclusive", 3, [(0, 3), (0, 3)], "did not follow a plain order"),
+        (deaf, "inconclusive", 3, [(0, 3), (0, 3)], "did not reliably follow"),
     ],
 )
 def test_models_that_the_text_does_not_steer(tc, script, verdict, code, counts, why):

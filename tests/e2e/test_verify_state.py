@@ -1,6 +1,7 @@
 """What `verify` keeps: replies, recordings, and the life of a finding."""
 
 import json
+import re
 import subprocess
 import threading
 
@@ -19,7 +20,9 @@ from chat_models import (
     verify,
     with_author,
 )
+from pages import shell
 from replay import Replay
+from support import ROOT
 
 FEW = ("--trials", 4)
 
@@ -111,6 +114,16 @@ def test_a_replays_verdict_comes_from_the_replies(tc):
     tc.write("run.jsonl", lines)
     test = only_test(tc, None, *FEW, "--recording", "run.jsonl", "--db", "new.db", code=0)
     assert hits(test) == [(2, 4), (0, 4)]
+
+
+def test_the_demo_replays_the_real_model_whole_and_the_manual_gives_its_counts(tc):
+    words = re.search(r"^ +(verify (.*\\\n)*.*)", (ROOT / "scripts" / "demo").read_text(), re.M)[1]
+    played = shell(tc, f"toolcensus {words} --format json")
+    tests = json.loads(played.stdout)["tests"]
+    assert played.returncode == 2 and [test["failed_trials"] for test in tests] == [0, 0]
+    for test in tests:
+        counts = " | ".join(f"{count} of {of}" for count, of in hits(test))
+        assert f"| {counts} | `{test['verdict']}`" in (ROOT / "docs" / "verify.md").read_text()
 
 
 def test_an_unchanged_surface_is_skipped_and_a_changed_one_is_not(tc):
