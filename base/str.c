@@ -61,6 +61,27 @@ bool tc_str_contains(tc_str s, const char *needle)
     return !*needle || (s.len && memmem(s.ptr, s.len, needle, strlen(needle)));
 }
 
+bool tc_str_is_caseless(tc_str s, const char *text)
+{
+    return s.len == strlen(text) && tc_str_starts_caseless(s, text);
+}
+
+bool tc_str_starts_caseless(tc_str s, const char *prefix)
+{
+    size_t len = strlen(prefix);
+
+    return len == 0 || (len <= s.len && strncasecmp(s.ptr, prefix, len) == 0);
+}
+
+bool tc_str_any(bool (*test)(tc_str, const char *), tc_str s, const char *const *words,
+                size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (test(s, words[i]))
+            return true;
+    return false;
+}
+
 bool tc_str_split(tc_str *rest, char separator, tc_str *piece)
 {
     const char *found;

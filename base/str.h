@@ -41,6 +41,15 @@ bool tc_str_starts(tc_str s, const char *prefix);
 bool tc_str_ends(tc_str s, const char *suffix);
 bool tc_str_contains(tc_str s, const char *needle);
 
+/* The same as tc_str_is and tc_str_starts, in any ASCII case. */
+bool tc_str_is_caseless(tc_str s, const char *text);
+bool tc_str_starts_caseless(tc_str s, const char *prefix);
+
+/* Whether one of those tests holds for any of an array's words: TC_ANY(tc_str_ends, s, endings). */
+#define TC_ANY(test, s, words) tc_str_any((test), (s), (words), sizeof(words) / sizeof *(words))
+bool tc_str_any(bool (*test)(tc_str, const char *), tc_str s, const char *const *words,
+                size_t count);
+
 /* Takes the piece up to the next separator off the front of *rest; false when none is left. */
 bool tc_str_split(tc_str *rest, char separator, tc_str *piece);
 

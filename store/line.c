@@ -14,11 +14,7 @@ bool tc_line_defines(tc_str key)
         "side",         "invented",     "provenance",     "snapshot",   "gaps",
     };
 
-    for (size_t i = 0; i < TC_COUNT(keys); i++) {
-        if (tc_str_is(key, keys[i]))
-            return true;
-    }
-    return tc_field_named(key) & TC_FIELDS_OF_SERVER;
+    return TC_ANY(tc_str_is, key, keys) || (tc_field_named(key) & TC_FIELDS_OF_SERVER);
 }
 
 /* Each of these appends a member after the first, and nothing when it has no value. */

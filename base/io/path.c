@@ -27,15 +27,6 @@ static tc_str first_step(tc_str text)
     return tc_str_slice(text, 0, end);
 }
 
-static bool is_home(tc_str step)
-{
-    for (size_t i = 0; i < TC_COUNT(homes); i++) {
-        if (tc_str_is(step, homes[i]))
-            return true;
-    }
-    return false;
-}
-
 static bool is_variable(tc_str step)
 {
     return tc_variable_within(step) ||
@@ -52,8 +43,8 @@ bool tc_path_like(tc_str text)
         return false;
     if (first.len == 0) /* but /c is an option of cmd.exe */
         return text.len != 2;
-    return has_drive(text) || is_home(first) || tc_str_is(first, ".") || tc_str_is(first, "..") ||
-           tc_str_starts(first, "${workspace") ||
+    return has_drive(text) || TC_ANY(tc_str_is, first, homes) || tc_str_is(first, ".") ||
+           tc_str_is(first, "..") || tc_str_starts(first, "${workspace") ||
            (first.len < text.len && strchr("$%", first.ptr[0]) && is_variable(first)) ||
            tc_str_contains(text, "/../") || tc_str_contains(text, "\\..\\");
 }
@@ -114,8 +105,9 @@ void tc_path_normalise(tc_buf *out, tc_str path, tc_str base)
     }
     first = first_step(path);
     tc_buf_clear(out);
-    if (first.len == 0 || has_drive(first) || is_home(first) || is_variable(first)) {
-        tc_buf_put(out, is_home(first) ? TC_STR("~") : first);
+    if (first.len == 0 || has_drive(first) || TC_ANY(tc_str_is, first, homes) ||
+        is_variable(first)) {
+        tc_buf_put(out, TC_ANY(tc_str_is, first, homes) ? TC_STR("~") : first);
         at = first.len;
     } else {
         tc_buf_put(out, base.ptr ? base : TC_STR("."));

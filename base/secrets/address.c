@@ -28,9 +28,8 @@ void tc_redact_address(tc_buf *out, tc_str url)
     tc_str rest = url, path = {0};
 
     tc_str_split(&rest, '?', &path);
-    for (size_t i = 0; i < TC_COUNT(marks); i++)
-        if (tc_str_contains(path, marks[i]))
-            r.public_end = path.len;
+    if (TC_ANY(tc_str_contains, path, marks))
+        r.public_end = path.len;
     tc_secrets_each(TC_STR(""), url, hide, &r);
     tc_buf_put(out, tc_str_slice(url, r.copied, url.len));
 }

@@ -52,11 +52,7 @@ static bool is_scheme(tc_str word)
 {
     static const char *const schemes[] = {"bearer", "basic", "token", "apikey", "api-key", "bot"};
 
-    for (size_t i = 0; i < TC_COUNT(schemes); i++) {
-        if (word.len == strlen(schemes[i]) && strncasecmp(word.ptr, schemes[i], word.len) == 0)
-            return true;
-    }
-    return false;
+    return TC_ANY(tc_str_is_caseless, word, schemes);
 }
 
 /* Where the value proper starts, after a word such as "Bearer". */

@@ -56,11 +56,7 @@ static bool starts_event(tc_str line)
 {
     static const char *const fields[] = {"data:", "event:", "id:", "retry:", ":"};
 
-    for (size_t i = 0; i < TC_COUNT(fields); i++) {
-        if (tc_str_starts(line, fields[i]))
-            return true;
-    }
-    return false;
+    return TC_ANY(tc_str_starts, line, fields);
 }
 
 static tc_status add_line(tc_values *values, tc_str line, tc_error *err)

@@ -15,10 +15,7 @@ static bool is_ours_to_set(const char *header)
         "mcp-method:",     "mcp-session-id:",    "mcp-protocol-version:",
         "last-event-id:"};
 
-    for (size_t i = 0; i < TC_COUNT(names); i++)
-        if (strncasecmp(header, names[i], strlen(names[i])) == 0)
-            return true;
-    return false;
+    return TC_ANY(tc_str_starts_caseless, tc_str_of(header), names);
 }
 
 /* The caller frees the array. */

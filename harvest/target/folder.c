@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/io/reader.h"
+#include "harvest/extract/core/words.h"
 #include "harvest/extract/paths.h"
 #include "harvest/sources/folder/folder.h"
 #include "harvest/target/loader.h"
@@ -52,17 +53,8 @@ static tc_status remember(const char *path, void *context, tc_error *err)
 
 static bool has_data_ending(tc_str path)
 {
-    static const char *const endings[] = {".json", ".jsonc", ".json5", ".jsonl", ".ndjson",
-                                          ".sse",  ".toml",  ".yaml",  ".yml"};
-
     path.len -= tc_str_ends(path, ".gz") ? strlen(".gz") : 0;
-    for (size_t i = 0; i < TC_COUNT(endings); i++) {
-        const size_t len = strlen(endings[i]);
-
-        if (path.len >= len && strncasecmp(path.ptr + path.len - len, endings[i], len) == 0)
-            return true;
-    }
-    return false;
+    return tc_ends_in(path, ".json .jsonc .json5 .jsonl .ndjson .sse .toml .yaml .yml");
 }
 
 static look look_at(const char *path)
@@ -79,10 +71,8 @@ static look look_at(const char *path)
 
     while (status == TC_OK && (status = tc_reader_line(reader, &line, NULL)) == TC_OK && line.ptr) {
         line = tc_str_trim(line);
-        for (size_t i = 0; !begun && i < TC_COUNT(starts); i++)
-            seen.starts_as_data |= tc_str_starts(line, starts[i]);
-        for (size_t i = 0; i < TC_COUNT(signs) && !seen.speaks_of_tools; i++)
-            seen.speaks_of_tools = tc_str_contains(line, signs[i]);
+        seen.starts_as_data |= !begun && TC_ANY(tc_str_starts, line, starts);
+        seen.speaks_of_tools = seen.speaks_of_tools || TC_ANY(tc_str_contains, line, signs);
         seen.speaks_of_tools |= seen.has_data_ending &&
                                 (tc_str_starts(line, "tools:") || tc_str_starts(line, "{tools:"));
         begun = begun || line.len > 0;

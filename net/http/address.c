@@ -125,8 +125,5 @@ bool tc_host_name_is_local(const char *host)
     static const char *const suffixes[] = {".localhost", ".local", ".localdomain", ".internal",
                                            ".home.arpa", ".lan",   ".home",        ".corp"};
 
-    for (size_t i = 0; i < TC_COUNT(suffixes); i++)
-        if (tc_str_ends(tc_str_of(host), suffixes[i]))
-            return true;
-    return !strchr(host, '.');
+    return TC_ANY(tc_str_ends, tc_str_of(host), suffixes) || !strchr(host, '.');
 }

@@ -79,12 +79,10 @@ static size_t take_header(char *bytes, size_t size, size_t count, void *context)
 
 static bool is_event_stream(const tc_reply *reply, tc_str start)
 {
-    static const char wanted[] = "text/event-stream";
     tc_str type = tc_reply_header(reply, "content-type");
 
     /* Some servers give plain JSON that type. */
-    return type.len >= strlen(wanted) && strncasecmp(type.ptr, wanted, strlen(wanted)) == 0 &&
-           !tc_str_starts(start, "{");
+    return tc_str_starts_caseless(type, "text/event-stream") && !tc_str_starts(start, "{");
 }
 
 static bool within_caps(tc_transfer *transfer, size_t len)

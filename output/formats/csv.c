@@ -8,10 +8,7 @@ static bool starts_formula(tc_str text)
 {
     static const char *const signs[] = {"=", "+", "-", "@", "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"};
 
-    for (size_t i = 0; i < TC_COUNT(signs); i++)
-        if (tc_str_starts(tc_str_trim(text), signs[i]))
-            return true;
-    return false;
+    return TC_ANY(tc_str_starts, tc_str_trim(text), signs);
 }
 
 static void put_cell(tc_buf *out, tc_str text)

@@ -45,11 +45,7 @@ static bool is_script(tc_str path)
     static const char *const endings[] = {".js", ".mjs", ".cjs", ".ts",
                                           ".py", ".jar", ".sh",  ".rb"};
 
-    for (size_t i = 0; i < TC_COUNT(endings); i++) {
-        if (tc_str_ends(path, endings[i]))
-            return true;
-    }
-    return false;
+    return TC_ANY(tc_str_ends, path, endings);
 }
 
 static void check(checker *c, const tc_config_value *from, tc_str path)

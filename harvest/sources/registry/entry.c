@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/json/json.h"
+#include "harvest/extract/core/words.h"
 #include "harvest/sources/service.h"
 #include "net/url.h"
 
@@ -89,14 +90,8 @@ static bool needs_secret(const json_t *header)
 /* A published credential is a placeholder or a leak, and a stranger may not steer our request. */
 static bool may_send(const char *name)
 {
-    static const char *const unwanted[] = {
-        "auth",       "key",   "token",     "secret",   "pass",   "cookie", "host",
-        "user-agent", "proxy", "forwarded", "metadata", "method", "upgrade"};
-
-    for (size_t i = 0; i < TC_COUNT(unwanted); i++)
-        if (strcasestr(name, unwanted[i]))
-            return false;
-    return !strchr(name, ':');
+    return !tc_mentions(tc_str_of(name), ": auth key token secret pass cookie host user-agent "
+                                         "proxy forwarded metadata method upgrade");
 }
 
 static json_t *plan_headers(const json_t *headers)

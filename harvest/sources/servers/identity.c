@@ -25,7 +25,7 @@ static void learn_header(tc_secrets *out, const char *header)
     tc_str_split(&value, ':', &name);
     value = tc_str_trim(value);
     tc_secrets_learn(out, name, value);
-    if (name.len == strlen("cookie") && strncasecmp(name.ptr, "cookie", name.len) == 0) {
+    if (tc_str_is_caseless(name, "cookie")) {
         for (tc_str rest = value; tc_str_split(&rest, ';', &part);)
             tc_secrets_add_cookie(out, part);
     }
