@@ -12,6 +12,12 @@ bool tc_array_grow(void *items_at, size_t *cap, size_t need, size_t item_size);
 #define TC_RESERVE(items, cap, need) \
     ((need) <= (cap) || tc_array_grow(&(items), &(cap), (need), sizeof(__typeof__(*(items)))))
 
+/* Appends a value, which is evaluated only if there is room. False when memory runs out. */
+#define TC_APPEND(items, count, cap, ...) \
+    (TC_RESERVE(items, cap, (count) + 1) && ((items)[count] = (__VA_ARGS__), ++(count)))
+/* The same for a struct whose members have those three names. */
+#define TC_PUSH(list, ...) TC_APPEND((list)->items, (list)->count, (list)->cap, __VA_ARGS__)
+
 /* qsort that accepts an empty array at NULL. */
 void tc_sort(void *items, size_t count, size_t item_size,
              int (*compare)(const void *, const void *));

@@ -70,9 +70,7 @@ tc_buf *tc_doc_span(tc_doc *doc, tc_tint tint)
 {
     tc_block *block = &doc->block;
 
-    if (TC_RESERVE(block->pieces, block->cap, block->count + 1))
-        block->pieces[block->count++] = (tc_piece){block->text.len, tint};
-    else
+    if (!TC_APPEND(block->pieces, block->count, block->cap, (tc_piece){block->text.len, tint}))
         block->text.failed = true;
     return &block->text;
 }

@@ -77,9 +77,8 @@ static tc_status add_rule(tc_comparison *comparison, const tc_rule_info *rule, c
 
         made.snapshots += measured->paired > 0 && !tc_fields_lacking(measured->snapshot, needs);
     }
-    if (!TC_RESERVE(comparison->rules, comparison->rule_cap, comparison->rule_count + 1))
+    if (!TC_APPEND(comparison->rules, comparison->rule_count, comparison->rule_cap, made))
         return tc_fail_memory(err);
-    comparison->rules[comparison->rule_count++] = made;
     return TC_OK;
 }
 

@@ -64,10 +64,7 @@ static bool add(tc_word_diff *diff, tc_words_kind kind, const word *next)
         diff->runs[diff->count - 1].text.len += next->whole.len;
         return true;
     }
-    if (!TC_RESERVE(diff->runs, diff->cap, diff->count + 1))
-        return false;
-    diff->runs[diff->count++] = (tc_words_run){kind, next->whole};
-    return true;
+    return TC_APPEND(diff->runs, diff->count, diff->cap, (tc_words_run){kind, next->whole});
 }
 
 /* Cell (i, j) is the length of the longest common subsequence of a[i..] and b[j..]. */

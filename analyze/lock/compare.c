@@ -82,9 +82,7 @@ static void compare_values(comparer *c, tc_lock_change change)
     if (tc_str_equal(tc_buf_str(&c->texts[0]), tc_buf_str(&c->texts[1])))
         return;
     change.line = line ? line : change.line;
-    if (TC_RESERVE(diff->items, diff->cap, diff->count + 1))
-        diff->items[diff->count++] = change;
-    else
+    if (!TC_PUSH(diff, change))
         c->failed = true;
 }
 

@@ -184,9 +184,8 @@ static tc_status add_replica(trial *t, tc_error *err)
     }
     for (size_t i = 0; i < TC_EDITIONS && claim->stated[i].given; i++)
         replica->verdicts[i] = tc_claim_judge(&replica->measured, &claim->stated[i], over_subjects);
-    if (!TC_RESERVE(result->replicas, result->cap, result->count + 1))
+    if (!TC_APPEND(result->replicas, result->count, result->cap, *replica))
         return tc_fail_memory(err);
-    result->replicas[result->count++] = *replica;
     return TC_OK;
 }
 

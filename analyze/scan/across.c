@@ -44,10 +44,7 @@ static void add_candidate(finder *f, const char *fact, tc_finding place)
     tc_crossings *list = &f->candidates;
 
     f->facts = tc_facts_push(f->facts, fact, tc_buf_str(&f->text));
-    if (TC_RESERVE(list->items, list->cap, list->count + 1))
-        list->items[list->count++] =
-            (tc_crossing){tc_arena_text(f->arena, f->subject->name), place};
-    else
+    if (!TC_PUSH(list, (tc_crossing){tc_arena_text(f->arena, f->subject->name), place}))
         f->arena->failed = true;
 }
 
@@ -175,10 +172,7 @@ static tc_status add_crossing(tc_crossings *out, tc_crossing place, const tc_fin
             *last = place.finding;
         return TC_OK;
     }
-    if (!TC_RESERVE(out->items, out->cap, out->count + 1))
-        return tc_fail_memory(err);
-    out->items[out->count++] = place;
-    return TC_OK;
+    return TC_PUSH(out, place) ? TC_OK : tc_fail_memory(err);
 }
 
 tc_status tc_crossings_find(tc_crossings *out, tc_detector *detector, const tc_scope *scope,

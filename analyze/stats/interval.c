@@ -21,10 +21,7 @@ tc_status tc_clusters_add(tc_clusters *list, size_t count, size_t of, tc_error *
 {
     if (of == 0)
         return TC_OK;
-    if (!TC_RESERVE(list->items, list->cap, list->count + 1))
-        return tc_fail_memory(err);
-    list->items[list->count++] = (tc_cluster){count, of};
-    return TC_OK;
+    return TC_PUSH(list, (tc_cluster){count, of}) ? TC_OK : tc_fail_memory(err);
 }
 
 /*

@@ -9,9 +9,7 @@ void tc_json_places_add(tc_json_places *places, const json_t *value, tc_json_pla
 {
     if (json_is_boolean(value) || json_is_null(value))
         return;
-    if (TC_RESERVE(places->items, places->cap, places->count + 1))
-        places->items[places->count++] = (tc_json_placed){value, place};
-    else
+    if (!TC_PUSH(places, (tc_json_placed){value, place}))
         places->failed = true;
 }
 

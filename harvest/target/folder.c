@@ -45,9 +45,8 @@ static tc_status remember(const char *path, void *context, tc_error *err)
 {
     folder *f = context;
 
-    if (!TC_RESERVE(f->paths, f->cap, f->count + 1))
+    if (!TC_APPEND(f->paths, f->count, f->cap, tc_arena_str(&f->arena, tc_str_of(path))))
         return tc_fail_memory(err);
-    f->paths[f->count++] = tc_arena_str(&f->arena, tc_str_of(path));
     return f->arena.failed ? tc_fail_memory(err) : TC_OK;
 }
 

@@ -89,9 +89,8 @@ static bool is_credential_of(tc_str name, tc_str value)
 
 static bool add(tc_embedded_list *out, const tc_embedded *found)
 {
-    if (!TC_RESERVE(out->items, out->cap, out->count + 1))
+    if (!TC_PUSH(out, *found))
         return false;
-    out->items[out->count++] = *found;
     tc_secrets_add(&out->secrets, tc_str_slice(found->text, found->start, found->end));
     return true;
 }

@@ -40,9 +40,7 @@ static bool key_in(tc_str key, const char *const *names)
 
 static void add(tc_config_values *list, tc_config_value value, tc_arena *arena)
 {
-    if (TC_RESERVE(list->items, list->cap, list->count + 1))
-        list->items[list->count++] = value;
-    else
+    if (!TC_PUSH(list, value))
         arena->failed = true;
 }
 

@@ -9,17 +9,13 @@
 
 tc_status tc_findings_add(tc_findings *list, const tc_finding *finding, tc_error *err)
 {
-    if (!TC_RESERVE(list->items, list->cap, list->count + 1))
-        return tc_fail_memory(err);
-    list->items[list->count++] = *finding;
-    return TC_OK;
+    return TC_PUSH(list, *finding) ? TC_OK : tc_fail_memory(err);
 }
 
 tc_status tc_findings_add_merged(tc_findings *list, const tc_finding *finding, tc_error *err)
 {
-    if (!TC_RESERVE(list->merged, list->merged_cap, list->merged_count + 1))
+    if (!TC_APPEND(list->merged, list->merged_count, list->merged_cap, *finding))
         return tc_fail_memory(err);
-    list->merged[list->merged_count++] = *finding;
     return TC_OK;
 }
 
@@ -32,9 +28,8 @@ const tc_finding *tc_findings_unmerged(const tc_findings *list, size_t index)
 
 tc_status tc_findings_add_unscanned(tc_findings *list, const tc_unscanned *miss, tc_error *err)
 {
-    if (!TC_RESERVE(list->unscanned, list->unscanned_cap, list->unscanned_count + 1))
+    if (!TC_APPEND(list->unscanned, list->unscanned_count, list->unscanned_cap, *miss))
         return tc_fail_memory(err);
-    list->unscanned[list->unscanned_count++] = *miss;
     return TC_OK;
 }
 

@@ -213,9 +213,7 @@ static void search_writes(search *s, const tc_module *module)
     for (const tc_write *write = module->last_write; write; write = write->earlier) {
         if (!changes_agent(write))
             continue;
-        if (TC_RESERVE(writes, cap, count + 1))
-            writes[count++] = write;
-        else
+        if (!TC_APPEND(writes, count, cap, write))
             s->eval->project->out_of_memory = true;
     }
     while (count > 0 && s->eval->steps_left) {

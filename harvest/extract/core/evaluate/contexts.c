@@ -23,10 +23,7 @@ static bool add_user(tc_users *users, tc_str name, tc_node *node)
     list = &users->lists[entry->value];
     if (list->count && list->items[list->count - 1] == node)
         return true;
-    if (!TC_RESERVE(list->items, list->cap, list->count + 1))
-        return false;
-    list->items[list->count++] = node;
-    return true;
+    return TC_PUSH(list, node);
 }
 
 static bool takes_callback(const tc_node *call)
