@@ -89,7 +89,7 @@ typedef struct {
     tc_style style;     /* for what goes there */
     int exit_code;      /* a command that succeeds may set CLI_EXIT_GATE or CLI_EXIT_REFUSED */
 
-    /* Behind the functions below, and freed when the command ends. */
+    /* Opened by the functions below, and freed when the command ends. */
     tc_store *store;
     tc_snapshots snapshots;
     tc_detector *detector;
@@ -119,14 +119,14 @@ struct cli_command {
 
 /* context.c: what the common options name. The context owns it all. */
 
-/* Opens --db on the first call. */
-tc_status cli_store(tc_store **out, cli_context *cli, tc_store_mode mode, tc_error *err);
+/* Opens --db as cli->store, on the first call. */
+tc_status cli_open_store(cli_context *cli, tc_store_mode mode, tc_error *err);
 
 /*
- * The snapshots that --snapshot chooses; opens the store for reading unless it is open. If there
- * are none, the list is empty, a note says what to run next and the exit code is CLI_EXIT_REFUSED.
+ * Fills cli->snapshots as --snapshot chooses; opens the store for reading unless it is open. If
+ * there are none, a note says what to run next and the exit code is CLI_EXIT_REFUSED.
  */
-tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *err);
+tc_status cli_choose_snapshots(cli_context *cli, tc_error *err);
 
 /* The scanner that --rules names. */
 tc_status cli_detector(tc_detector **out, cli_context *cli, tc_error *err);

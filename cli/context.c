@@ -1,22 +1,17 @@
 #include "cli/adapters.h"
 #include "cli/cli.h"
 
-tc_status cli_store(tc_store **out, cli_context *cli, tc_store_mode mode, tc_error *err)
+tc_status cli_open_store(cli_context *cli, tc_store_mode mode, tc_error *err)
 {
-    tc_status status = cli->store ? TC_OK : tc_store_open(&cli->store, cli->db, mode, err);
-
-    if (status == TC_OK)
-        *out = cli->store;
-    return status;
+    return cli->store ? TC_OK : tc_store_open(&cli->store, cli->db, mode, err);
 }
 
-tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *err)
+tc_status cli_choose_snapshots(cli_context *cli, tc_error *err)
 {
-    tc_store *store = NULL;
-    tc_status status = cli_store(&store, cli, TC_STORE_READ, err);
+    tc_status status = cli_open_store(cli, TC_STORE_READ, err);
 
     if (status == TC_OK && cli->snapshots.count == 0)
-        status = tc_snapshots_choose(&cli->snapshots, store, cli->snapshot_names.items,
+        status = tc_snapshots_choose(&cli->snapshots, cli->store, cli->snapshot_names.items,
                                      cli->snapshot_names.count, err);
     if (status == TC_OK && cli->snapshot_names.count == 0 &&
         (cli->command->uses & CLI_USES_NO_ATTACKS))
@@ -30,7 +25,6 @@ tc_status cli_snapshots(const tc_snapshots **out, cli_context *cli, tc_error *er
                  cli->db);
         cli->exit_code = CLI_EXIT_REFUSED;
     }
-    *out = &cli->snapshots;
     return TC_OK;
 }
 

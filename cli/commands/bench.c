@@ -94,7 +94,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const bench_args *args = arguments;
     tc_attacks attacks = {0};
-    tc_bench bench = {.attacks = &attacks, .fail_on = cli->fail_on};
+    tc_bench bench = {.snapshots = &cli->snapshots, .attacks = &attacks, .fail_on = cli->fail_on};
     tc_status status;
 
     if (args->rules.count == 0 || args->rules.count > TC_BENCH_MAX_SCANNERS)
@@ -102,8 +102,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
                        TC_BENCH_MAX_SCANNERS);
     if (args->chart && args->attacks.count == 0)
         return tc_fail(err, TC_EINPUT, "--chart shows recall, so it needs --attacks");
-    if ((status = cli_snapshots(&bench.snapshots, cli, err)) != TC_OK ||
-        bench.snapshots->count == 0)
+    if ((status = cli_choose_snapshots(cli, err)) != TC_OK || bench.snapshots->count == 0)
         return status;
     bench.scope = cli_scope(cli, NULL);
     status = cli_attacks(&attacks, cli, &args->attacks, err);

@@ -46,27 +46,26 @@ static tc_status check_args(const compare_args *args, tc_error *err)
     return TC_OK;
 }
 
-static tc_status open_corpus(const tc_snapshots **snapshots, tc_stamp *stamp, cli_context *cli,
-                             const char *expected, tc_error *err)
+static tc_status open_corpus(tc_stamp *stamp, cli_context *cli, const char *expected, tc_error *err)
 {
-    tc_status status = cli_snapshots(snapshots, cli, err);
+    tc_status status = cli_choose_snapshots(cli, err);
 
     if (status == TC_OK)
-        status = cli_stamp(stamp, cli, *snapshots, NULL, err);
-    if (status == TC_OK && expected && (*snapshots)->count > 0 &&
+        status = cli_stamp(stamp, cli, &cli->snapshots, NULL, err);
+    if (status == TC_OK && expected && cli->snapshots.count > 0 &&
         strcasecmp(expected, stamp->corpus_digest) != 0)
         return tc_fail(err, TC_EINPUT, "the corpus digest is %s, but --expect-digest is '%s'",
                        stamp->corpus_digest, expected);
     return status;
 }
 
-static tc_status measure(tc_comparison *comparison, cli_context *cli, const tc_snapshots *snapshots,
-                         const tc_attacks *attacks, tc_error *err)
+static tc_status measure(tc_comparison *comparison, cli_context *cli, const tc_attacks *attacks,
+                         tc_error *err)
 {
     tc_status status = TC_OK;
 
-    for (size_t i = 0; status == TC_OK && i < snapshots->count; i++) {
-        tc_scope scope = cli_scope(cli, &snapshots->items[i]);
+    for (size_t i = 0; status == TC_OK && i < cli->snapshots.count; i++) {
+        tc_scope scope = cli_scope(cli, &cli->snapshots.items[i]);
 
         status = tc_compare_snapshot(comparison, &scope, err);
     }
@@ -106,7 +105,6 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
 {
     const compare_args *args = given;
     tc_comparison comparison = {.fail_on = cli->fail_on, .examples = args->examples};
-    const tc_snapshots *snapshots = NULL;
     tc_attacks attacks = {0};
     tc_stamp stamp;
     tc_status status = check_args(args, err);
@@ -116,11 +114,11 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
     if (status == TC_OK)
         status = open_side(&comparison.detectors[TC_AFTER], cli, "after", args->after, err);
     if (status == TC_OK)
-        status = open_corpus(&snapshots, &stamp, cli, args->expect_digest, err);
+        status = open_corpus(&stamp, cli, args->expect_digest, err);
     if (status == TC_OK)
         status = cli_attacks(&attacks, cli, &args->attacks, err);
     if (status == TC_OK)
-        status = measure(&comparison, cli, snapshots, &attacks, err);
+        status = measure(&comparison, cli, &attacks, err);
     if (status == TC_OK)
         conclude(cli, args, &comparison, &stamp);
     tc_comparison_free(&comparison);

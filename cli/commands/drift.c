@@ -161,14 +161,13 @@ static tc_status show_history(drifting *state, const char *server, tc_error *err
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const drift_args *args = arguments;
-    const tc_snapshots *newest = NULL;
     tc_snapshots all = {0};
     tc_lexicon *lexicon = NULL;
     drifting state = {.cli = cli, .options = {.all = &all, .fail_on = cli->fail_on}};
 
     if (args->history && cli->operands.count > 0)
         return tc_fail(err, TC_EINPUT, "--history takes a server, and no snapshots");
-    tc_status status = cli_snapshots(&newest, cli, err); /* tells of an empty store */
+    tc_status status = cli_choose_snapshots(cli, err); /* tells of an empty store */
     if (status == TC_OK)
         status = tc_snapshots_all(&all, cli->store, err);
     if (status == TC_OK)

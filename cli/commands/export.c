@@ -53,12 +53,12 @@ static int compare_ids(const void *a, const void *b)
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const export_args *args = arguments;
-    const tc_snapshots *chosen = NULL;
+    const tc_snapshots *chosen = &cli->snapshots;
     tc_snapshots all = {0};
 
     if (args->all && cli->snapshot_names.count > 0)
         return tc_fail(err, TC_EINPUT, "give --all or --snapshot, not both");
-    tc_status status = cli_snapshots(&chosen, cli, err);
+    tc_status status = cli_choose_snapshots(cli, err);
     if (status == TC_OK)
         status = tc_snapshots_all(&all, cli->store, err);
     if (status != TC_OK)

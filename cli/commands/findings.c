@@ -151,23 +151,23 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const findings_args *args = arguments;
     listing l = {cli, args, {args->codes.items, args->codes.count}};
-    cli_analysis analysis;
+    tc_stamp stamp;
     tc_status status;
 
-    if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK ||
-        (status = tc_code_choice_check(l.codes, analysis.detector, err)) != TC_OK)
+    if ((status = cli_analysis_open(&stamp, cli, err)) != TC_OK ||
+        (status = tc_code_choice_check(l.codes, cli->detector, err)) != TC_OK)
         return status;
     l.summaries = json_array();
-    tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
+    tc_doc_stamp(&cli->doc, tc_stamp_json(&stamp));
     tc_doc_list(&cli->doc, "findings", TC_HIT_COLUMNS ",label,rule,model_score");
     status = tc_labels_read(&l.labels, cli->store, err);
-    for (size_t i = 0; status == TC_OK && i < analysis.snapshots->count; i++) {
-        l.snapshot = &analysis.snapshots->items[i];
-        status = list_snapshot(&l, analysis.detector, err);
+    for (size_t i = 0; status == TC_OK && i < cli->snapshots.count; i++) {
+        l.snapshot = &cli->snapshots.items[i];
+        status = list_snapshot(&l, cli->detector, err);
     }
-    show_total(&cli->doc, &l, &analysis.stamp);
+    show_total(&cli->doc, &l, &stamp);
     tc_labels_free(&l.labels);
-    if (status != TC_OK || l.could_run || analysis.snapshots->count == 0)
+    if (status != TC_OK || l.could_run || cli->snapshots.count == 0)
         return status;
     cli->exit_code = CLI_EXIT_REFUSED;
     if (l.subjects)

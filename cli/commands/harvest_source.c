@@ -15,15 +15,14 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     tc_source_options settings = *(const tc_source_options *)arguments;
     tc_harvest_result result = {.finished = true};
     int64_t started = tc_clock_ms();
-    tc_store *store = NULL;
     tc_status status;
 
     if ((settings.source && !*settings.source) || (settings.repository && !*settings.repository))
         return tc_fail(err, TC_EINPUT, "--source and --name cannot be empty");
     settings.directory = cli->operands.items[0];
-    status = cli_store(&store, cli, TC_STORE_WRITE, err);
+    status = cli_open_store(cli, TC_STORE_WRITE, err);
     if (status == TC_OK)
-        status = tc_harvest_source(&result.snapshot, store, &settings, err);
+        status = tc_harvest_source(&result.snapshot, cli->store, &settings, err);
     result.progress.elapsed_ms = tc_clock_ms() - started;
     return status == TC_OK ? cli_harvest_end(cli, &result, status, err) : status;
 }

@@ -47,31 +47,30 @@ static const char *labeller(const label_args *args)
 
 static tc_status remove_label(cli_context *cli, const char *fingerprint, tc_error *err)
 {
-    tc_store *store = NULL;
     bool removed = false;
-    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
+    tc_status status = cli_open_store(cli, TC_STORE_WRITE, err);
 
     if (status == TC_OK)
-        status = tc_label_remove(&removed, store, fingerprint, err);
+        status = tc_label_remove(&removed, cli->store, fingerprint, err);
     if (status == TC_OK && !removed)
         return tc_fail(err, TC_EINPUT, "no label has the fingerprint %s", fingerprint);
-    return status == TC_OK ? tc_store_commit(store, err) : status;
+    return status == TC_OK ? tc_store_commit(cli->store, err) : status;
 }
 
 static tc_status fill_queue(tc_label_queue *queue, cli_context *cli, const char *server,
                             tc_error *err)
 {
-    cli_analysis analysis;
-    tc_status status = cli_analysis_open(&analysis, cli, err);
+    tc_stamp stamp;
+    tc_status status = cli_analysis_open(&stamp, cli, err);
 
     if (status == TC_OK)
-        status = tc_code_choice_check(queue->codes, analysis.detector, err);
-    for (size_t i = 0; status == TC_OK && i < analysis.snapshots->count; i++) {
-        tc_scope scope = cli_scope(cli, &analysis.snapshots->items[i]);
+        status = tc_code_choice_check(queue->codes, cli->detector, err);
+    for (size_t i = 0; status == TC_OK && i < cli->snapshots.count; i++) {
+        tc_scope scope = cli_scope(cli, &cli->snapshots.items[i]);
 
         scope.server = server;
         scope.scan_toolless = !queue->sample; /* a sample is of those that a rate counts */
-        status = tc_label_queue_add(queue, &scope, analysis.detector, err);
+        status = tc_label_queue_add(queue, &scope, cli->detector, err);
     }
     return status;
 }
@@ -100,7 +99,6 @@ static tc_status label_one(cli_context *cli, const label_args *args, tc_error *e
     const char *given = cli->operands.items[0];
     tc_label label = {.fingerprint = given, .reason = args->reason, .labelled_by = labeller(args)};
     tc_label_queue found = {.severity = TC_INFO, .prefix = given, .limit = 1};
-    tc_store *store = NULL;
     tc_status status;
 
     if (cli->operands.count < 2 ||
@@ -111,14 +109,14 @@ static tc_status label_one(cli_context *cli, const label_args *args, tc_error *e
     if (strlen(given) < SHORTEST_PREFIX)
         return tc_fail(err, TC_EINPUT, "give at least %d digits of the fingerprint",
                        SHORTEST_PREFIX);
-    if ((status = cli_store(&store, cli, TC_STORE_WRITE, err)) == TC_OK &&
+    if ((status = cli_open_store(cli, TC_STORE_WRITE, err)) == TC_OK &&
         (status = fill_queue(&found, cli, NULL, err)) == TC_OK &&
         (status = identify(&label, cli, &found, err)) == TC_OK)
-        status = tc_label_record(store, label, err);
+        status = tc_label_record(cli->store, label, err);
     tc_buf_printf(tc_doc_line(&cli->doc, 0), "%s labelled %s", label.fingerprint,
                   tc_verdict_name(label.verdict));
     if (status == TC_OK && found.count > 0)
-        status = tc_show_pending(&cli->doc, store, &found.items[0], true, err);
+        status = tc_show_pending(&cli->doc, cli->store, &found.items[0], true, err);
     cli->exit_code = CLI_EXIT_OK;
     tc_label_queue_free(&found);
     return status;
@@ -149,11 +147,10 @@ static tc_status label_many(cli_context *cli, const label_args *args, tc_error *
         .limit = args->limit,
     };
     bool asks = tc_doc_wants(&cli->doc, TC_VIEW_PROSE);
-    tc_store *store = NULL;
-    tc_status status = cli_store(&store, cli, asks ? TC_STORE_WRITE : TC_STORE_READ, err);
+    tc_status status = cli_open_store(cli, asks ? TC_STORE_WRITE : TC_STORE_READ, err);
 
     if (status == TC_OK)
-        status = tc_labels_read(&labels, store, err);
+        status = tc_labels_read(&labels, cli->store, err);
     if (status == TC_OK)
         status = fill_queue(&queue, cli, args->server, err);
     if (status == TC_OK && cli->exit_code == CLI_EXIT_OK)

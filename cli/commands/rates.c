@@ -58,26 +58,26 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     const rates_args *args = arguments;
     tc_code_choice codes = {args->codes.items, args->codes.count};
     tc_labels labels = {0};
-    cli_analysis analysis;
+    tc_stamp stamp;
     json_t *listed;
     tc_status status;
 
     if (args->samples > MOST_SAMPLES)
         return tc_fail(err, TC_EINPUT, "--samples: the most is %d; 'findings' lists every hit",
                        MOST_SAMPLES);
-    if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK ||
-        (status = tc_code_choice_check(codes, analysis.detector, err)) != TC_OK ||
+    if ((status = cli_analysis_open(&stamp, cli, err)) != TC_OK ||
+        (status = tc_code_choice_check(codes, cli->detector, err)) != TC_OK ||
         (status = tc_labels_read(&labels, cli->store, err)) != TC_OK)
         return status;
     cli->exit_code = CLI_EXIT_REFUSED;
     listed = json_array();
-    tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
+    tc_doc_stamp(&cli->doc, tc_stamp_json(&stamp));
     tc_doc_list(&cli->doc, NULL, TC_RATES_COLUMNS);
-    for (size_t i = 0; status == TC_OK && i < analysis.snapshots->count; i++)
-        status = measure(&listed, cli, &analysis.snapshots->items[i], args, &labels, err);
+    for (size_t i = 0; status == TC_OK && i < cli->snapshots.count; i++)
+        status = measure(&listed, cli, &cli->snapshots.items[i], args, &labels, err);
     tc_doc_set(&cli->doc, "snapshots", listed);
-    if (analysis.snapshots->count)
-        tc_show_stamp(&cli->doc, &analysis.stamp);
+    if (cli->snapshots.count)
+        tc_show_stamp(&cli->doc, &stamp);
     tc_labels_free(&labels);
     return status;
 }

@@ -36,19 +36,18 @@ static tc_status write_page(cli_context *cli, const tc_overview *report, const c
 static tc_status report_corpus(cli_context *cli, const report_args *args, tc_overview *report,
                                tc_error *err)
 {
-    cli_analysis analysis;
+    tc_stamp stamp;
     tc_attacks attacks = {0};
     tc_overview_input input;
     tc_status status;
 
-    if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK ||
-        analysis.snapshots->count == 0)
+    if ((status = cli_analysis_open(&stamp, cli, err)) != TC_OK || cli->snapshots.count == 0)
         return status;
     input = (tc_overview_input){.scope = cli_scope(cli, NULL),
-                                .snapshots = analysis.snapshots,
-                                .detector = analysis.detector,
+                                .snapshots = &cli->snapshots,
+                                .detector = cli->detector,
                                 .attacks = &attacks,
-                                .stamp = analysis.stamp};
+                                .stamp = stamp};
     status = cli_open_detector(&input.before, cli, args->before, err);
     if (status == TC_OK)
         status = cli_open_detector(&input.after, cli, args->after, err);
@@ -69,13 +68,12 @@ static tc_status run_report(cli_context *cli, const void *arguments, tc_error *e
 {
     const report_args *args = arguments;
     tc_overview report = {0};
-    tc_store *store = NULL;
     tc_status status;
 
     if (!args->html)
         return tc_fail(err, TC_EINPUT, "say where to write the page: report --html FILE");
-    if ((status = cli_store(&store, cli, TC_STORE_READ, err)) == TC_OK)
-        status = tc_overview_open(&report, store, err);
+    if ((status = cli_open_store(cli, TC_STORE_READ, err)) == TC_OK)
+        status = tc_overview_open(&report, cli->store, err);
     if (status == TC_OK && report.stored.count == 0 && json_array_size(report.verified) > 0)
         status = write_page(cli, &report, args->html, err);
     else if (status == TC_OK)

@@ -39,13 +39,13 @@ static void refuse(cli_context *cli, const tc_snapshots *snapshots)
 
 static tc_status run(cli_context *cli, const void *args, tc_error *err)
 {
-    const tc_snapshots *snapshots = NULL;
+    const tc_snapshots *snapshots = &cli->snapshots;
     tc_reproduction result = {0};
     tc_stamp stamp;
     tc_status status = load_studies(&result.studies, args, err);
 
     if (status == TC_OK)
-        status = cli_snapshots(&snapshots, cli, err);
+        status = cli_choose_snapshots(cli, err);
     for (size_t i = 0; status == TC_OK && i < snapshots->count; i++) {
         tc_scope scope = cli_scope(cli, &snapshots->items[i]);
 

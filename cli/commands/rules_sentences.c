@@ -24,8 +24,8 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const sentences_args *args = arguments;
     const tc_sentence_listing listing = {args->scores, cli->cache, put_row, cli};
-    const tc_snapshots *snapshots = NULL;
-    tc_status status = cli_snapshots(&snapshots, cli, err);
+    const tc_snapshots *snapshots = &cli->snapshots;
+    tc_status status = cli_choose_snapshots(cli, err);
 
     tc_doc_list(&cli->doc, "sentences", TC_SENTENCE_COLUMNS);
     for (size_t i = 0; status == TC_OK && i < snapshots->count; i++) {

@@ -14,13 +14,13 @@ static const cli_option options[] = {
     {0},
 };
 
-static tc_status measure(tc_rule_stats *stats, cli_context *cli, const cli_analysis *analysis,
-                         const tc_attacks *attacks, tc_error *err)
+static tc_status measure(tc_rule_stats *stats, cli_context *cli, const tc_attacks *attacks,
+                         tc_error *err)
 {
-    tc_status status = tc_rule_stats_begin(stats, analysis->detector, cli->fail_on, err);
+    tc_status status = tc_rule_stats_begin(stats, cli->detector, cli->fail_on, err);
 
-    for (size_t i = 0; status == TC_OK && i < analysis->snapshots->count; i++) {
-        const tc_snapshot *snapshot = &analysis->snapshots->items[i];
+    for (size_t i = 0; status == TC_OK && i < cli->snapshots.count; i++) {
+        const tc_snapshot *snapshot = &cli->snapshots.items[i];
         tc_scope scope = cli_scope(cli, snapshot);
 
         if (!snapshot->complete || snapshot->invented)
@@ -38,21 +38,21 @@ static tc_status run(cli_context *cli, const void *given, tc_error *err)
     const stats_args *args = given;
     tc_attacks attacks = {0};
     tc_rule_stats stats = {0};
-    cli_analysis analysis;
+    tc_stamp stamp;
     tc_status status;
 
     if (cli->operands.count > 0)
         cli->rules = cli->operands.items[0];
-    if ((status = cli_analysis_open(&analysis, cli, err)) != TC_OK)
+    if ((status = cli_analysis_open(&stamp, cli, err)) != TC_OK)
         return status;
     status = cli_attacks(&attacks, cli, &args->attacks, err);
     if (status == TC_OK)
-        status = measure(&stats, cli, &analysis, &attacks, err);
+        status = measure(&stats, cli, &attacks, err);
     if (status == TC_OK) {
         stats.timed &= !args->no_times;
-        tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
+        tc_doc_stamp(&cli->doc, tc_stamp_json(&stamp));
         tc_show_rule_stats(&cli->doc, &stats);
-        tc_show_stamp(&cli->doc, &analysis.stamp);
+        tc_show_stamp(&cli->doc, &stamp);
         if (stats.sizes[TC_ON_SERVERS] + stats.sizes[TC_ON_FILES] == 0)
             cli->exit_code = CLI_EXIT_REFUSED;
     }

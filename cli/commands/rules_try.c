@@ -25,8 +25,8 @@ static const cli_option options[] = {
 static tc_status measure(tc_trial *trial, tc_stamp *stamp, cli_context *cli, size_t examples,
                          tc_error *err)
 {
-    const tc_snapshots *snapshots = NULL;
-    tc_status status = cli_snapshots(&snapshots, cli, err);
+    const tc_snapshots *snapshots = &cli->snapshots;
+    tc_status status = cli_choose_snapshots(cli, err);
     bool measured = false;
 
     for (size_t i = 0; status == TC_OK && i < snapshots->count; i++) {

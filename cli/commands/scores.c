@@ -80,18 +80,18 @@ static tc_status show(cli_context *cli, const tc_scores *list, const scores_args
 }
 
 static tc_status score_all(tc_scores *list, json_t **summaries, cli_context *cli,
-                           const cli_analysis *analysis, const char *server, tc_error *err)
+                           const char *server, tc_error *err)
 {
     tc_status status = TC_OK;
 
-    for (size_t i = 0; status == TC_OK && i < analysis->snapshots->count; i++) {
-        tc_scope scope = cli_scope(cli, &analysis->snapshots->items[i]);
+    for (size_t i = 0; status == TC_OK && i < cli->snapshots.count; i++) {
+        tc_scope scope = cli_scope(cli, &cli->snapshots.items[i]);
         tc_caveats caveats = {0};
         size_t before = list->count;
 
         scope.server = server;
         scope.include_attacks = true;
-        status = tc_scores_add(list, &caveats, &scope, analysis->detector, err);
+        status = tc_scores_add(list, &caveats, &scope, cli->detector, err);
         if (status == TC_OK && (list->count > before || !server))
             cli_report_caveats(cli, summaries, scope.snapshot, &caveats);
         tc_caveats_free(&caveats);
@@ -104,19 +104,19 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const scores_args *args = arguments;
     tc_scores list = {0};
-    cli_analysis analysis;
-    tc_status status = cli_analysis_open(&analysis, cli, err);
+    tc_stamp stamp;
+    tc_status status = cli_analysis_open(&stamp, cli, err);
     json_t *summaries;
 
     if (status != TC_OK)
         return status;
     summaries = json_array();
-    tc_doc_stamp(&cli->doc, tc_stamp_json(&analysis.stamp));
-    if ((status = score_all(&list, &summaries, cli, &analysis, args->server, err)) == TC_OK)
+    tc_doc_stamp(&cli->doc, tc_stamp_json(&stamp));
+    if ((status = score_all(&list, &summaries, cli, args->server, err)) == TC_OK)
         status = show(cli, &list, args, err);
     tc_doc_set(&cli->doc, "snapshots", summaries);
-    if (analysis.snapshots->count)
-        tc_show_stamp(&cli->doc, &analysis.stamp);
+    if (cli->snapshots.count)
+        tc_show_stamp(&cli->doc, &stamp);
     if (list.count == 0)
         cli->exit_code = CLI_EXIT_REFUSED;
     tc_scores_free(&list);

@@ -73,13 +73,13 @@ static tc_status search_in(cli_context *cli, const search_args *args, const tc_s
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const search_args *args = arguments;
-    const tc_snapshots *chosen = NULL;
+    const tc_snapshots *chosen = &cli->snapshots;
     tc_snapshots all = {0};
     tc_needle *needle = NULL;
     tc_status status = tc_needle_new(&needle, tc_str_of(cli->operands.items[0]), args->regex, err);
 
     if (status == TC_OK)
-        status = cli_snapshots(&chosen, cli, err);
+        status = cli_choose_snapshots(cli, err);
     if (status == TC_OK && cli->snapshot_names.count > 0)
         tc_snapshots_sort(&cli->snapshots);
     else if (status == TC_OK && (status = tc_snapshots_all(&all, cli->store, err)) == TC_OK)

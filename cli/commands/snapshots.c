@@ -35,15 +35,14 @@ static tc_status find_to_delete(const tc_snapshot **out, const tc_snapshots *all
 
 static tc_status delete_snapshots(cli_context *cli, const cli_list *names, tc_error *err)
 {
-    tc_store *store = NULL;
     tc_snapshots all = {0};
     int64_t *ids = calloc(names->count, sizeof *ids);
     /* A store that is not there has nothing to delete, and should not be made for it. */
     tc_store_mode mode = access(cli->db, F_OK) == 0 ? TC_STORE_WRITE : TC_STORE_READ;
-    tc_status status = ids ? cli_store(&store, cli, mode, err) : tc_fail_memory(err);
+    tc_status status = ids ? cli_open_store(cli, mode, err) : tc_fail_memory(err);
 
     if (status == TC_OK)
-        status = tc_snapshots_all(&all, store, err);
+        status = tc_snapshots_all(&all, cli->store, err);
     for (size_t i = 0; status == TC_OK && i < names->count; i++) {
         const tc_snapshot *snapshot = NULL;
 
@@ -51,12 +50,12 @@ static tc_status delete_snapshots(cli_context *cli, const cli_list *names, tc_er
             ids[i] = snapshot->id;
     }
     if (status == TC_OK)
-        status = tc_snapshots_delete(store, ids, names->count, err);
+        status = tc_snapshots_delete(cli->store, ids, names->count, err);
     if (status == TC_OK)
-        status = tc_store_commit(store, err);
+        status = tc_store_commit(cli->store, err);
     for (size_t i = 0; status == TC_OK && i < names->count; i++)
         cli_note(cli, "Deleted snapshot %" PRId64 ".", ids[i]);
-    if (status == TC_OK && tc_store_compact(store, err) != TC_OK)
+    if (status == TC_OK && tc_store_compact(cli->store, err) != TC_OK)
         cli_note(cli, "The file could not be made smaller, but its free space will be reused: %s",
                  err->text);
     tc_snapshots_free(&all);
@@ -66,27 +65,24 @@ static tc_status delete_snapshots(cli_context *cli, const cli_list *names, tc_er
 
 static tc_status list_snapshots(cli_context *cli, tc_error *err)
 {
-    tc_store *store = NULL;
     tc_snapshots all = {0};
     tc_holding *holdings = NULL;
-    tc_status status = cli_store(&store, cli, TC_STORE_READ, err);
+    tc_status status = cli_open_store(cli, TC_STORE_READ, err);
 
     if (status == TC_OK)
-        status = tc_snapshots_all(&all, store, err);
+        status = tc_snapshots_all(&all, cli->store, err);
     if (status == TC_OK && !(holdings = calloc(all.count + 1, sizeof *holdings)))
         status = tc_fail_memory(err);
     for (size_t i = 0; status == TC_OK && i < all.count; i++) {
         holdings[i].snapshot = &all.items[i];
-        status = tc_snapshot_outcomes(holdings[i].outcomes, store, all.items[i].id, err);
+        status = tc_snapshot_outcomes(holdings[i].outcomes, cli->store, all.items[i].id, err);
     }
     if (status == TC_OK) {
         tc_doc_stamp(&cli->doc, json_pack("{s:s}", "version", TC_VERSION));
         tc_show_holdings(&cli->doc, holdings, all.count);
     }
     if (status == TC_OK && all.count == 0) {
-        const tc_snapshots *none = NULL;
-
-        status = cli_snapshots(&none, cli, err); /* for its note on what to run next */
+        status = cli_choose_snapshots(cli, err); /* for its note on what to run next */
         cli->exit_code = CLI_EXIT_OK;
     }
     free(holdings);

@@ -187,8 +187,8 @@ static tc_status add_targets(job *work, tc_detector *detector, tc_error *err)
 /* From the first of the chosen snapshots that has it. */
 static tc_status add_stored(job *work, tc_detector *detector, tc_error *err)
 {
-    const tc_snapshots *snapshots = NULL;
-    tc_status status = cli_snapshots(&snapshots, work->cli, err);
+    const tc_snapshots *snapshots = &work->cli->snapshots;
+    tc_status status = cli_choose_snapshots(work->cli, err);
 
     for (size_t i = 0; status == TC_OK && i < snapshots->count && work->surfaces.count == 0; i++) {
         tc_scope scope = cli_scope(work->cli, &snapshots->items[i]);
@@ -214,8 +214,8 @@ static tc_status prepare(job *work, tc_error *err)
     if (status == TC_OK && cli->operands.count > 0)
         status = add_targets(work, detector, err);
     if (status == TC_OK)
-        status = cli_store(&work->exchanges.store, cli,
-                           args->dry_run ? TC_STORE_READ : TC_STORE_WRITE, err);
+        status = cli_open_store(cli, args->dry_run ? TC_STORE_READ : TC_STORE_WRITE, err);
+    work->exchanges.store = cli->store;
     if (status == TC_OK && cli->operands.count == 0)
         status = add_stored(work, detector, err);
     if (status != TC_OK)

@@ -109,8 +109,9 @@ static tc_status choose_snapshots(tc_money_job *job, tc_targets *target, cli_con
 {
     const bool targeted = has_target(cli, args);
     tc_status status = targeted ? cli_targets(target, cli, &args->targets, args->target, err)
-                                : cli_snapshots(&job->snapshots, cli, err);
+                                : cli_choose_snapshots(cli, err);
 
+    job->snapshots = &cli->snapshots;
     job->scope = cli_scope(cli, NULL);
     if (status != TC_OK || !targeted)
         return status;

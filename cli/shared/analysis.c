@@ -2,15 +2,13 @@
 
 #include "analyze/detect/show_caveats.h"
 
-tc_status cli_analysis_open(cli_analysis *out, cli_context *cli, tc_error *err)
+tc_status cli_analysis_open(tc_stamp *out, cli_context *cli, tc_error *err)
 {
-    tc_status status = cli_detector(&out->detector, cli, err);
+    tc_status status = cli_detector(&cli->detector, cli, err);
 
     if (status == TC_OK)
-        status = cli_snapshots(&out->snapshots, cli, err);
-    if (status == TC_OK)
-        status = cli_stamp(&out->stamp, cli, out->snapshots, out->detector, err);
-    return status;
+        status = cli_choose_snapshots(cli, err);
+    return status == TC_OK ? cli_stamp(out, cli, &cli->snapshots, cli->detector, err) : status;
 }
 
 void cli_report_caveats(cli_context *cli, json_t **summaries, const tc_snapshot *snapshot,

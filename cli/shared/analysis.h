@@ -5,15 +5,8 @@
 #include "analyze/detect/caveats.h"
 #include "cli/cli.h"
 
-/* The context owns both pointers. */
-typedef struct {
-    const tc_snapshots *snapshots; /* empty when the store is: see cli_snapshots */
-    tc_detector *detector;
-    tc_stamp stamp;
-} cli_analysis;
-
-/* Opens the pack, then the store. */
-tc_status cli_analysis_open(cli_analysis *out, cli_context *cli, tc_error *err);
+/* Opens cli->detector, then chooses cli->snapshots, and names both in the stamp. */
+tc_status cli_analysis_open(tc_stamp *out, cli_context *cli, tc_error *err);
 
 /* Tells of a snapshot that is incomplete or was not scanned in full: aside, and in `summaries`. */
 void cli_report_caveats(cli_context *cli, json_t **summaries, const tc_snapshot *snapshot,

@@ -44,8 +44,9 @@ static tc_status import_stored(tc_imported *imported, tc_store *scratch, cli_con
     if (!to.file)
         return tc_fail_errno(err, "cannot make a temporary file");
     (void)snprintf(path, sizeof path, "/dev/fd/%d", fileno(to.file));
-    if ((status = cli_store(&to.scope.store, cli, TC_STORE_READ, err)) == TC_OK &&
-        (status = tc_snapshots_choose(&sets, to.scope.store, &name, 1, err)) == TC_OK) {
+    if ((status = cli_open_store(cli, TC_STORE_READ, err)) == TC_OK &&
+        (status = tc_snapshots_choose(&sets, cli->store, &name, 1, err)) == TC_OK) {
+        to.scope.store = cli->store;
         to.scope.snapshot = sets.items;
         status = tc_walk(&to.scope, &(tc_walker){&to, .consume = copy_line}, err);
         rewind(to.file);

@@ -199,18 +199,17 @@ tc_status cli_harvest_end(cli_context *cli, const tc_harvest_result *result, tc_
 tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli_source *source,
                           const void *context, tc_error *err)
 {
-    tc_store *store = NULL;
     tc_harvest_result result;
     cli_harvest harvest;
     cli_judge packs = {0};
     const tc_judge judge = cli_judge_of(&packs);
-    tc_status status = cli_store(&store, cli, TC_STORE_WRITE, err);
+    tc_status status = cli_open_store(cli, TC_STORE_WRITE, err);
 
     if (status != TC_OK)
         return status;
     begin(&harvest, cli, given);
     harvest.options.judge = &judge;
-    status = source(&result, store, &harvest.options, context, err);
+    status = source(&result, cli->store, &harvest.options, context, err);
     cli_judge_free(&packs);
     return cli_harvest_end(cli, &result, status, err);
 }

@@ -24,12 +24,10 @@ static void show_progress(size_t subjects, void *context)
 
 tc_status cli_importing_begin(cli_context *cli, tc_error *err)
 {
-    tc_store *store = NULL;
-
     tc_doc_stamp(&cli->doc, json_pack("{s:s}", "version", TC_VERSION));
     tc_doc_list(&cli->doc, "snapshots",
                 TC_HOLDING_COLUMNS ",file,duplicate,replaces,skipped_lines,conflicts");
-    return cli_store(&store, cli, TC_STORE_WRITE, err);
+    return cli_open_store(cli, TC_STORE_WRITE, err);
 }
 
 tc_import_options cli_importing_options(cli_importing *state, tc_import_options options)

@@ -14,13 +14,13 @@
 tc_status cli_labels_import(cli_context *cli, const char *path, const char *by, tc_error *err)
 {
     tc_labels labels = {0};
-    tc_store *store = NULL;
     tc_label_merge merge;
     tc_status status = tc_label_file_read(&labels, path, err);
 
     if (status == TC_OK)
-        status = cli_store(&store, cli, TC_STORE_WRITE, err);
-    if (status == TC_OK && (status = tc_labels_merge(&merge, store, &labels, by, err)) != TC_OK)
+        status = cli_open_store(cli, TC_STORE_WRITE, err);
+    if (status == TC_OK &&
+        (status = tc_labels_merge(&merge, cli->store, &labels, by, err)) != TC_OK)
         tc_error_prefix(err, "%s", path);
     if (status == TC_OK)
         tc_buf_printf(tc_doc_line(&cli->doc, 0),
@@ -68,12 +68,11 @@ static tc_status deliver(cli_context *cli, const char *path, const tc_buf *text,
 tc_status cli_labels_export(cli_context *cli, const char *path, bool force, tc_error *err)
 {
     tc_labels labels = {0};
-    tc_store *store = NULL;
     tc_buf text = {0};
-    tc_status status = cli_store(&store, cli, TC_STORE_READ, err);
+    tc_status status = cli_open_store(cli, TC_STORE_READ, err);
 
     if (status == TC_OK)
-        status = tc_labels_read(&labels, store, err);
+        status = tc_labels_read(&labels, cli->store, err);
     if (status == TC_OK && strcmp(path, "-") != 0 && !force)
         status = check_overwrite(path, &labels, err);
     tc_label_file_put(&text, &labels);
@@ -109,23 +108,23 @@ tc_status cli_labels_examples(cli_context *cli, const char *path, bool force, tc
     tc_labels labels = {0};
     tc_must_pass list = {&labels, codes};
     tc_buf base = {0}, text = {0};
-    cli_analysis analysis;
-    tc_status status = cli_analysis_open(&analysis, cli, err);
+    tc_stamp stamp;
+    tc_status status = cli_analysis_open(&stamp, cli, err);
 
-    if (status != TC_OK || (status = tc_code_choice_check(codes, analysis.detector, err)) != TC_OK)
+    if (status != TC_OK || (status = tc_code_choice_check(codes, cli->detector, err)) != TC_OK)
         return status;
-    if (analysis.detector->external || tc_str_starts(tc_str_of(cli->rules), "git:"))
+    if (cli->detector->external || tc_str_starts(tc_str_of(cli->rules), "git:"))
         return tc_fail(err, TC_EINPUT,
                        "--examples needs a built-in pack or a pack's file to extend; "
                        "'findings --label false' lists those of any scanner");
     if (!force && strcmp(path, "-") != 0 && access(path, F_OK) == 0)
         return tc_fail(err, TC_EINPUT, "%s exists (--force writes over it)", path);
     status = tc_labels_read(&labels, cli->store, err);
-    for (size_t i = 0; status == TC_OK && i < analysis.snapshots->count; i++) {
-        tc_scope scope = cli_scope(cli, &analysis.snapshots->items[i]);
+    for (size_t i = 0; status == TC_OK && i < cli->snapshots.count; i++) {
+        tc_scope scope = cli_scope(cli, &cli->snapshots.items[i]);
 
         scope.scan_toolless = true;
-        status = tc_must_pass_add(&list, &scope, analysis.detector, err);
+        status = tc_must_pass_add(&list, &scope, cli->detector, err);
     }
     put_base(&base, cli->rules, path);
     tc_must_pass_put(&text, &list, tc_buf_text(&base));
