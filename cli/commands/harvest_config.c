@@ -38,18 +38,6 @@ static tc_status read_config(tc_config *out, const char *path, tc_error *err)
     return status;
 }
 
-static tc_status ask(cli_context *cli, const config_args *args, const tc_configured *plan,
-                     tc_error *err)
-{
-    cli_servers servers = {args->source, plan->servers, plan->count};
-    tc_status status = cli_harvest_servers(cli, &args->harvest, servers, err);
-
-    if (status == TC_OK && plan->held_back > 0)
-        cli_note(cli, "Local servers were not started. Read their commands with 'toolcensus scan', "
-                      "then pass --run-commands if you trust them.");
-    return status;
-}
-
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const config_args *args = arguments;
@@ -64,7 +52,11 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
         status =
             tc_configured_plan(&plan, config.entries, config.count, &config.secrets, &how, err);
     if (status == TC_OK)
-        status = ask(cli, args, &plan, err);
+        status =
+            cli_harvest_servers(cli, &args->harvest, args->source, plan.servers, plan.count, err);
+    if (status == TC_OK && plan.held_back > 0)
+        cli_note(cli, "Local servers were not started. Read their commands with 'toolcensus scan', "
+                      "then pass --run-commands if you trust them.");
     tc_configured_free(&plan);
     tc_config_free(&config);
     return status;

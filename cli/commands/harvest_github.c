@@ -22,21 +22,20 @@ static const cli_option options[] = {
     {0},
 };
 
-static tc_status source(tc_harvest_result *result, tc_store *store,
-                        const tc_harvest_options *settings, const void *github, tc_error *err)
-{
-    return tc_harvest_github(result, store, github, settings, err);
-}
-
 static tc_status run(cli_context *cli, const void *given, tc_error *err)
 {
     const arguments *args = given;
     tc_github_options github = {args->queries.items, args->queries.count, args->preset,
                                 args->selected_on};
+    cli_harvest harvest;
+    tc_status status;
 
     if (github.query_count && github.preset != TC_GITHUB_DEFAULT)
         return tc_fail(err, TC_EINPUT, "give --query or --preset, not both");
-    return cli_harvest_run(cli, &args->harvest, source, &github, err);
+    status = cli_harvest_begin(&harvest, cli, &args->harvest, err);
+    if (status == TC_OK)
+        status = tc_harvest_github(&harvest.result, cli->store, &github, &harvest.options, err);
+    return cli_harvest_end(&harvest, status, err);
 }
 
 const cli_command cli_harvest_github_command = {

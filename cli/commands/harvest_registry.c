@@ -16,19 +16,16 @@ static const cli_option options[] = {
     {0},
 };
 
-static tc_status source(tc_harvest_result *result, tc_store *store,
-                        const tc_harvest_options *settings, const void *context, tc_error *err)
-{
-    const registry_args *args = context;
-
-    return tc_harvest_registry(result, store, args->list_only, settings, err);
-}
-
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     const registry_args *args = arguments;
+    cli_harvest harvest;
+    tc_status status = cli_harvest_begin(&harvest, cli, &args->harvest, err);
 
-    return cli_harvest_run(cli, &args->harvest, source, args, err);
+    if (status == TC_OK)
+        status = tc_harvest_registry(&harvest.result, cli->store, args->list_only, &harvest.options,
+                                     err);
+    return cli_harvest_end(&harvest, status, err);
 }
 
 const cli_command cli_harvest_registry_command = {

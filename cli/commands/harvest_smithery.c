@@ -9,16 +9,14 @@ static const cli_option options[] = {
     {0},
 };
 
-static tc_status source(tc_harvest_result *result, tc_store *store,
-                        const tc_harvest_options *settings, const void *context, tc_error *err)
-{
-    (void)context;
-    return tc_harvest_smithery(result, store, settings, err);
-}
-
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
-    return cli_harvest_run(cli, arguments, source, NULL, err);
+    cli_harvest harvest;
+    tc_status status = cli_harvest_begin(&harvest, cli, arguments, err);
+
+    if (status == TC_OK)
+        status = tc_harvest_smithery(&harvest.result, cli->store, &harvest.options, err);
+    return cli_harvest_end(&harvest, status, err);
 }
 
 const cli_command cli_harvest_smithery_command = {

@@ -13,7 +13,7 @@ static const cli_option options[] = {
 static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 {
     tc_source_options settings = *(const tc_source_options *)arguments;
-    tc_harvest_result result = {.finished = true};
+    cli_harvest harvest = {cli, .result.finished = true};
     int64_t started = tc_clock_ms();
     tc_status status;
 
@@ -22,9 +22,9 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     settings.directory = cli->operands.items[0];
     status = cli_open_store(cli, TC_STORE_WRITE, err);
     if (status == TC_OK)
-        status = tc_harvest_source(&result.snapshot, cli->store, &settings, err);
-    result.progress.elapsed_ms = tc_clock_ms() - started;
-    return status == TC_OK ? cli_harvest_end(cli, &result, status, err) : status;
+        status = tc_harvest_source(&harvest.result.snapshot, cli->store, &settings, err);
+    harvest.result.progress.elapsed_ms = tc_clock_ms() - started;
+    return status == TC_OK ? cli_harvest_end(&harvest, status, err) : status;
 }
 
 const cli_command cli_harvest_source_command = {

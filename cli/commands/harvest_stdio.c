@@ -28,7 +28,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
     tc_server_spec server = {.name = args->name, .argv = cli->operands.items};
 
     harvest.keep_others = !args->alone;
-    return cli_harvest_servers(cli, &harvest, (cli_servers){args->source, &server, 1}, err);
+    return cli_harvest_servers(cli, &harvest, args->source, &server, 1, err);
 }
 
 const cli_command cli_harvest_stdio_command = {

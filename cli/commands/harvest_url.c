@@ -56,8 +56,8 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 
     harvest.keep_others = !args->alone && cli->operands.count == 1;
     if (status == TC_OK)
-        status = cli_harvest_servers(
-            cli, &harvest, (cli_servers){args->source, servers, cli->operands.count}, err);
+        status =
+            cli_harvest_servers(cli, &harvest, args->source, servers, cli->operands.count, err);
     free(servers);
     return status;
 }

@@ -5,7 +5,6 @@
 
 #include "analyze/snapshots/show.h"
 #include "base/version.h"
-#include "cli/shared/judge.h"
 #include "store/subject.h"
 
 enum { LOG_EVERY_MS = 30000, FEW_SUBJECTS = 20 };
@@ -41,12 +40,6 @@ const cli_option cli_service_options[] = {
      NULL},
     {0},
 };
-
-typedef struct {
-    cli_context *cli;
-    tc_harvest_options options; /* the given ones, with the stop flag and progress */
-    int64_t logged_ms;
-} cli_harvest;
 
 static volatile sig_atomic_t stop_asked;
 
@@ -112,16 +105,12 @@ static void show_progress(const tc_progress *progress, void *context)
     tc_buf_free(&line);
 }
 
-static void begin(cli_harvest *harvest, cli_context *cli, const tc_harvest_options *given)
+static void catch_signals(void)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = ask_to_stop,
                                .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
 
-    *harvest = (cli_harvest){.cli = cli, .options = *given};
-    harvest->options.http.stop = &stop_asked;
-    harvest->options.progress = show_progress;
-    harvest->options.progress_context = harvest;
     for (size_t i = 0; i < TC_COUNT(signals); i++) {
         struct sigaction before;
 
@@ -185,46 +174,40 @@ static tc_status summarise(cli_context *cli, const tc_harvest_result *result, tc
     return status;
 }
 
-tc_status cli_harvest_end(cli_context *cli, const tc_harvest_result *result, tc_status status,
-                          tc_error *err)
+tc_status cli_harvest_begin(cli_harvest *out, cli_context *cli, const tc_harvest_options *given,
+                            tc_error *err)
 {
+    tc_status status = cli_open_store(cli, TC_STORE_WRITE, err);
+
+    *out = (cli_harvest){cli, *given, .judge = cli_judge_of(&out->packs)};
+    out->options.http.stop = &stop_asked;
+    out->options.judge = &out->judge;
+    out->options.progress = show_progress;
+    out->options.progress_context = out;
     if (status == TC_OK)
-        return summarise(cli, result, err);
-    if (result->snapshot)
-        tc_error_set(err, "%s. Snapshot %" PRId64 " is unfinished; the same command resumes it",
-                     err->text, result->snapshot);
+        catch_signals();
     return status;
 }
 
-tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli_source *source,
-                          const void *context, tc_error *err)
+tc_status cli_harvest_end(cli_harvest *harvest, tc_status status, tc_error *err)
 {
-    tc_harvest_result result;
+    cli_judge_free(&harvest->packs);
+    if (status == TC_OK)
+        return summarise(harvest->cli, &harvest->result, err);
+    if (harvest->result.snapshot)
+        tc_error_set(err, "%s. Snapshot %" PRId64 " is unfinished; the same command resumes it",
+                     err->text, harvest->result.snapshot);
+    return status;
+}
+
+tc_status cli_harvest_servers(cli_context *cli, const tc_harvest_options *given, const char *source,
+                              const tc_server_spec *servers, size_t count, tc_error *err)
+{
     cli_harvest harvest;
-    cli_judge packs = {0};
-    const tc_judge judge = cli_judge_of(&packs);
-    tc_status status = cli_open_store(cli, TC_STORE_WRITE, err);
+    tc_status status = cli_harvest_begin(&harvest, cli, given, err);
 
-    if (status != TC_OK)
-        return status;
-    begin(&harvest, cli, given);
-    harvest.options.judge = &judge;
-    status = source(&result, cli->store, &harvest.options, context, err);
-    cli_judge_free(&packs);
-    return cli_harvest_end(cli, &result, status, err);
-}
-
-static tc_status ask_servers(tc_harvest_result *result, tc_store *store,
-                             const tc_harvest_options *options, const void *context, tc_error *err)
-{
-    const cli_servers *servers = context;
-
-    return tc_harvest_servers(result, store, servers->source, servers->items, servers->count,
-                              options, err);
-}
-
-tc_status cli_harvest_servers(cli_context *cli, const tc_harvest_options *given,
-                              cli_servers servers, tc_error *err)
-{
-    return cli_harvest_run(cli, given, ask_servers, &servers, err);
+    if (status == TC_OK)
+        status = tc_harvest_servers(&harvest.result, cli->store, source, servers, count,
+                                    &harvest.options, err);
+    return cli_harvest_end(&harvest, status, err);
 }

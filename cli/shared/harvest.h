@@ -3,6 +3,7 @@
 #define CLI_HARVEST_COMMON_H
 
 #include "cli/cli.h"
+#include "cli/shared/judge.h"
 #include "harvest/sources/servers/servers.h"
 
 /* For CLI_INCLUDE, each at the offset of a tc_harvest_options that starts as TC_HARVEST_INIT. */
@@ -14,28 +15,24 @@ extern const cli_option cli_service_options[]; /* --base-url, --limit and --rest
     .uses = CLI_USES_DB, .views = TC_VIEW_PROSE | TC_VIEW_DATA, .options = (option_table), \
     .args_size = sizeof(default_args), .defaults = &(default_args)
 
-typedef tc_status cli_source(tc_harvest_result *result, tc_store *store,
-                             const tc_harvest_options *options, const void *context, tc_error *err);
-
-/*
- * Opens the store, runs the source with a progress line, and ends with cli_harvest_end. The first
- * SIGINT, SIGTERM or SIGHUP sets the source's stop flag, and a second one kills.
- */
-tc_status cli_harvest_run(cli_context *cli, const tc_harvest_options *given, cli_source *source,
-                          const void *context, tc_error *err);
-
-/* Servers that the user named, and the source of their snapshot. */
+/* Give a source `options` and `result`. It must stay where it is from beginning to end. */
 typedef struct {
-    const char *source;
-    const tc_server_spec *items;
-    size_t count;
-} cli_servers;
+    cli_context *cli;
+    tc_harvest_options options; /* the given ones, with the stop flag, the judge and progress */
+    tc_harvest_result result;
+    cli_judge packs;
+    tc_judge judge;
+    int64_t logged_ms;
+} cli_harvest;
 
-tc_status cli_harvest_servers(cli_context *cli, const tc_harvest_options *given,
-                              cli_servers servers, tc_error *err);
-
+/* Opens the store. The first SIGINT, SIGTERM or SIGHUP then sets the stop flag; a second kills. */
+tc_status cli_harvest_begin(cli_harvest *out, cli_context *cli, const tc_harvest_options *given,
+                            tc_error *err);
 /* Writes the summary of a finished snapshot, or adds to a failure how to resume. Returns either. */
-tc_status cli_harvest_end(cli_context *cli, const tc_harvest_result *result, tc_status status,
-                          tc_error *err);
+tc_status cli_harvest_end(cli_harvest *harvest, tc_status status, tc_error *err);
+
+/* The whole of a harvest of servers that the user named. */
+tc_status cli_harvest_servers(cli_context *cli, const tc_harvest_options *given, const char *source,
+                              const tc_server_spec *servers, size_t count, tc_error *err);
 
 #endif
