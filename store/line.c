@@ -1,4 +1,5 @@
-#include "store/line.h"
+/* Writing a corpus line. harvest/import/ reads it; docs/corpus.md lists its keys. */
+#include "store/subject.h"
 
 #include "base/json/json.h"
 #include "base/secrets/address.h"
@@ -203,7 +204,7 @@ static void put_outcome(tc_buf *out, const tc_subject *subject)
     put_text(out, "outcome", outcome);
 }
 
-static tc_status put_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
+tc_status tc_subject_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
                           const tc_subject *subject, bool first, tc_error *err)
 {
     tc_status status = TC_OK;
@@ -238,16 +239,4 @@ static tc_status put_line(tc_buf *out, tc_store *store, const tc_snapshot *snaps
     put_snapshot(out, snapshot, first);
     tc_buf_puts(out, "}\n");
     return status == TC_OK ? tc_buf_status(out, err) : status;
-}
-
-tc_status tc_subject_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
-                          const tc_subject *subject, tc_error *err)
-{
-    return put_line(out, store, snapshot, subject, false, err);
-}
-
-tc_status tc_subject_first_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
-                                const tc_subject *subject, tc_error *err)
-{
-    return put_line(out, store, snapshot, subject, true, err);
 }

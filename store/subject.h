@@ -55,8 +55,13 @@ tc_status tc_definition_read(json_t **out, tc_store *store, int64_t definition_i
 /* Parses a subject's `others` or `provenance`, for the caller to release. No text gives NULL. */
 tc_status tc_stored_json(json_t **out, const tc_store *store, tc_str text, tc_error *err);
 
-/* Appends a subject as one line of a corpus file, with its line end. */
+/* Whether a corpus line gives the key a meaning. Its other members are its provenance. */
+bool tc_line_defines(tc_str key);
+/*
+ * Appends a subject as one line of a corpus file, with its line end. The `first` of a snapshot also
+ * has what need be said only once: parameters and coverage.
+ */
 tc_status tc_subject_line(tc_buf *out, tc_store *store, const tc_snapshot *snapshot,
-                          const tc_subject *subject, tc_error *err);
+                          const tc_subject *subject, bool first, tc_error *err);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "cli/cli.h"
-#include "store/line.h"
 
 typedef struct {
     bool all;
@@ -26,8 +25,8 @@ static tc_status put_subject(const tc_subject *subject, void *result, void *cont
 {
     exporting *state = context;
     cli_context *cli = state->cli;
-    tc_status status = (state->lines++ == 0 ? tc_subject_first_line : tc_subject_line)(
-        &cli->out, cli->store, state->snapshot, subject, err);
+    tc_status status =
+        tc_subject_line(&cli->out, cli->store, state->snapshot, subject, state->lines++ == 0, err);
 
     (void)result;
     return status == TC_OK ? cli_stream(cli, err) : status;

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "harvest/import/import.h"
-#include "store/line.h"
 
 static void warn(const char *message, void *context)
 {
@@ -25,8 +24,8 @@ static tc_status copy_line(const tc_subject *subject, void *result, void *contex
 
     (void)result;
     tc_buf_clear(&to->line);
-    status = (is_first ? tc_subject_first_line : tc_subject_line)(&to->line, to->scope.store,
-                                                                  to->scope.snapshot, subject, err);
+    status =
+        tc_subject_line(&to->line, to->scope.store, to->scope.snapshot, subject, is_first, err);
     if (status == TC_OK && (fputs(tc_buf_text(&to->line), to->file) == EOF || fflush(to->file)))
         return tc_fail_errno(err, "cannot write a temporary file");
     return status;

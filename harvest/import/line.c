@@ -1,5 +1,5 @@
 /* From a corpus line to an observation. store/line.c writes what this reads. */
-#include "store/line.h"
+#include "store/subject.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Import: a refused file stores nothing, and an accepted one exports to a file that rebuilds it. */
 #include "harvest/import/import.h"
-#include "store/line.h"
+#include "store/subject.h"
 #include "tests/fuzz/fuzz.h"
 
 static void export_snapshot(tc_buf *out, tc_store *store, const tc_snapshot *snapshot)
@@ -15,8 +15,7 @@ static void export_snapshot(tc_buf *out, tc_store *store, const tc_snapshot *sna
         REQUIRE(tc_cursor_next(cursor, &subject, &arena, NULL) == TC_OK);
         if (!subject)
             break;
-        REQUIRE((count ? tc_subject_line : tc_subject_first_line)(out, store, snapshot, subject,
-                                                                  NULL) == TC_OK);
+        REQUIRE(tc_subject_line(out, store, snapshot, subject, count == 0, NULL) == TC_OK);
     }
     REQUIRE(count == snapshot->subjects);
     tc_cursor_close(cursor);
