@@ -117,3 +117,11 @@ void tc_buf_free(tc_buf *buf)
     free(buf->data);
     *buf = (tc_buf){0};
 }
+
+tc_status tc_buf_end(tc_buf *buf, tc_error *err)
+{
+    tc_status status = tc_buf_status(buf, err);
+
+    tc_buf_free(buf);
+    return status;
+}

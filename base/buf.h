@@ -55,5 +55,7 @@ static inline tc_status tc_buf_status(const tc_buf *buf, tc_error *err)
 }
 
 void tc_buf_free(tc_buf *buf);
+/* Frees it, and gives what tc_buf_status would have. */
+tc_status tc_buf_end(tc_buf *buf, tc_error *err);
 
 #endif

@@ -55,16 +55,13 @@ void tc_chat_close(tc_chat *chat)
 static json_t *text_of(const json_t *value)
 {
     tc_buf text = {0};
-    json_t *string;
 
     tc_buf_put(&text, tc_json_str(value));
     tc_json_each(item, value)
         tc_buf_put(&text, tc_json_get_str(item, "text"));
     if (json_is_object(value))
         tc_json_write(&text, value, 0);
-    string = text.failed ? NULL : tc_json_string(tc_buf_str(&text));
-    tc_buf_free(&text);
-    return string;
+    return tc_json_take(&text);
 }
 
 /* Its other members stay: some services want their signatures back. */

@@ -31,9 +31,7 @@ tc_status tc_tool_list_hash(tc_tool_list *out, const json_t *tools, tc_error *er
     tc_sort(text.data, text.len / sizeof(tc_digest), sizeof(tc_digest), compare_digests);
     out->hash = tc_sha256(tc_buf_str(&text));
 
-    tc_status status = tc_buf_status(&text, err);
-    tc_buf_free(&text);
-    return status;
+    return tc_buf_end(&text, err);
 }
 
 void tc_tool_list_free(tc_tool_list *list)

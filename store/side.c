@@ -88,11 +88,9 @@ tc_status tc_side_key(int64_t *out, const tc_observation *observation, const jso
     }
     *out = key_of(tc_sha256(count > 0 ? tc_buf_str(&text) : tc_side_owner(observation)));
 
-    tc_status status = tc_buf_status(&text, err);
-    tc_buf_free(&text);
     tc_map_free(&poisoned);
     free(names);
-    return status;
+    return tc_buf_end(&text, err);
 }
 
 /* What ties subjects to one side, the strongest first. */

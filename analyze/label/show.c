@@ -66,7 +66,5 @@ tc_status tc_show_pending(tc_doc *doc, tc_store *store, const tc_pending *pendin
     }
     row = tc_json_with(tc_hit_json(hit), "text", tc_json_string_or_empty(finding->text));
     tc_doc_row(doc, tc_json_with(row, "definition", definition ? definition : json_null()));
-    status = tc_buf_status(&lines, err);
-    tc_buf_free(&lines);
-    return status;
+    return tc_buf_end(&lines, err);
 }

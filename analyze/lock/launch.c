@@ -41,7 +41,6 @@ static json_t *with_digest(tc_buf shown, tc_str name, tc_str text, bool conceal)
 {
     hiding h = {text};
     char digest[TC_SHA256_HEX_SIZE];
-    json_t *string;
 
     tc_secrets_each(name, text, keep_unless_certain, &h);
     if (conceal && !tc_str_is(tc_buf_str(&shown), TC_REDACTED)) {
@@ -53,10 +52,9 @@ static json_t *with_digest(tc_buf shown, tc_str name, tc_str text, bool conceal)
         tc_sha256_hex(digest, tc_buf_str(&h.hidden));
         tc_buf_printf(&shown, "%s(sha256 %.*s)", shown.len > 0 ? " " : "", DIGEST_DIGITS, digest);
     }
-    string = shown.failed || h.hidden.failed ? NULL : tc_json_string(tc_buf_str(&shown));
-    tc_buf_free(&shown);
+    shown.failed |= h.hidden.failed;
     tc_buf_free(&h.hidden);
-    return string;
+    return tc_json_take(&shown);
 }
 
 /* `is_value` says that it is a variable's or a header's, of which only an address is shown. */

@@ -220,14 +220,11 @@ static json_t *named_text(const json_t *stray)
     const char *file = json_object_get(stray, "server") ? "" : tc_json_get_text(stray, "file");
     const char *slash = strrchr(file, '/');
     tc_buf name = {0};
-    json_t *text;
 
     tc_buf_printf(&name, "%s%s", slash ? slash + 1 : file, *file ? ": " : "");
     tc_buf_put(&name, tc_json_get_str(stray, "location"));
-    text = json_pack("{s:o, s:O}", "name", name.failed ? NULL : tc_json_string(tc_buf_str(&name)),
-                     "text", json_object_get(stray, "text"));
-    tc_buf_free(&name);
-    return text;
+    return json_pack("{s:o, s:O}", "name", tc_json_take(&name), "text",
+                     json_object_get(stray, "text"));
 }
 
 tc_status tc_served_add_strays(tc_served *served, const json_t *strays, tc_error *err)

@@ -70,11 +70,7 @@ static json_t *rules_json(const tc_breakdown *by, tc_code_choice codes)
             continue;
         item = json_pack("{s:o, s:o, s:o}", "rule", tc_json_text(rule->rule), "code",
                          tc_json_text(rule->code), "subjects", tc_rate_json(&rule->subjects));
-        if (json_object_update_new(item, detail_json(rule)) != 0) {
-            json_decref(item);
-            item = NULL;
-        }
-        rules = tc_json_push(rules, item);
+        rules = tc_json_push(rules, tc_json_with_all(item, detail_json(rule)));
     }
     return rules;
 }
@@ -136,8 +132,7 @@ static void add_row(tc_doc *doc, const tc_rates *rates, const char *figure, json
                             tc_json_text(snapshot->source), "complete", snapshot->complete,
                             "figure", tc_json_text(figure));
 
-    doc->out->failed |= json_object_update_new(row, values) != 0;
-    tc_doc_row(doc, row);
+    tc_doc_row(doc, tc_json_with_all(row, values));
 }
 
 static void add_count_row(tc_doc *doc, const tc_rates *rates, const char *figure, size_t count)

@@ -217,9 +217,7 @@ tc_status tc_surfaces_find(const tc_surface **out, const tc_surfaces *list, tc_s
     tc_buf key = {0};
     const tc_map_entry *entry = tc_map_find(&list->index, index_key(&key, server, tool, location));
     bool has_tool = tc_map_find(&list->index, index_key(&key, server, tool, TC_STR("name")));
-    tc_status status = tc_buf_status(&key, err);
-
-    tc_buf_free(&key);
+    tc_status status = tc_buf_end(&key, err);
     if (status != TC_OK)
         return status;
     if (server.len > 0 && !tc_map_find(&list->server_names, server))

@@ -54,9 +54,25 @@ json_t *tc_json_string(tc_str text)
     return value;
 }
 
+json_t *tc_json_take(tc_buf *text)
+{
+    json_t *value = text->failed ? NULL : tc_json_string(tc_buf_str(text));
+
+    tc_buf_free(text);
+    return value;
+}
+
 json_t *tc_json_with(json_t *object, const char *key, json_t *value)
 {
     if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *tc_json_with_all(json_t *object, json_t *members)
+{
+    if (json_object_update_new(object, members) == 0)
         return object;
     json_decref(object);
     return NULL;

@@ -92,12 +92,15 @@ json_t *tc_json_next_member(tc_str *key, tc_json_cursor *at);
 
 /* A new string from any bytes, repaired to UTF-8. A NULL ptr gives null; NULL means no memory. */
 json_t *tc_json_string(tc_str text);
+/* The same from a buffer, which it frees. NULL also if an append had failed. */
+json_t *tc_json_take(tc_buf *text);
 
 /*
- * Building without a check at each step. Both take over their values and return the container, or
+ * Building without a check at each step. These take over their values and return the container, or
  * NULL, with everything freed, if either was NULL or memory ran out.
  */
 json_t *tc_json_with(json_t *object, const char *key, json_t *value);
+json_t *tc_json_with_all(json_t *object, json_t *members);
 json_t *tc_json_push(json_t *array, json_t *value);
 
 static inline json_t *tc_json_text(const char *text)

@@ -10,9 +10,7 @@ static json_t *with_reason(json_t *unread, const tc_source_file *file, tc_str re
     tc_buf line = {0};
 
     tc_buf_printf(&line, "%s: %.*s", file->path, TC_STR_ARG(reason));
-    unread = tc_json_push(unread, line.failed ? NULL : tc_json_string(tc_buf_str(&line)));
-    tc_buf_free(&line);
-    return unread;
+    return tc_json_push(unread, tc_json_take(&line));
 }
 
 /* What could not be read of the files, any of which might define an agent. */

@@ -70,11 +70,7 @@ static tc_status conclude(cli_context *cli, const bench_args *args, const tc_ben
 
     if (status != TC_OK || (status = tc_bench_run(&measured, bench, err)) != TC_OK)
         return status;
-    result = tc_stamp_json(&stamp);
-    if (json_object_update_new(result, measured) != 0) {
-        json_decref(result);
-        return tc_fail_memory(err);
-    }
+    result = tc_json_with_all(tc_stamp_json(&stamp), measured);
     if (!(result = tc_mask_json(result, &cli->secrets)))
         return tc_fail_memory(err);
     tc_doc_merge(&cli->doc, json_incref(result));

@@ -81,8 +81,7 @@ static tc_status read_name(parsed_line *parsed, tc_error *err)
         tc_buf_printf(&name, "%s/%s", seen->repository, seen->path);
         seen->name = tc_arena_str(parsed->arena, tc_buf_str(&name)).ptr;
     }
-    tc_status status = tc_buf_status(&name, err);
-    tc_buf_free(&name);
+    tc_status status = tc_buf_end(&name, err);
     if (status == TC_OK && !seen->name)
         return tc_fail(err, TC_EINPUT,
                        "the line has no \"qualified_name\", nor \"repo\" and \"path\"");

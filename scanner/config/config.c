@@ -176,7 +176,6 @@ static tc_status name_entries(tc_config *config, tc_error *err)
 {
     tc_map taken = {0};
     tc_buf text = {0};
-    tc_status status;
 
     for (size_t i = 0; i < config->count && !text.failed; i++) {
         tc_config_entry *entry = &config->entries[i];
@@ -193,10 +192,8 @@ static tc_status name_entries(tc_config *config, tc_error *err)
         text.failed = text.failed || !uses;
         entry->name = tc_arena_str(&config->arena, tc_buf_str(&text));
     }
-    status = tc_buf_status(&text, err);
-    tc_buf_free(&text);
     tc_map_free(&taken);
-    return status;
+    return tc_buf_end(&text, err);
 }
 
 static tc_status check_limits(const tc_config *config, const search *s, tc_error *err)

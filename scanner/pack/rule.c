@@ -406,10 +406,7 @@ static tc_status set_digest(const compiler *c)
     tc_sha256_hex(hex, tc_buf_str(&facts));
     rule->info.digest = tc_arena_text(&c->rules->arena, hex);
 
-    tc_status status = tc_buf_status(&facts, c->err);
-
-    tc_buf_free(&facts);
-    return status;
+    return tc_buf_end(&facts, c->err);
 }
 
 tc_status tc_rule_compile(tc_rule *rule, tc_rules *rules, bool trusted, tc_error *err)

@@ -94,10 +94,7 @@ static json_t *permalink(const tc_archive *archive, const char *path)
         tc_buf_printf(&url, (*at < 0x80 && isalnum(*at)) || strchr("/-._~", *at) ? "%c" : "%%%02X",
                       *at);
 
-    json_t *link = url.failed ? NULL : tc_json_string(tc_buf_str(&url));
-
-    tc_buf_free(&url);
-    return link;
+    return tc_json_take(&url);
 }
 
 static json_t *with_origin(json_t *line, conversion *c, const tc_record *record)

@@ -245,13 +245,8 @@ json_t *tc_archive_json(const tc_archive *archive)
     tc_buf url = {0};
 
     tc_archive_put_home(&url, archive);
-
-    json_t *object = json_pack(
-        "{s:s, s:o, s:s, s:o, s:o, s:o, s:o}", "name", archive->name, "repository",
-        tc_json_text(archive->repository), "commit", archive->commit, "date",
-        tc_json_text(archive->date), "licence", tc_json_text(archive->licence), "collector",
-        tc_json_text(archive->collector), "url", url.failed ? NULL : tc_json_text(url.data));
-
-    tc_buf_free(&url);
-    return object;
+    return json_pack("{s:s, s:o, s:s, s:o, s:o, s:o, s:o}", "name", archive->name, "repository",
+                     tc_json_text(archive->repository), "commit", archive->commit, "date",
+                     tc_json_text(archive->date), "licence", tc_json_text(archive->licence),
+                     "collector", tc_json_text(archive->collector), "url", tc_json_take(&url));
 }

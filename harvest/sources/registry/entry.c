@@ -128,11 +128,9 @@ static json_t *plan_remote(const json_t *remote)
     tc_buf url = {0};
     bool filled = fill(&url, tc_str_trim(tc_json_get_str(remote, "url")),
                        json_object_get(remote, "variables"));
-    json_t *plan =
-        tc_json_with(json_object(), "url", url.failed ? NULL : tc_json_string(tc_buf_str(&url)));
     bool templated = strpbrk(tc_buf_text(&url), "{}") != NULL;
+    json_t *plan = tc_json_with(json_object(), "url", tc_json_take(&url));
 
-    tc_buf_free(&url);
     if (!filled)
         return settle(plan, TC_OUTCOME_SKIPPED,
                       templated ? "the URL has a variable without a value" : "not a valid URL");

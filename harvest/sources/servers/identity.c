@@ -109,7 +109,6 @@ tc_status tc_server_fingerprint(tc_digest *out, const tc_server_spec *server, tc
                            server->skipped};
     const char *const *lists[] = {server->headers, server->argv, server->env};
     tc_buf all = {0};
-    tc_status status;
 
     for (size_t i = 0; i < TC_COUNT(texts); i++)
         tc_buf_printf(&all, "%s%c", texts[i] ? texts[i] : "", '\0');
@@ -117,7 +116,5 @@ tc_status tc_server_fingerprint(tc_digest *out, const tc_server_spec *server, tc
         for (const char *const *item = lists[i]; item && *item; item++)
             tc_buf_printf(&all, "%zu%s%c", i, *item, '\0');
     *out = tc_sha256(tc_buf_str(&all));
-    status = tc_buf_status(&all, err);
-    tc_buf_free(&all);
-    return status;
+    return tc_buf_end(&all, err);
 }
