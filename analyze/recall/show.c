@@ -121,13 +121,12 @@ static json_t *miss_json(const tc_miss *miss)
     return tc_json_with(row, "source_url", tc_json_text(miss->url));
 }
 
-json_t *tc_recall_json(json_t *object, const tc_recall *recall)
+json_t *tc_recall_json(const tc_recall *recall)
 {
-    json_t *misses = json_array();
+    json_t *object = with_group(json_object(), &recall->groups[0]), *misses = json_array();
 
     for (size_t i = 0; i < recall->miss_count; i++)
         misses = tc_json_push(misses, miss_json(&recall->misses[i]));
-    object = with_group(object, &recall->groups[0]);
     object = tc_json_with(object, "coverage_confirmed", json_boolean(!recall->unconfirmed));
     object = tc_json_with(object, "sets", sets_json(recall));
     return tc_json_with(object, "misses", misses);

@@ -32,9 +32,9 @@ static void show_snapshots(tc_doc *doc, const tc_trial *trial)
     }
 }
 
-static json_t *trial_json(json_t *object, const tc_trial *trial, const tc_recall *recall)
+static json_t *trial_json(const tc_trial *trial, const tc_recall *recall)
 {
-    json_t *snapshots = json_array();
+    json_t *object = json_object(), *snapshots = json_array();
 
     for (size_t i = 0; i < trial->count; i++) {
         const tc_trial_snapshot *result = &trial->snapshots[i];
@@ -50,13 +50,12 @@ static json_t *trial_json(json_t *object, const tc_trial *trial, const tc_recall
     object = tc_json_with(object, "snapshots", snapshots);
     object = tc_json_with(object, "phrases", tc_phrases_json(&trial->phrases));
     object = tc_json_with(object, "left_out", tc_json_count(tc_phrases_left_out(&trial->phrases)));
-    return tc_json_with(object, "attacks",
-                        recall ? tc_recall_json(json_object(), recall) : json_null());
+    return tc_json_with(object, "attacks", recall ? tc_recall_json(recall) : json_null());
 }
 
 void tc_show_trial(tc_doc *doc, const tc_trial *trial, const tc_recall *recall)
 {
-    tc_doc_merge(doc, trial_json(json_object(), trial, recall));
+    tc_doc_merge(doc, trial_json(trial, recall));
     if (trial->count > 0)
         show_snapshots(doc, trial);
     if (trial->phrases.count > 0) {

@@ -13,11 +13,11 @@ static const drift_args defaults = {.limit = 20};
 
 static const cli_option options[] = {
     {"history", CLI_TEXT, offsetof(drift_args, history), "SERVER",
-     "one server's timeline, over every snapshot", NULL},
+     "one server's timeline, over every snapshot"},
     {"limit", CLI_COUNT, offsetof(drift_args, limit), "N",
-     "entries shown in each section of the text (default 20; 0 for all)", NULL},
+     "entries shown in each section of the text (default 20; 0 for all)"},
     {"lexicon", CLI_TEXT, offsetof(drift_args, lexicon), "FILE",
-     "the words that tell a money-moving tool", NULL},
+     "the words that tell a money-moving tool"},
     {0},
 };
 

@@ -10,8 +10,8 @@ typedef struct {
 
 static const cli_option options[] = {
     {"all", CLI_FLAG, offsetof(export_args, all), NULL,
-     "every snapshot, not only each source's newest", NULL},
-    {"format", CLI_CHOICE, offsetof(export_args, format), "jsonl", "the only one", NULL},
+     "every snapshot, not only each source's newest"},
+    {"format", CLI_CHOICE, offsetof(export_args, format), "jsonl", "the only one"},
     {0},
 };
 

@@ -14,13 +14,13 @@ static const config_args defaults = {.harvest = TC_HARVEST_INIT, .source = "conf
 
 static const cli_option options[] = {
     {"run-commands", CLI_FLAG, offsetof(config_args, run_commands), NULL,
-     "also start the local servers, which then run with your rights", NULL},
+     "also start the local servers, which then run with your rights"},
     {"no-environment", CLI_FLAG, offsetof(config_args, no_environment), NULL,
-     "fill in no ${VARIABLE} from your environment", NULL},
+     "fill in no ${VARIABLE} from your environment"},
     {"source", CLI_TEXT, offsetof(config_args, source), "NAME",
-     "the snapshot's source (default config)", NULL},
+     "the snapshot's source (default config)"},
     {"restart", CLI_FLAG, offsetof(config_args, harvest.restart), NULL,
-     "drop an interrupted harvest instead of resuming it", NULL},
+     "drop an interrupted harvest instead of resuming it"},
     CLI_INCLUDE(cli_network_options, offsetof(config_args, harvest)),
     {0},
 };

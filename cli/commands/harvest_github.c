@@ -12,11 +12,11 @@ static const arguments defaults = {.harvest = TC_HARVEST_INIT};
 
 static const cli_option options[] = {
     {"query", CLI_LIST, offsetof(arguments, queries), "TEXT",
-     "a code search, in place of the preset's; may be repeated", NULL},
+     "a code search, in place of the preset's; may be repeated"},
     {"preset", CLI_CHOICE, offsetof(arguments, preset), "default|published",
-     "queries for all three languages, or the published study's", NULL},
+     "queries for all three languages, or the published study's"},
     {"selected-on", CLI_FIELDS, offsetof(arguments, selected_on), "FIELD",
-     "the queries choose files for having this field, so its adoption rate is refused", NULL},
+     "the queries choose files for having this field, so its adoption rate is refused"},
     CLI_INCLUDE(cli_service_options, offsetof(arguments, harvest)),
     CLI_INCLUDE(cli_network_options, offsetof(arguments, harvest)),
     {0},

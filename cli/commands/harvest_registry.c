@@ -10,7 +10,7 @@ static const registry_args defaults = {.harvest = TC_HARVEST_INIT};
 
 static const cli_option options[] = {
     {"list-only", CLI_FLAG, offsetof(registry_args, list_only), NULL,
-     "store the entries, and ask no server for its tools", NULL},
+     "store the entries, and ask no server for its tools"},
     CLI_INCLUDE(cli_service_options, offsetof(registry_args, harvest)),
     CLI_INCLUDE(cli_network_options, offsetof(registry_args, harvest)),
     {0},

@@ -4,9 +4,9 @@
 
 static const cli_option options[] = {
     {"name", CLI_TEXT, offsetof(tc_source_options, repository), "NAME",
-     "the repository that the files belong to (default: the directory's name)", NULL},
+     "the repository that the files belong to (default: the directory's name)"},
     {"source", CLI_TEXT, offsetof(tc_source_options, source), "NAME",
-     "the snapshot's source (default: source: and the repository)", NULL},
+     "the snapshot's source (default: source: and the repository)"},
     {0},
 };
 

@@ -11,13 +11,13 @@ static const stdio_args defaults = {.harvest = TC_HARVEST_INIT, .source = "stdio
 
 static const cli_option options[] = {
     {"name", CLI_TEXT, offsetof(stdio_args, name), "NAME",
-     "store the server under this name, not under its command", NULL},
+     "store the server under this name, not under its command"},
     {"alone", CLI_FLAG, offsetof(stdio_args, alone), NULL,
-     "drop the servers of earlier runs from the source", NULL},
+     "drop the servers of earlier runs from the source"},
     {"source", CLI_TEXT, offsetof(stdio_args, source), "NAME",
-     "the snapshot's source (default stdio)", NULL},
+     "the snapshot's source (default stdio)"},
     {"timeout", CLI_NUMBER, offsetof(stdio_args, harvest.http.timeout), "SECONDS",
-     "the longest wait for one reply (default 30)", NULL},
+     "the longest wait for one reply (default 30)"},
     {0},
 };
 

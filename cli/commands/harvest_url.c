@@ -15,14 +15,13 @@ static const url_args defaults = {.harvest = TC_HARVEST_INIT, .source = "url"};
 
 static const cli_option options[] = {
     {"header", CLI_LIST, offsetof(url_args, headers), "'NAME: VALUE'",
-     "send this to each URL; it is never stored", NULL},
-    {"name", CLI_TEXT, offsetof(url_args, name), "NAME", "store the server under this name", NULL},
+     "send this to each URL; it is never stored"},
+    {"name", CLI_TEXT, offsetof(url_args, name), "NAME", "store the server under this name"},
     {"alone", CLI_FLAG, offsetof(url_args, alone), NULL,
-     "drop the servers of earlier runs from the source", NULL},
-    {"source", CLI_TEXT, offsetof(url_args, source), "NAME", "the snapshot's source (default url)",
-     NULL},
+     "drop the servers of earlier runs from the source"},
+    {"source", CLI_TEXT, offsetof(url_args, source), "NAME", "the snapshot's source (default url)"},
     {"restart", CLI_FLAG, offsetof(url_args, harvest.restart), NULL,
-     "drop an interrupted harvest instead of resuming it", NULL},
+     "drop an interrupted harvest instead of resuming it"},
     CLI_INCLUDE(cli_network_options, offsetof(url_args, harvest)),
     {0},
 };

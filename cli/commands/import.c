@@ -2,19 +2,19 @@
 
 static const cli_option options[] = {
     {"series", CLI_TEXT, offsetof(tc_import_options, series), "NAME",
-     "put the snapshots in this series, to join sources that have a date in their name", NULL},
+     "put the snapshots in this series, to join sources that have a date in their name"},
     {"source", CLI_TEXT, offsetof(tc_import_options, source), "NAME",
-     "the source, in place of the lines' own or the file's name", NULL},
+     "the source, in place of the lines' own or the file's name"},
     {"name", CLI_TEXT, offsetof(tc_import_options, name), "NAME",
-     "the server that a saved reply came from (default: the file's name)", NULL},
+     "the server that a saved reply came from (default: the file's name)"},
     {"live", CLI_FLAG, offsetof(tc_import_options, live), NULL,
-     "the listings are first-hand, so a field that is absent was not served", NULL},
+     "the listings are first-hand, so a field that is absent was not served"},
     {"supplies", CLI_FIELDS, offsetof(tc_import_options, supplies), "FIELDS",
-     "the source supplies these fields, even if no definition shows one", NULL},
+     "the source supplies these fields, even if no definition shows one"},
     {"selected-on", CLI_FIELDS, offsetof(tc_import_options, selected_on), "FIELD",
-     "subjects were chosen for having this field, so its adoption rate is refused", NULL},
+     "subjects were chosen for having this field, so its adoption rate is refused"},
     {"skip-bad", CLI_FLAG, offsetof(tc_import_options, skip_bad), NULL,
-     "skip and count broken lines, instead of refusing the file", NULL},
+     "skip and count broken lines, instead of refusing the file"},
     {0},
 };
 

@@ -2,7 +2,7 @@
 
 static const cli_option options[] = {
     {"lock", CLI_OUTPUT, offsetof(cli_scan_args, lock), "FILE",
-     "the file to write (default: toolcensus.lock)", NULL},
+     "the file to write (default: toolcensus.lock)"},
     CLI_INCLUDE(cli_scan_options, 0),
     {0},
 };

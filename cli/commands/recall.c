@@ -15,7 +15,7 @@ static void show(cli_context *cli, const recall_args *args, const tc_recall *rec
                  const tc_stamp *stamp)
 {
     tc_doc_stamp(&cli->doc, tc_stamp_json(stamp));
-    tc_doc_merge(&cli->doc, tc_recall_json(json_object(), recall));
+    tc_doc_merge(&cli->doc, tc_recall_json(recall));
     tc_recall_rows(&cli->doc, recall);
     tc_show_recall(&cli->doc, recall, args->misses);
     tc_show_stamp(&cli->doc, stamp);

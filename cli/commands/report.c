@@ -9,12 +9,11 @@ typedef struct {
 } report_args;
 
 static const cli_option options[] = {
-    {"html", CLI_OUTPUT, offsetof(report_args, html), "FILE", "the page to write; - for stdout",
-     NULL},
+    {"html", CLI_OUTPUT, offsetof(report_args, html), "FILE", "the page to write; - for stdout"},
     {"before", CLI_TEXT, offsetof(report_args, before), "PACK",
-     "the rules before calibration (default: published-before)", NULL},
+     "the rules before calibration (default: published-before)"},
     {"after", CLI_TEXT, offsetof(report_args, after), "PACK",
-     "the rules after it (default: published-after)", NULL},
+     "the rules after it (default: published-after)"},
     CLI_ATTACKS_OPTION(offsetof(report_args, attacks)),
     {0},
 };

@@ -2,7 +2,7 @@
 
 static const cli_option options[] = {
     {"lock", CLI_TEXT, offsetof(cli_scan_args, lock), "FILE",
-     "also fail on any difference from this file, which 'lock' writes", NULL},
+     "also fail on any difference from this file, which 'lock' writes"},
     CLI_INCLUDE(cli_scan_options, 0),
     {0},
 };

@@ -10,10 +10,10 @@ typedef struct {
 static const search_args defaults = {.limit = 50};
 
 static const cli_option options[] = {
-    {"regex", CLI_FLAG, offsetof(search_args, regex), NULL, "TEXT is a PCRE2 pattern", NULL},
-    {"server", CLI_TEXT, offsetof(search_args, server), "NAME", "search only this server", NULL},
+    {"regex", CLI_FLAG, offsetof(search_args, regex), NULL, "TEXT is a PCRE2 pattern"},
+    {"server", CLI_TEXT, offsetof(search_args, server), "NAME", "search only this server"},
     {"limit", CLI_COUNT, offsetof(search_args, limit), "N",
-     "places shown in the text (default 50; 0 for all)", NULL},
+     "places shown in the text (default 50; 0 for all)"},
     {0},
 };
 

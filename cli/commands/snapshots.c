@@ -12,7 +12,7 @@ typedef struct {
 
 static const cli_option options[] = {
     {"delete", CLI_WORDS, offsetof(snapshots_args, delete), "ID...",
-     "remove these snapshots, and give their space back", NULL},
+     "remove these snapshots, and give their space back"},
     {0},
 };
 

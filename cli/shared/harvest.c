@@ -13,31 +13,25 @@ enum { LOG_EVERY_MS = 30000, FEW_SUBJECTS = 20 };
 
 const cli_option cli_network_options[] = {
     {"rate", CLI_NUMBER, AT(http.rate), "N",
-     "requests a second to one host, 0 for no limit (default 5)", NULL},
-    {"per-host", CLI_COUNT, AT(http.per_host), "N", "requests at once to one host (default 4)",
-     NULL},
-    {"concurrency", CLI_COUNT, AT(http.concurrency), "N", "requests at once in all (default 512)",
-     NULL},
+     "requests a second to one host, 0 for no limit (default 5)"},
+    {"per-host", CLI_COUNT, AT(http.per_host), "N", "requests at once to one host (default 4)"},
+    {"concurrency", CLI_COUNT, AT(http.concurrency), "N", "requests at once in all (default 512)"},
     {"timeout", CLI_NUMBER, AT(http.timeout), "SECONDS",
-     "the longest wait for one reply (default 30)", NULL},
+     "the longest wait for one reply (default 30)"},
     {"retries", CLI_COUNT, AT(http.retries), "N",
-     "further tries after 429, 5xx or a lost reply (default 2)", NULL},
+     "further tries after 429, 5xx or a lost reply (default 2)"},
     {"contact", CLI_TEXT, AT(http.contact), "ADDRESS",
-     "your email address or URL, for the User-Agent", NULL},
-    {"opt-out", CLI_TEXT, AT(http.opt_out), "FILE", "hosts and URLs never to contact, one a line",
-     NULL},
+     "your email address or URL, for the User-Agent"},
+    {"opt-out", CLI_TEXT, AT(http.opt_out), "FILE", "hosts and URLs never to contact, one a line"},
     {"allow-private", CLI_FLAG, AT(http.allow_private), NULL,
-     "let listed URLs and redirects lead to addresses that are not public", NULL},
+     "let listed URLs and redirects lead to addresses that are not public"},
     {0},
 };
 
 const cli_option cli_service_options[] = {
-    {"base-url", CLI_TEXT, AT(base_url), "URL", "a mirror or a replay, in place of the service",
-     NULL},
-    {"limit", CLI_COUNT, AT(limit), "N", "stop after N subjects; the snapshot is then partial",
-     NULL},
-    {"restart", CLI_FLAG, AT(restart), NULL, "drop an interrupted harvest instead of resuming it",
-     NULL},
+    {"base-url", CLI_TEXT, AT(base_url), "URL", "a mirror or a replay, in place of the service"},
+    {"limit", CLI_COUNT, AT(limit), "N", "stop after N subjects; the snapshot is then partial"},
+    {"restart", CLI_FLAG, AT(restart), NULL, "drop an interrupted harvest instead of resuming it"},
     {0},
 };
 

@@ -11,15 +11,13 @@
 #define AT(member) offsetof(cli_scan_args, member)
 
 const cli_option cli_scan_options[] = {
-    {"waivers", CLI_TEXT, AT(waivers), "FILE", "accepted findings, each with its reason", NULL},
-    {"server", CLI_LIST, AT(servers), "NAME", "take only this server of the targets; repeatable",
-     NULL},
-    {"notes", CLI_FLAG, AT(notes), NULL, "list findings of severity info, which are else counted",
-     NULL},
+    {"waivers", CLI_TEXT, AT(waivers), "FILE", "accepted findings, each with its reason"},
+    {"server", CLI_LIST, AT(servers), "NAME", "take only this server of the targets; repeatable"},
+    {"notes", CLI_FLAG, AT(notes), NULL, "list findings of severity info, which are else counted"},
     {"allow-incomplete", CLI_FLAG, AT(allow_incomplete), NULL,
-     "succeed when only part of a target could be scanned", NULL},
+     "succeed when only part of a target could be scanned"},
     {"config-rules", CLI_TEXT, AT(config_rules), "PACK",
-     "the pack that judges configurations (default: config)", NULL},
+     "the pack that judges configurations (default: config)"},
     CLI_INCLUDE(cli_target_options, AT(targets)),
     {0},
 };

@@ -6,15 +6,15 @@
 
 const cli_option cli_target_options[] = {
     {"run-commands", CLI_FLAG, AT(how.run_commands), NULL,
-     "start or contact a configuration's servers; they run with your rights", NULL},
+     "start or contact a configuration's servers; they run with your rights"},
     {"no-environment", CLI_FLAG, AT(how.no_environment), NULL,
-     "fill in none of a configuration's variables from your environment", NULL},
+     "fill in none of a configuration's variables from your environment"},
     {"live", CLI_FLAG, AT(how.live), NULL,
-     "files are servers' own listings, so every field counts as supplied", NULL},
+     "files are servers' own listings, so every field counts as supplied"},
     {"supplies", CLI_FIELDS, AT(how.supplies), "FIELDS",
-     "fields that files count as supplying even where no tool has them", NULL},
-    {"header", CLI_LIST, AT(headers), "'NAME: VALUE'", "send this header to URLs", NULL},
-    {"base-url", CLI_TEXT, AT(how.harvest.base_url), "URL", "where to ask for smithery:NAME", NULL},
+     "fields that files count as supplying even where no tool has them"},
+    {"header", CLI_LIST, AT(headers), "'NAME: VALUE'", "send this header to URLs"},
+    {"base-url", CLI_TEXT, AT(how.harvest.base_url), "URL", "where to ask for smithery:NAME"},
     CLI_INCLUDE(cli_network_options, AT(how.harvest)),
     {0},
 };

@@ -37,7 +37,7 @@ typedef struct {
     void *progress_context;
 } tc_harvest_options;
 
-/* The defaults, as an initialiser and as a value. */
+/* The defaults, as an initialiser. */
 #define TC_HARVEST_INIT      \
     {                        \
         .http = TC_HTTP_INIT \

@@ -81,11 +81,10 @@ void tc_github_explain(tc_buf *out, const tc_github *github, const tc_reply *rep
 {
     const char *token = github->authorization.data + strlen(BEARER);
     json_t *body = NULL;
-    tc_error ignored;
     tc_str messages[2];
 
     tc_buf_puts(out, reply->reason);
-    if (tc_json_parse(&body, reply->body, 0, NULL, &ignored) != TC_OK)
+    if (tc_json_parse(&body, reply->body, 0, NULL, NULL) != TC_OK)
         return;
     messages[0] = tc_json_get_str(body, "message");
     messages[1] = tc_json_get_str(json_array_get(json_object_get(body, "errors"), 0), "message");

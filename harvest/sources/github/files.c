@@ -129,10 +129,9 @@ static tc_status record(tc_run *run, const json_t *hit, const json_t *result, tc
 static tc_str content_of(tc_buf *decoded, tc_str body)
 {
     json_t *wrapper = NULL;
-    tc_error ignored;
     tc_str text;
 
-    if (!tc_str_starts(body, "{") || tc_service_parse(&wrapper, body, &ignored) != TC_OK)
+    if (!tc_str_starts(body, "{") || tc_service_parse(&wrapper, body, NULL) != TC_OK)
         return body;
     text = tc_json_get_str(wrapper, "content");
     if (tc_str_is(tc_json_get_str(wrapper, "encoding"), "base64") && text.ptr) {

@@ -59,13 +59,12 @@ static const tc_value *data_of(tc_eval *eval, const tc_yaml *node)
     tc_builder container = {.value.kind =
                                 node->kind == TC_YAML_MAP ? TC_VALUE_OBJECT : TC_VALUE_LIST};
     tc_buf text = {0};
-    tc_error ignored;
     bool truth;
 
     if (node->kind == TC_YAML_TEXT) {
         if (tc_yaml_is_null(node))
             return &tc_null;
-        if (node->plain && tc_yaml_bool(&truth, node, &ignored) == TC_OK)
+        if (node->plain && tc_yaml_bool(&truth, node, NULL) == TC_OK)
             return tc_value_boolean(truth);
         if (node->plain && node->text.len < 16 &&
             (node->text.ptr[0] != '0' || node->text.len == 1) &&
@@ -93,10 +92,9 @@ const tc_value *tc_text_data(tc_eval *eval, const tc_value *text)
     const tc_value *data = NULL;
     const tc_yaml *root = NULL;
     tc_arena arena = {0};
-    tc_error ignored;
 
     if (text->kind == TC_VALUE_STRING && tc_eval_spend(eval, text->text.len / 8) &&
-        tc_yaml_parse(&root, text->text, "", &arena, &ignored) == TC_OK && root)
+        tc_yaml_parse(&root, text->text, "", &arena, NULL) == TC_OK && root)
         data = data_of(eval, root);
     tc_arena_free(&arena);
     return data ? data : tc_value_because(eval, text);

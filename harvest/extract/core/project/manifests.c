@@ -74,10 +74,9 @@ static void read_package(tc_project *project, size_t file, tc_str text)
     enum { MAX_BYTES = 256 << 10 };
     json_t *package = NULL;
     tc_map_entry *entry;
-    tc_error ignored;
     tc_str name;
 
-    if (text.len > MAX_BYTES || tc_json_parse(&package, text, 0, NULL, &ignored) != TC_OK)
+    if (text.len > MAX_BYTES || tc_json_parse(&package, text, 0, NULL, NULL) != TC_OK)
         return;
     name = tc_json_get_str(package, "name");
     if (name.len && (entry = tc_map_put(&project->packages, name, NULL)))

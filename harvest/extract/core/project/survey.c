@@ -121,14 +121,13 @@ static void follow_entry_points(tc_project *project, queue *waiting, size_t file
     bool among_scripts = false;
     json_t *package = NULL;
     tc_buf scratch = {0};
-    tc_error ignored;
     tc_import found;
 
     if (tc_path_set_aside(path.ptr) ||
         !tc_word_in(tc_path_name(path), "package.json pyproject.toml") ||
         !tc_project_text(buffer, project, file))
         return;
-    if (tc_json_parse(&package, tc_buf_str(buffer), 0, NULL, &ignored) == TC_OK) {
+    if (tc_json_parse(&package, tc_buf_str(buffer), 0, NULL, NULL) == TC_OK) {
         follow_paths(project, waiting, directory, json_object_get(package, "bin"));
         follow_paths(project, waiting, directory, json_object_get(package, "main"));
     }

@@ -89,7 +89,6 @@ static bool is_tried_with(const tc_project *project, size_t first, size_t file)
 static _Noreturn void parse_all(tc_project *project, size_t first, progress *shared)
 {
     tc_buf text = {0};
-    tc_error ignored;
     TSTree *tree;
 
     report = shared;
@@ -105,7 +104,7 @@ static _Noreturn void parse_all(tc_project *project, size_t first, progress *sha
         report->file = file;
         setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = CPU_SECONDS}, NULL);
         if (tc_source_parse(&tree, tc_language_of(project->files[file].path), tc_buf_str(&text),
-                            &ignored) == TC_OK)
+                            NULL) == TC_OK)
             ts_tree_delete(tree);
     }
     report->file = project->file_count;

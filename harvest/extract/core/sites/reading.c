@@ -228,10 +228,9 @@ static tc_str protocol_key(tc_str key)
 static json_t *embedded_json(tc_reading *reading, const tc_value *text)
 {
     json_t *parsed = NULL;
-    tc_error ignored;
 
     if (!afford(reading, 8 * text->text.len) ||
-        tc_json_parse(&parsed, text->text, 0, NULL, &ignored) != TC_OK)
+        tc_json_parse(&parsed, text->text, 0, NULL, NULL) != TC_OK)
         return tc_reading_doubt(reading, text);
     return parsed;
 }
