@@ -194,11 +194,8 @@ void tc_doc_set(tc_doc *doc, const char *key, json_t *value)
 
 void tc_doc_merge(tc_doc *doc, json_t *members)
 {
-    const char *key;
-    json_t *value;
-
-    json_object_foreach(members, key, value)
-        tc_doc_set(doc, key, json_incref(value));
+    tc_json_each_member(key, value, members)
+        tc_doc_set(doc, key.ptr, json_incref(value));
     doc->out->failed |= !members;
     json_decref(members);
 }

@@ -42,9 +42,7 @@ static bool lists(const char *list, tc_str word)
 static bool shows(const json_t *tool, const signs *of)
 {
     bool sure = tc_str_is(tc_json_get_str(tool, "kind"), "toolset"), verb = false, object = false;
-    const char *call;
     tc_buf words = {0};
-    json_t *value;
 
     tc_identifier_words(&words, tc_json_get_str(tool, "name"));
     for (tc_str rest = tc_buf_str(&words), word; tc_str_split(&rest, ' ', &word);) {
@@ -53,11 +51,11 @@ static bool shows(const json_t *tool, const signs *of)
         object |= lists(of->objects, word);
     }
     tc_buf_free(&words);
-    json_object_foreach(json_object_get(tool, "calls"), call, value) {
-        const char *dot = strrchr(call, '.');
+    tc_json_each_member(call, value, json_object_get(tool, "calls")) {
+        const char *dot = strrchr(call.ptr, '.');
 
-        sure |= lists(of->functions, tc_str_of(dot ? dot + 1 : call)) ||
-                (dot && lists(of->modules, (tc_str){call, (size_t)(dot - call)}));
+        sure |= lists(of->functions, tc_str_of(dot ? dot + 1 : call.ptr)) ||
+                (dot && lists(of->modules, (tc_str){call.ptr, (size_t)(dot - call.ptr)}));
     }
     return sure || (verb && object);
 }

@@ -182,13 +182,12 @@ static json_t *stamp_json(const tc_compare_report *report)
 /* Adds a rate's members with the side's name in front of each key. */
 static json_t *with_flat_rate(json_t *row, size_t side, const tc_rate *rate)
 {
-    json_t *members = tc_rate_json(rate), *value;
+    json_t *members = tc_rate_json(rate);
     tc_buf name = {0};
-    const char *key;
 
-    json_object_foreach(members, key, value) {
+    tc_json_each_member(key, value, members) {
         tc_buf_clear(&name);
-        tc_buf_printf(&name, "%s_%s", tc_compare_side_name(side), key);
+        tc_buf_printf(&name, "%s_%s", tc_compare_side_name(side), key.ptr);
         row = tc_json_with(row, tc_buf_text(&name), json_incref(value));
     }
     if (!members || name.failed) {

@@ -38,10 +38,9 @@ static void add_server(comparer *c, const char *key, const json_t *served)
 
 static void make_next(comparer *c, const tc_served *served, const tc_map *only)
 {
-    json_t *next = c->diff->next = json_object(), *old;
+    json_t *next = c->diff->next = json_object();
     tc_buf *key = &c->texts[0];
     tc_map uses = {0};
-    const char *name;
 
     for (size_t i = 0; i < served->count && !c->failed; i++) {
         tc_map_entry *entry = tc_map_put(&uses, tc_str_of(served->items[i].name), NULL);
@@ -63,9 +62,10 @@ static void make_next(comparer *c, const tc_served *served, const tc_map *only)
         if (is_chosen(only, tc_buf_str(key)))
             add_server(c, tc_buf_text(key), server->record);
     }
-    json_object_foreach((json_t *)c->diff->lock->servers, name, old)
-        if (!json_object_get(next, name) && (served->partial || !is_chosen(only, tc_str_of(name))))
-            c->failed |= json_object_set_nocheck(next, name, old) != 0;
+    tc_json_each_member(name, old, c->diff->lock->servers)
+        if (!json_object_get(next, name.ptr) &&
+            (served->partial || !is_chosen(only, tc_str_of(name.ptr))))
+            c->failed |= json_object_set_nocheck(next, name.ptr, old) != 0;
     c->failed |= !next;
     tc_map_free(&uses);
 }

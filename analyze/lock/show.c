@@ -30,20 +30,19 @@ void tc_put_lock_change(tc_buf *out, const tc_lock_change *change)
 /* A whole server is told by how it is started and by the names of what it serves. */
 static json_t *outline_of(const json_t *server)
 {
-    json_t *outline = json_object(), *part, *definition;
-    const char *key, *name;
+    json_t *outline = json_object();
 
-    json_object_foreach((json_t *)server, key, part) {
+    tc_json_each_member(key, part, server) {
         json_t *names;
 
-        if (strcmp(key, "launch") == 0 || strcmp(key, "instructions") == 0) {
-            outline = tc_json_with(outline, key, json_incref(part));
+        if (strcmp(key.ptr, "launch") == 0 || strcmp(key.ptr, "instructions") == 0) {
+            outline = tc_json_with(outline, key.ptr, json_incref(part));
             continue;
         }
         names = json_array();
-        json_object_foreach(part, name, definition)
-            names = tc_json_push(names, tc_json_text(name));
-        outline = tc_json_with(outline, key, names);
+        tc_json_each_member(name, definition, part)
+            names = tc_json_push(names, tc_json_text(name.ptr));
+        outline = tc_json_with(outline, key.ptr, names);
     }
     return outline;
 }

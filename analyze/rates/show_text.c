@@ -31,8 +31,6 @@ static void show_holdings(tc_doc *doc, const tc_rates *rates)
 static void show_origin(tc_doc *doc, const tc_snapshot *snapshot)
 {
     tc_buf *line = tc_doc_fact(doc, "supplies");
-    const char *key;
-    json_t *value;
 
     tc_fields_put(line, snapshot->supplied, ", ");
     tc_buf_puts(line, !snapshot->supplied ? "nothing" : snapshot->live ? " (live)" : "");
@@ -42,8 +40,8 @@ static void show_origin(tc_doc *doc, const tc_snapshot *snapshot)
     }
     if (json_object_size(snapshot->coverage))
         line = tc_doc_fact(doc, "coverage");
-    json_object_foreach(snapshot->coverage, key, value) {
-        tc_buf_printf(line, "%s%s ", line->len ? ", " : "", key);
+    tc_json_each_member(key, value, snapshot->coverage) {
+        tc_buf_printf(line, "%s%s ", line->len ? ", " : "", key.ptr);
         tc_json_write(line, value, 0);
     }
 }

@@ -83,18 +83,15 @@ static void put_value(tc_buf *out, const json_t *value)
 
 static void show_members(tc_doc *doc, size_t depth, json_t *object)
 {
-    const char *key;
-    json_t *value;
-
-    json_object_foreach(object, key, value) {
+    tc_json_each_member(key, value, object) {
         if (!tc_json_has_content(value))
             continue;
         tc_doc_line(doc, depth);
 
-        tc_buf *words = tc_doc_mark(doc, TC_TINT_DIM, tc_str_of(key));
+        tc_buf *words = tc_doc_mark(doc, TC_TINT_DIM, tc_str_of(key.ptr));
 
         tc_buf_putc(words, ':');
-        if (strcmp(key, "words") == 0 && json_is_object(value)) {
+        if (strcmp(key.ptr, "words") == 0 && json_is_object(value)) {
             show_members(doc, depth + 1, value);
         } else if (!json_is_array(value)) {
             tc_buf_putc(words, ' ');

@@ -67,7 +67,8 @@ tc_str tc_json_key(const char *key, size_t len);
 
 /*
  * Loops that declare their own variables: each value is a json_t *, and `key` a tc_str as from
- * tc_json_key. The container is evaluated once. NULL, or a value of another type, is empty.
+ * tc_json_key, whose ptr alone is the raw key. The container is evaluated once. NULL, or a value of
+ * another type, is empty.
  */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names to declare
 #define tc_json_each(item, array)  \

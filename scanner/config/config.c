@@ -112,13 +112,11 @@ static void find_maps(search *s, tc_str parent, const json_t *object, int depth)
 /* A client's settings may have no servers and still have it run commands. */
 static bool has_hooks(const json_t *root)
 {
-    const char *key;
-    json_t *value;
-
-    json_object_foreach((json_t *)root, key, value)
-        if (tc_config_is_command(tc_str_of(key), value) && !tc_str_is(tc_str_of(key), "cmd"))
+    tc_json_each_member(key, value, root)
+        if (tc_config_is_command(tc_str_of(key.ptr), value) &&
+            !tc_str_is(tc_str_of(key.ptr), "cmd"))
             return true;
-    json_object_foreach(json_object_get(root, "hooks"), key, value)
+    tc_json_each_member(key, value, json_object_get(root, "hooks"))
         if (json_is_object(json_array_get(value, 0)))
             return true;
     return json_object_get(json_object_get(root, "statusLine"), "command") ||

@@ -37,12 +37,10 @@ bool tc_read_other(tc_reading *reading, tc_fields kind, const tc_value *name, co
 
 void tc_reading_arguments(tc_reading *reading)
 {
-    json_t *schema = json_object_get(reading->definition, "inputSchema"), *list = json_array(),
-           *property;
-    const char *name;
+    json_t *schema = json_object_get(reading->definition, "inputSchema"), *list = json_array();
 
-    json_object_foreach(json_object_get(schema, "properties"), name, property)
-        list = tc_json_push(list, json_pack("{s:s, s:O*}", "name", name, "description",
+    tc_json_each_member(name, property, json_object_get(schema, "properties"))
+        list = tc_json_push(list, json_pack("{s:s, s:O*}", "name", name.ptr, "description",
                                             json_object_get(property, "description")));
     reading->eval->project->out_of_memory |= !list;
     tc_reading_put(reading, json_array_size(list) ? reading->definition : NULL, TC_STR("arguments"),
