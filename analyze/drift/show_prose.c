@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "analyze/detect/show_hit.h"
-#include "analyze/detect/stamp.h"
 #include "analyze/drift/show.h"
 #include "analyze/drift/show_edit.h"
 #include "base/text.h"

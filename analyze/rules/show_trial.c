@@ -1,4 +1,4 @@
-#include "analyze/rules/show_trial.h"
+#include "analyze/rules/show.h"
 
 #include "analyze/detect/show_caveats.h"
 #include "analyze/detect/show_hit.h"

@@ -9,7 +9,6 @@
  *   /s/Zk3q9XbT0aLw7YpR2vNc/mcp    anything that reads as generated
  */
 #include <ctype.h>
-#include <strings.h>
 
 #include "base/secrets/redact.h"
 

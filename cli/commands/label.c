@@ -4,8 +4,7 @@
 #include "analyze/label/show.h"
 #include "analyze/rates/sample.h"
 #include "cli/shared/analysis.h"
-#include "cli/shared/label_files.h"
-#include "cli/shared/label_loop.h"
+#include "cli/shared/label.h"
 
 enum { SHORTEST_PREFIX = 6 };
 

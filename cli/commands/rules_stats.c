@@ -1,4 +1,4 @@
-#include "analyze/rules/show_stats.h"
+#include "analyze/rules/show.h"
 #include "cli/shared/analysis.h"
 #include "cli/shared/attacks.h"
 

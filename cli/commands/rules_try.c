@@ -1,4 +1,4 @@
-#include "analyze/rules/show_trial.h"
+#include "analyze/rules/show.h"
 #include "cli/shared/attacks.h"
 
 typedef struct {

@@ -1,5 +1,4 @@
 #include "analyze/scores/scores.h"
-#include "analyze/detect/show_caveats.h"
 #include "analyze/detect/show_hit.h"
 #include "cli/shared/analysis.h"
 

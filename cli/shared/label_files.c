@@ -1,4 +1,4 @@
-#include "cli/shared/label_files.h"
+#include "cli/shared/label.h"
 
 #include <libgen.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "cli/shared/label_loop.h"
+#include "cli/shared/label.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,6 @@
 #include "harvest/mcp/echoes.h"
 
 #include "base/io/path.h"
-#include "base/json/json.h"
 #include "scanner/definition/gap.h"
 
 /* A stand-in may by chance move a learned score across its threshold, so several are tried. */

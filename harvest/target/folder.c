@@ -1,6 +1,5 @@
 /* A folder, or one source file, as a target. Each file in it is read, or else is named. */
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/array.h"

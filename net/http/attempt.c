@@ -1,7 +1,5 @@
 /* One try at one URL, through a libcurl easy handle. */
 #include <errno.h>
-#include <stdlib.h>
-#include <strings.h>
 
 #include "base/clock.h"
 #include "net/http/address.h"

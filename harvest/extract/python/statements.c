@@ -1,5 +1,4 @@
 /* Python's statements: imports, assignments and control. */
-#include "harvest/extract/core/words.h"
 #include "harvest/extract/python/lower.h"
 
 static bool is_import(const tc_node *value)

@@ -6,7 +6,6 @@
 
 #include "base/io/reader.h"
 #include "base/json/json.h"
-#include "base/text.h"
 #include "harvest/import/importer.h"
 #include "harvest/sources/archives/mcptox.h"
 #include "harvest/sources/archives/select.h"

@@ -1,7 +1,5 @@
 #include "harvest/sources/registry/entry.h"
 
-#include <strings.h>
-
 #include "base/clock.h"
 #include "base/json/json.h"
 #include "harvest/extract/core/words.h"

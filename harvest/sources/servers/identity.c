@@ -1,6 +1,5 @@
 #include "harvest/sources/servers/identity.h"
 
-#include <strings.h>
 #include <unistd.h>
 
 #include "net/url.h"
