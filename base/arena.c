@@ -70,6 +70,15 @@ const char *tc_arena_text(tc_arena *arena, const char *text)
     return text ? tc_arena_str(arena, tc_str_of(text)).ptr : NULL;
 }
 
+tc_str tc_arena_take(tc_arena *arena, tc_buf *text)
+{
+    tc_str kept = tc_arena_str(arena, tc_buf_str(text));
+
+    arena->failed |= text->failed;
+    tc_buf_free(text);
+    return kept;
+}
+
 void tc_arena_reset(tc_arena *arena)
 {
     tc_arena_block *kept = arena->head;

@@ -118,6 +118,12 @@ void tc_buf_free(tc_buf *buf)
     *buf = (tc_buf){0};
 }
 
+void tc_buf_free_into(tc_buf *scratch, tc_buf *out)
+{
+    out->failed |= scratch->failed;
+    tc_buf_free(scratch);
+}
+
 tc_status tc_buf_end(tc_buf *buf, tc_error *err)
 {
     tc_status status = tc_buf_status(buf, err);

@@ -55,6 +55,8 @@ static inline tc_status tc_buf_status(const tc_buf *buf, tc_error *err)
 }
 
 void tc_buf_free(tc_buf *buf);
+/* Frees a buffer that served to fill `out`, which fails too if that one did. */
+void tc_buf_free_into(tc_buf *scratch, tc_buf *out);
 /* Frees it, and gives what tc_buf_status would have. */
 tc_status tc_buf_end(tc_buf *buf, tc_error *err);
 

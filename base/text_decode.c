@@ -94,8 +94,7 @@ bool tc_text_decode(tc_buf *out, tc_str bytes)
     }
     guessed |=
         tc_text_repair(out, tc_str_slice(bytes, tc_str_starts(bytes, "\uFEFF") ? 3 : 0, bytes.len));
-    out->failed |= converted.failed;
-    tc_buf_free(&converted);
+    tc_buf_free_into(&converted, out);
     tc_converter_close(converter);
     return guessed;
 }

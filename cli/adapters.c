@@ -68,7 +68,6 @@ tc_status cli_adapt(tc_buf *out, const char *spec, tc_error *err)
     put_quoted(out, tc_buf_text(&path));
     tc_buf_puts(out, " --");
     put_quoted(out, spec);
-    out->failed |= path.failed;
-    tc_buf_free(&path);
+    tc_buf_free_into(&path, out);
     return tc_buf_status(out, err);
 }

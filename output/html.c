@@ -22,8 +22,7 @@ void tc_put_html(tc_buf *out, tc_str text)
         else
             tc_buf_putc(out, c);
     }
-    out->failed |= visible.failed;
-    tc_buf_free(&visible);
+    tc_buf_free_into(&visible, out);
 }
 
 void tc_put_html_cut(tc_buf *out, tc_str text, size_t limit)
@@ -71,8 +70,7 @@ static void put_encoded(tc_buf *out, tc_str text)
 
         tc_buf_printf(out, isalnum(c) || strchr("-._", c) ? "%c" : "%%%02X", c);
     }
-    out->failed |= visible.failed;
-    tc_buf_free(&visible);
+    tc_buf_free_into(&visible, out);
 }
 
 void tc_html(tc_buf *out, const char *markup, ...)

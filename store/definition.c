@@ -220,8 +220,7 @@ tc_status tc_column_tool(tc_tool *out, const tc_query *query, int column, tc_are
         tc_buf fresh = {0};
         tc_status status = split_anew(&fresh, query->store, tc_column_int(query, column), err);
 
-        packed = tc_arena_str(arena, tc_buf_str(&fresh));
-        tc_buf_free(&fresh);
+        packed = tc_arena_take(arena, &fresh);
         if (status != TC_OK)
             return status;
     }

@@ -61,8 +61,7 @@ static void put_url(tc_buf *out, const char *url)
 
     tc_redact_address(&shown, tc_str_of(url));
     put_text_or_null(out, "source_url", shown.data);
-    out->failed |= shown.failed;
-    tc_buf_free(&shown);
+    tc_buf_free_into(&shown, out);
 }
 
 static void put_field_names(tc_buf *out, tc_fields fields)

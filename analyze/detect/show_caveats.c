@@ -77,8 +77,7 @@ static void show_each(tc_doc *doc, bool aside, const tc_snapshot *snapshot, cons
             tc_buf_printf(words, "%s: ", whose);
         tc_buf_put(words, line);
     }
-    doc->out->failed |= lines.failed;
-    tc_buf_free(&lines);
+    tc_buf_free_into(&lines, doc->out);
 }
 
 void tc_show_caveats(tc_doc *doc, const tc_snapshot *snapshot, const char *whose,

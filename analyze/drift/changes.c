@@ -135,9 +135,7 @@ static void look_for_money(comparison *c, tc_change *change)
         return;
     tc_money_reason(&reason, &verdict);
     change->money = verdict.kind;
-    change->money_reason = tc_arena_str(&c->drift->arena, tc_buf_str(&reason)).ptr;
-    c->drift->arena.failed |= reason.failed;
-    tc_buf_free(&reason);
+    change->money_reason = tc_arena_take(&c->drift->arena, &reason).ptr;
 }
 
 /* Takes over both values. An edit of nothing that is compared is kept for its findings alone. */

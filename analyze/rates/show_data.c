@@ -169,8 +169,7 @@ static void add_rule_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice cod
         tc_buf_printf(&figure, "rule:%s", rule->rule);
         add_row(doc, rates, tc_buf_text(&figure), with_counts(tc_rate_json(&rule->subjects), rule));
     }
-    doc->out->failed |= figure.failed;
-    tc_buf_free(&figure);
+    tc_buf_free_into(&figure, doc->out);
 }
 
 void tc_rates_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes)

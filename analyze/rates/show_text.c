@@ -72,8 +72,7 @@ static void show_gate(tc_doc *doc, const tc_rates *rates)
     tc_put_caveats(&caveats, &rates->gates.caveats);
     for (tc_str rest = tc_buf_str(&caveats); tc_str_split(&rest, '\n', &caveat);)
         tc_buf_put(tc_doc_fact(doc, "caveat"), caveat);
-    doc->out->failed |= caveats.failed;
-    tc_buf_free(&caveats);
+    tc_buf_free_into(&caveats, doc->out);
 }
 
 static void put_range(tc_buf *line, const tc_rate_range *range)

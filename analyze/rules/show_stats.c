@@ -90,8 +90,7 @@ static void show_table(tc_doc *doc, const tc_rule_stats *stats)
     for (size_t i = 0; i < stats->count; i++)
         put_row(doc, stats, &stats->rules[i]);
     tc_doc_gap(doc);
-    doc->out->failed |= columns.failed;
-    tc_buf_free(&columns);
+    tc_buf_free_into(&columns, doc->out);
 }
 
 static void show_remarks(tc_doc *doc, const tc_rule_stats *stats)

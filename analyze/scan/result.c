@@ -131,13 +131,11 @@ tc_status tc_scan_add_gap(tc_scan_result *result, tc_gap_kind kind, const char *
     va_start(args, format);
     tc_buf_vprintf(&text, format, args);
     va_end(args);
-    if (!text.failed && TC_RESERVE(result->gaps, result->gap_cap, result->gap_count + 1))
-        result->gaps[result->gap_count++] =
-            (tc_scan_gap){kind, tc_arena_text(&result->arena, target),
-                          tc_arena_text(&result->arena, tc_buf_text(&text))};
-    else
-        result->arena.failed = true;
-    tc_buf_free(&text);
+    const tc_scan_gap gap = {kind, tc_arena_text(&result->arena, target),
+                             tc_arena_take(&result->arena, &text).ptr};
+
+    if (!TC_APPEND(result->gaps, result->gap_count, result->gap_cap, gap))
+        return tc_fail_memory(err);
     return arena_status(result, err);
 }
 

@@ -120,8 +120,7 @@ static void show_changes(tc_doc *doc, const tc_scan_result *result)
         text.failed |= tc_finding_fingerprint(item.fingerprint, &item.finding, NULL) != TC_OK;
         tc_doc_row(doc, finding_json(result, &subject, &item));
     }
-    doc->out->failed |= text.failed;
-    tc_buf_free(&text);
+    tc_buf_free_into(&text, doc->out);
 }
 
 /* Why each rule exists, which an alert shows as its help. */

@@ -71,8 +71,7 @@ void tc_show_holdings(tc_doc *doc, const tc_holding *holdings, size_t count)
         tc_doc_mark(doc, snapshot->complete ? TC_TINT_FOREIGN : TC_TINT_YELLOW,
                     tc_buf_str(&remarks));
     }
-    doc->out->failed |= remarks.failed;
-    tc_buf_free(&remarks);
+    tc_buf_free_into(&remarks, doc->out);
 }
 
 json_t *tc_holding_json(const tc_holding *holding)

@@ -121,8 +121,7 @@ void tc_path_normalise(tc_buf *out, tc_str path, tc_str base)
     /* Windows ignores case. */
     for (size_t i = 0; has_drive(tc_buf_str(out)) && i < out->len; i++)
         out->data[i] = (char)tolower((unsigned char)out->data[i]);
-    out->failed = out->failed || decoded.failed;
-    tc_buf_free(&decoded);
+    tc_buf_free_into(&decoded, out);
 }
 
 static bool is_under(tc_str path, tc_str root)

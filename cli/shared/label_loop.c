@@ -77,8 +77,7 @@ static tc_status ask(sitting *s, const char *prompt, tc_error *err)
     s->done = c == EOF && raw.len == 0;
     tc_buf_clear(&s->answer);
     tc_text_repair(&s->answer, tc_str_trim(tc_buf_str(&raw)));
-    s->answer.failed |= raw.failed;
-    tc_buf_free(&raw);
+    tc_buf_free_into(&raw, &s->answer);
     return status == TC_OK ? tc_buf_status(&s->answer, err) : status;
 }
 

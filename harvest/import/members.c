@@ -14,10 +14,7 @@ const char *tc_import_text(tc_arena *arena, tc_str text)
         else
             tc_buf_puts(&shown, "\xE2\x90\x80");
     }
-    arena->failed = arena->failed || shown.failed;
-    const char *copy = tc_arena_str(arena, tc_buf_str(&shown)).ptr;
-    tc_buf_free(&shown);
-    return copy;
+    return tc_arena_take(arena, &shown).ptr;
 }
 
 void tc_import_put_error(tc_buf *out, const json_t *error)

@@ -24,8 +24,7 @@ static void put_cell(tc_buf *out, tc_str text)
     for (size_t i = 0; i < cell.len; i++)
         tc_buf_repeat(out, cell.data[i], cell.data[i] == '"' ? 2 : 1);
     tc_buf_repeat(out, '"', quoted);
-    out->failed |= cell.failed;
-    tc_buf_free(&cell);
+    tc_buf_free_into(&cell, out);
 }
 
 /* A list becomes its items with blanks between them. */
@@ -47,8 +46,7 @@ static void put_value(tc_buf *out, const json_t *value)
             tc_json_write(&text, item, 0);
     }
     put_cell(out, tc_buf_str(&text));
-    out->failed |= text.failed;
-    tc_buf_free(&text);
+    tc_buf_free_into(&text, out);
 }
 
 /* Writes the line of a row, or that of the headings for NULL. */

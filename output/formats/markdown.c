@@ -27,8 +27,7 @@ static void put_code(tc_buf *out, tc_str text)
             tc_buf_putc(out, visible.data[i]);
     }
     tc_buf_puts(out, shown.len < text.len ? "`…" : "`");
-    out->failed |= visible.failed;
-    tc_buf_free(&visible);
+    tc_buf_free_into(&visible, out);
 }
 
 /* Prose has no markup in it. A stop or colon inside a word could make it a link. */

@@ -67,8 +67,7 @@ static json_t *message_of(tc_buf raw)
         if (c == ']' && visible.data[i + 1] == '(')
             tc_buf_putc(&text, ' ');
     }
-    text.failed |= visible.failed;
-    tc_buf_free(&visible);
+    tc_buf_free_into(&visible, &text);
     tc_buf_free(&raw);
     return json_pack("{s:o}", "text", take_string(&text));
 }

@@ -53,10 +53,7 @@ static tc_str scalar_text(const json_t *value, tc_arena *arena)
     if (text.ptr || json_is_object(value) || json_is_array(value) || json_is_null(value))
         return text;
     tc_json_write(&written, value, 0);
-    text = tc_arena_str(arena, tc_buf_str(&written));
-    arena->failed = arena->failed || written.failed;
-    tc_buf_free(&written);
-    return text;
+    return tc_arena_take(arena, &written);
 }
 
 /* The length of a Windows program's path, which may hold blanks without being quoted. */

@@ -108,8 +108,7 @@ static void walk_scalar(walk *w, tc_str name, const json_t *value)
     } else if (entry && !json_is_boolean(value) && !json_is_null(value)) {
         tc_json_write(&number, value, 0);
         emit(w, name, tc_buf_str(&number), value);
-        w->location.failed = w->location.failed || number.failed;
-        tc_buf_free(&number);
+        tc_buf_free_into(&number, &w->location);
     }
 }
 

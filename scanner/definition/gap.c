@@ -30,6 +30,5 @@ void tc_gap_add(tc_buf *gaps, const char *format, ...)
         tc_buf_puts(gaps, gaps->len > 0 ? "\n" : "");
         tc_buf_put(gaps, tc_buf_str(&reason));
     }
-    gaps->failed |= reason.failed;
-    tc_buf_free(&reason);
+    tc_buf_free_into(&reason, gaps);
 }

@@ -93,12 +93,8 @@ static tc_status locate(source *out, loader *l, const char *name, const source *
                    find_builtin(&path, name, BUILTIN_SUFFIX);
     if (!out->builtin)
         put_beside(&path, name, from);
-    out->path = tc_arena_text(&l->rules->arena, tc_buf_text(&path));
-
-    bool failed = path.failed || l->rules->arena.failed;
-
-    tc_buf_free(&path);
-    return failed ? tc_fail_memory(l->err) : TC_OK;
+    out->path = tc_arena_take(&l->rules->arena, &path).ptr;
+    return l->rules->arena.failed ? tc_fail_memory(l->err) : TC_OK;
 }
 
 static tc_status name_builtins(loader *l, tc_status status)

@@ -37,12 +37,7 @@ static const char *joined(download *d, const char *first, const char *second, co
     tc_buf text = {0};
 
     tc_buf_printf(&text, "%s%s%s", first, second, third);
-    d->arena.failed |= text.failed;
-
-    const char *kept = tc_arena_text(&d->arena, tc_buf_text(&text));
-
-    tc_buf_free(&text);
-    return kept ? kept : "";
+    return tc_arena_take(&d->arena, &text).ptr;
 }
 
 static const char *inside(download *d, const char *name)

@@ -98,8 +98,7 @@ void tc_server_put_address(tc_buf *out, const tc_server_spec *server, const tc_s
         tc_buf_puts(out, i ? " " : "");
         put_word(out, tc_buf_str(&word));
     }
-    out->failed |= word.failed;
-    tc_buf_free(&word);
+    tc_buf_free_into(&word, out);
 }
 
 tc_status tc_server_fingerprint(tc_digest *out, const tc_server_spec *server, tc_error *err)
