@@ -64,6 +64,15 @@ tc_map_entry *tc_map_put(tc_map *map, tc_str key, bool *added)
     return &map->entries[*slot - 1];
 }
 
+bool tc_map_set(tc_map *map, tc_str key, size_t value)
+{
+    tc_map_entry *entry = tc_map_put(map, key, NULL);
+
+    if (entry)
+        entry->value = value;
+    return entry != NULL;
+}
+
 void tc_map_clear(tc_map *map)
 {
     /* Wiping a table that was once large would make every later small use slow. */

@@ -29,6 +29,9 @@ tc_map_entry *tc_map_find(const tc_map *map, tc_str key);
 /* Finds the key or adds it with value 0; NULL when memory runs out. `added` may be NULL. */
 tc_map_entry *tc_map_put(tc_map *map, tc_str key, bool *added);
 
+/* Puts the key with this value; false when memory runs out. */
+bool tc_map_set(tc_map *map, tc_str key, size_t value);
+
 void tc_map_clear(tc_map *map);
 void tc_map_free(tc_map *map);
 

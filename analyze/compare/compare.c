@@ -93,14 +93,9 @@ static tc_status index_rules(tc_map *out, const tc_comparison *comparison, size_
 {
     const tc_detector *detector = comparison->detectors[side];
 
-    for (size_t i = detector->rule_count; i-- > 0;) {
-        tc_map_entry *entry =
-            tc_map_put(out, tc_str_of(id_of(comparison, &detector->rules[i])), NULL);
-
-        if (!entry)
+    for (size_t i = detector->rule_count; i-- > 0;)
+        if (!tc_map_set(out, tc_str_of(id_of(comparison, &detector->rules[i])), i))
             return tc_fail_memory(err);
-        entry->value = i;
-    }
     return TC_OK;
 }
 

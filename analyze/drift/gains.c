@@ -202,12 +202,9 @@ static bool index_tools(gain_search *search, size_t first)
         const tc_change *change = &drift->changes[i];
         const size_t *index = step->is_new ? &change->after.index : &change->before.index;
 
-        if (!step->wants(change))
-            continue;
-        tc_map_entry *entry = tc_map_put(&search->tools, tool_key(step, index, change->tool), NULL);
-        if (!entry)
+        if (step->wants(change) &&
+            !tc_map_set(&search->tools, tool_key(step, index, change->tool), i))
             return false;
-        entry->value = i;
     }
     return true;
 }

@@ -126,12 +126,9 @@ static tc_status read_children(tc_yaml *node, reader *r, size_t depth)
 
 static tc_status remember_anchor(reader *r, tc_str name, const tc_yaml *node)
 {
-    tc_map_entry *entry = tc_map_put(&r->anchor_names, name, NULL);
-
-    if (!entry || !TC_RESERVE(r->anchors, r->anchor_cap, r->anchor_count + 1))
+    if (!tc_map_set(&r->anchor_names, name, r->anchor_count) ||
+        !TC_APPEND(r->anchors, r->anchor_count, r->anchor_cap, *node))
         return tc_fail_memory(r->err);
-    entry->value = r->anchor_count;
-    r->anchors[r->anchor_count++] = *node;
     return TC_OK;
 }
 

@@ -57,15 +57,10 @@ static void raise_to(long *version, tc_str text, const char *subject)
 static void read_go_module(tc_project *project, size_t file, tc_str text)
 {
     for (tc_str line; tc_str_split(&text, '\n', &line);) {
-        tc_map_entry *entry;
-
         if (!tc_str_starts(line, "module "))
             continue;
         line = tc_str_trim(tc_str_slice(line, strlen("module "), line.len));
-        if ((entry = tc_map_put(&project->go_modules, line, NULL)))
-            entry->value = file;
-        else
-            project->out_of_memory = true;
+        project->out_of_memory |= !tc_map_set(&project->go_modules, line, file);
     }
 }
 
@@ -73,16 +68,12 @@ static void read_package(tc_project *project, size_t file, tc_str text)
 {
     enum { MAX_BYTES = 256 << 10 };
     json_t *package = NULL;
-    tc_map_entry *entry;
     tc_str name;
 
     if (text.len > MAX_BYTES || tc_json_parse(&package, text, 0, NULL, NULL) != TC_OK)
         return;
     name = tc_json_get_str(package, "name");
-    if (name.len && (entry = tc_map_put(&project->packages, name, NULL)))
-        entry->value = file;
-    else if (name.len)
-        project->out_of_memory = true;
+    project->out_of_memory |= name.len && !tc_map_set(&project->packages, name, file);
     json_decref(package);
 }
 

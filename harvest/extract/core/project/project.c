@@ -20,12 +20,11 @@ static int by_directory(const void *left, const void *right)
 static bool index_file(tc_project *project, size_t file)
 {
     tc_str path = tc_str_of(project->files[file].path);
-    tc_map_entry *entry = tc_map_put(&project->paths, path, NULL);
+    tc_map_entry *entry;
     bool added = true;
 
-    if (!entry)
+    if (!tc_map_set(&project->paths, path, file))
         return false;
-    entry->value = file;
     for (size_t first = file; added && path.len; first = SIZE_MAX) {
         path = tc_path_directory(path);
         if (!(entry = tc_map_put(&project->directories, path, &added)))

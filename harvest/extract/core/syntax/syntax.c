@@ -31,16 +31,14 @@ tc_binding *tc_scope_add(tc_scope *scope, tc_str name)
     tc_module *module = scope->module;
     tc_binding *binding = tc_scope_own(scope, name);
     size_t place = module->names.count;
-    tc_map_entry *entry;
     binding_key key;
 
     if (binding)
         return binding;
     if (!TC_RESERVE(module->bindings, module->binding_cap, place + 1) ||
         !(binding = tc_arena_alloc(&module->arena, sizeof *binding)) ||
-        !(entry = tc_map_put(&module->names, key_of(&key, scope, name), NULL)))
+        !tc_map_set(&module->names, key_of(&key, scope, name), place))
         return NULL;
-    entry->value = place;
     binding->name = name;
     binding->scope = scope;
     return module->bindings[place] = binding;
