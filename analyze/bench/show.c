@@ -14,11 +14,6 @@ typedef struct {
     unsigned marks;
 } showing;
 
-static size_t count_of(const json_t *object, const char *key)
-{
-    return (size_t)json_integer_value(json_object_get(object, key));
-}
-
 static double number_of(const json_t *object, const char *key)
 {
     return json_number_value(json_object_get(object, key));
@@ -54,9 +49,9 @@ static void show_cell(showing *s, const json_t *item, const json_t *rate)
         s->marks |= REFUSED;
         return;
     }
-    tc_put_words(cell, "$s$n/$n", is_floor ? "≥" : "", count_of(rate, "count"),
-                 count_of(rate, "of"));
-    if (count_of(rate, "count") > 0)
+    tc_put_words(cell, "$s$n/$n", is_floor ? "≥" : "", tc_json_get_count(rate, "count"),
+                 tc_json_get_count(rate, "of"));
+    if (tc_json_get_count(rate, "count") > 0)
         tc_put_words(cell, ", $p ($p–$p)", number_of(rate, "rate"), number_of(rate, "low"),
                      number_of(rate, "high"));
     else if (!is_floor)
@@ -64,7 +59,7 @@ static void show_cell(showing *s, const json_t *item, const json_t *rate)
     tc_buf_puts(cell, json_is_true(json_object_get(item, "tuned_on")) ? " †" : "");
     s->marks |= (is_floor ? FLOOR : 0) |
                 (json_is_true(json_object_get(item, "tuned_on")) ? TUNED : 0) |
-                (count_of(item, "undecided") ? UNDECIDED : 0) |
+                (tc_json_get_count(item, "undecided") ? UNDECIDED : 0) |
                 (json_is_false(json_object_get(item, "coverage_confirmed")) ? UNCONFIRMED : 0);
 }
 
@@ -186,7 +181,7 @@ static void show_agreement(const showing *s, const json_t *agreement)
     tc_put_words(
         tc_doc_say(s->doc, TC_TINT_NONE),
         "Of $c that every scanner decided, $i were gated by any: $i by one alone, and $i by all.",
-        count_of(agreement, "servers"), "server", count_of(agreement, "gated"),
+        tc_json_get_count(agreement, "servers"), "server", tc_json_get_count(agreement, "gated"),
         (size_t)json_integer_value(json_array_get(json_object_get(agreement, "by_count"), 0)),
         json_array_size(by_all));
     tc_buf_puts(words = tc_doc_item(s->doc, 0), "by all");

@@ -85,13 +85,8 @@ static tc_status take_finding(gain_search *search, tc_change *change, const tc_h
                               tc_error *err)
 {
     bool gates = hit->finding.severity >= search->options->fail_on;
-    tc_str location = hit->finding.location;
-    size_t len = 0;
 
-    while (len < location.len && location.ptr[len] != '.' && location.ptr[len] != '[')
-        len++;
-    if (!gates && is_edited(change) &&
-        (tc_field_named(tc_str_slice(location, 0, len)) & ~change->compared))
+    if (!gates && is_edited(change) && (tc_field_at(hit->finding.location) & ~change->compared))
         return TC_OK;
 
     tc_gain *gain = tc_arena_alloc(&search->drift->arena, sizeof *gain);

@@ -6,14 +6,6 @@
 #include "analyze/detect/stamp.h"
 #include "analyze/drift/show_edit.h"
 
-const char *tc_hint_name(unsigned index)
-{
-    static const char *const names[TC_HINT_COUNT] = {"readOnlyHint", "destructiveHint",
-                                                     "idempotentHint", "openWorldHint"};
-
-    return names[index];
-}
-
 static json_t *id_json(const tc_snapshot *snapshot)
 {
     return snapshot ? json_integer(snapshot->id) : json_null();
@@ -46,7 +38,7 @@ static json_t *hints_json(const tc_change *change)
         if ((change->hints_loosened | change->hints_reassuring) & bit)
             list = tc_json_push(
                 list,
-                json_pack("{s:s, s:o, s:o, s:s}", "hint", tc_hint_name(i), "before",
+                json_pack("{s:s, s:o, s:o, s:s}", "hint", tc_hint_names[i], "before",
                           hint_json(&change->before, bit), "after", hint_json(&change->after, bit),
                           "effect", change->hints_loosened & bit ? "may_do_more" : "claims_safer"));
     }

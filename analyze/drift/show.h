@@ -22,8 +22,4 @@ tc_status tc_show_history(const tc_drift_view *view, const tc_history *history, 
 tc_status tc_tell_drift(const tc_drift_view *view, const tc_drift *drift, tc_error *err);
 tc_status tc_tell_history(const tc_drift_view *view, const tc_history *history, tc_error *err);
 
-/* The name of the hint with bit `1 << index`, for an index below TC_HINT_COUNT. */
-enum { TC_HINT_COUNT = 4 };
-const char *tc_hint_name(unsigned index);
-
 #endif

@@ -97,7 +97,7 @@ static void tell_hints(const printer *p, const tc_change *change)
 
         if ((change->hints_loosened | change->hints_reassuring) & bit)
             tc_buf_printf(tc_doc_line(p->doc, p->depth + 2), "%s was %s, is %s: %s",
-                          tc_hint_name(i), hint_value(&change->before, bit),
+                          tc_hint_names[i], hint_value(&change->before, bit),
                           hint_value(&change->after, bit),
                           change->hints_loosened & bit ? "it may do more than before"
                                                        : "clients may stop asking before a call");

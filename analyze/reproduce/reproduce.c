@@ -65,15 +65,6 @@ typedef struct {
     bool partly_unknown;
 } trial;
 
-static tc_fields field_at(tc_str location)
-{
-    size_t len = 0;
-
-    while (len < location.len && location.ptr[len] != '.' && location.ptr[len] != '[')
-        len++;
-    return tc_field_named(tc_str_slice(location, 0, len));
-}
-
 /* Whether the rule could have run on the claim's source, and that had the field which it read. */
 static bool is_alike(const tc_claim *claim, const tc_finding *finding)
 {
@@ -82,7 +73,7 @@ static bool is_alike(const tc_claim *claim, const tc_finding *finding)
     for (size_t i = 0; i < detector->rule_count; i++)
         if (strcmp(detector->rules[i].id, finding->rule) == 0)
             return !(detector->rules[i].needs & ~claim->fields) &&
-                   field_at(finding->location) & claim->fields;
+                   tc_field_at(finding->location) & claim->fields;
     return false;
 }
 
@@ -104,7 +95,7 @@ static tc_status visit(const tc_subject *subject, const tc_findings *findings, v
     for (size_t i = 0; status == TC_OK && i < findings->unscanned_count; i++) {
         const tc_unscanned *miss = &findings->unscanned[i];
 
-        if (miss->location.len == 0 || field_at(miss->location) & claim->fields)
+        if (miss->location.len == 0 || tc_field_at(miss->location) & claim->fields)
             status = tc_findings_add_unscanned(&t->alike, miss, err);
     }
     for (size_t i = 0; i < subject->server.tool_count; i++)

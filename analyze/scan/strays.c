@@ -18,8 +18,7 @@ static bool is_taken(tc_scan_result *result, const json_t *stray)
 static tc_status add_finding(tc_scan_result *result, const json_t *stray, const tc_finding *found,
                              const tc_secrets *secrets, tc_error *err)
 {
-    tc_scan_finding item = {.finding = *found,
-                            .line = (size_t)json_integer_value(json_object_get(stray, "line"))};
+    tc_scan_finding item = {.finding = *found, .line = tc_json_get_count(stray, "line")};
     tc_buf masked = {0};
     tc_status status;
 

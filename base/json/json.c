@@ -22,6 +22,11 @@ const char *tc_json_get_text(const json_t *object, const char *key)
     return tc_json_get_str(object, key).ptr;
 }
 
+size_t tc_json_get_count(const json_t *object, const char *key)
+{
+    return (size_t)json_integer_value(json_object_get(object, key));
+}
+
 tc_str tc_json_key(const char *key, size_t len)
 {
     const char *mark = memchr(key, TC_JSON_MARK, len);

@@ -61,6 +61,8 @@ tc_str tc_json_str(const json_t *value);
 /* The same for an object's member. The object may be NULL or of another type. */
 tc_str tc_json_get_str(const json_t *object, const char *key);
 const char *tc_json_get_text(const json_t *object, const char *key);
+/* A member that we wrote with tc_json_count; 0 if it is missing. */
+size_t tc_json_get_count(const json_t *object, const char *key);
 
 /* A key as it was written, given the key that iteration yields. */
 tc_str tc_json_key(const char *key, size_t len);

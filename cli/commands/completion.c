@@ -1,19 +1,14 @@
 /* Both shells share one function, made from the option tables, that lists the words that fit. */
-#include "base/io/assets.h"
 #include "cli/catalog.h"
 #include "cli/options.h"
+#include "scanner/match/scan.h"
 
 static void put_pack_names(tc_buf *out)
 {
-    static const char folder[] = "data/rules/", ending[] = ".yaml";
-
-    for (const tc_asset *asset = tc_assets; asset->path; asset++) {
-        tc_str path = tc_str_of(asset->path);
-        tc_str name = tc_str_slice(path, strlen(folder), path.len - strlen(ending));
-
-        if (tc_str_starts(path, folder) && tc_str_ends(path, ending) && !tc_str_contains(name, "/"))
-            tc_buf_printf(out, " %.*s", TC_STR_ARG(name));
-    }
+    tc_buf_putc(out, ' ');
+    for (size_t i = 0; tc_rules_builtin(out, i); i++)
+        tc_buf_putc(out, ' ');
+    tc_buf_truncate(out, out->len - 1);
 }
 
 static void put_values(tc_buf *out, const cli_command *command, const cli_option *option)

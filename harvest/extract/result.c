@@ -99,7 +99,7 @@ bool tc_coverage_count(json_t *coverage, const json_t *result, const char *path)
 {
     const json_t *unknown = json_object_get(result, "unknown");
     const json_t *gaps = json_object_get(result, "coverage");
-    size_t unresolved = (size_t)json_integer_value(json_object_get(gaps, "sites_unresolved"));
+    size_t unresolved = tc_json_get_count(gaps, "sites_unresolved");
     size_t tools = json_array_size(unknown), partly = 0;
     tc_outcome outcome = outcome_of(result);
     bool damaged = json_is_true(json_object_get(gaps, "syntax_errors")) ||

@@ -24,6 +24,15 @@ tc_fields tc_field_named(tc_str name)
     return 0;
 }
 
+tc_fields tc_field_at(tc_str location)
+{
+    size_t len = 0;
+
+    while (len < location.len && location.ptr[len] != '.' && location.ptr[len] != '[')
+        len++;
+    return tc_field_named(tc_str_slice(location, 0, len));
+}
+
 static tc_status add_named(tc_fields *fields, tc_str name, tc_error *err)
 {
     tc_fields field = tc_field_named(name);

@@ -24,6 +24,8 @@ const char *tc_field_name(tc_fields field);
 
 /* The field of that name, or 0. */
 tc_fields tc_field_named(tc_str name);
+/* The same for the field that a location such as inputSchema.enum[2] lies in. */
+tc_fields tc_field_at(tc_str location);
 
 /* Reads names with commas between them; an unknown one is an error that lists the known ones. */
 tc_status tc_fields_parse(tc_fields *out, tc_str names, tc_error *err);

@@ -46,7 +46,10 @@ enum {
     TC_HINT_DESTRUCTIVE = 1 << 1,
     TC_HINT_IDEMPOTENT = 1 << 2,
     TC_HINT_OPEN_WORLD = 1 << 3,
+    TC_HINT_COUNT = 4,
 };
+/* In the order of their bits, and ended by NULL. */
+extern const char *const tc_hint_names[TC_HINT_COUNT + 1];
 
 /* Facts about a definition's structure that its text does not show. */
 enum {

@@ -321,14 +321,15 @@ static void walk_member(packer *p, const json_t *definition, tc_str key, const j
     leave(p, path_len);
 }
 
+const char *const tc_hint_names[] = {"readOnlyHint", "destructiveHint", "idempotentHint",
+                                     "openWorldHint", NULL};
+
 static unsigned hint_byte(const json_t *annotations)
 {
-    static const char *const hints[] = {"readOnlyHint", "destructiveHint", "idempotentHint",
-                                        "openWorldHint"};
     unsigned byte = 0;
 
-    for (unsigned i = 0; i < TC_COUNT(hints); i++) {
-        const json_t *hint = json_object_get(annotations, hints[i]);
+    for (unsigned i = 0; i < TC_HINT_COUNT; i++) {
+        const json_t *hint = json_object_get(annotations, tc_hint_names[i]);
 
         if (json_is_boolean(hint))
             byte |= (json_is_true(hint) ? 0x11U : 0x01U) << i;

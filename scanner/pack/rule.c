@@ -172,8 +172,6 @@ static tc_status read_fields(const compiler *c)
 
 static tc_status read_hints(const compiler *c)
 {
-    static const char *const names[] = {"readOnlyHint", "destructiveHint", "idempotentHint",
-                                        "openWorldHint", NULL};
     static const char *const states[] = {"true", "false", "absent", NULL};
     unsigned *const masks[] = {&c->rule->hints_true, &c->rule->hints_false, &c->rule->hints_absent};
     const tc_yaml *hints = value_of(c, "hints");
@@ -184,7 +182,7 @@ static tc_status read_hints(const compiler *c)
     if (tc_yaml_expect(hints, TC_YAML_MAP, "'hints'", c->err) != TC_OK)
         return TC_EINPUT;
     for (const tc_yaml *allowed = hints->first; allowed; allowed = allowed->next) {
-        if (tc_yaml_choice(&hint, allowed->key, names, "hint", c->err) != TC_OK)
+        if (tc_yaml_choice(&hint, allowed->key, tc_hint_names, "hint", c->err) != TC_OK)
             return TC_EINPUT;
         for (const tc_yaml *item = tc_yaml_items(allowed); item;
              item = tc_yaml_next(allowed, item)) {

@@ -111,7 +111,7 @@ static tc_status load_plan(harvest *state, const tc_github_options *github, tc_e
     state->slices = plan ? json_incref(json_object_get(plan, "slices"))
                          : tc_github_slices_new(github->queries, github->query_count);
     state->hits = plan ? json_incref(json_object_get(plan, "hits")) : json_array();
-    state->run.progress.total = (size_t)json_integer_value(json_object_get(plan, "total"));
+    state->run.progress.total = tc_json_get_count(plan, "total");
     json_decref(plan);
     return state->slices && state->hits ? tc_github_load_coverage(&state->run, err)
                                         : tc_fail_memory(err);

@@ -206,7 +206,7 @@ static tc_status pick_up(harvest *state, tc_error *err)
     json_t *place = NULL;
     tc_status status = tc_run_get_json(&place, &state->run, CURSOR_NOTE, "", err);
 
-    state->page = place ? (size_t)json_integer_value(json_object_get(place, "page")) : 1;
+    state->page = place ? tc_json_get_count(place, "page") : 1;
     state->old_path = json_is_true(json_object_get(place, "old_path"));
     tc_buf_put(&state->cursor, tc_json_get_str(place, "cursor"));
     json_decref(place);

@@ -143,7 +143,7 @@ static tc_status load_place(walk *state, tc_error *err)
     json_t *place = NULL;
     tc_status status = tc_run_get_json(&place, state->run, CURSOR_NOTE, "", err);
 
-    state->page = place ? (size_t)json_integer_value(json_object_get(place, "page")) : 1;
+    state->page = place ? tc_json_get_count(place, "page") : 1;
     state->total_count = json_integer_value(json_object_get(place, "total_count"));
     state->total_pages = json_integer_value(json_object_get(place, "total_pages"));
     json_decref(place);
