@@ -3,7 +3,7 @@
 #define TC_SUBJECT_H
 
 #include "base/hash.h"
-#include "scanner/definition/tool.h"
+#include "scanner/definition/listing.h"
 #include "store/side.h"
 #include "store/snapshot.h"
 
@@ -45,6 +45,10 @@ void tc_cursor_omit_tools(tc_cursor *cursor);
 /* Allocates one subject in the arena. *out is NULL when the snapshot has none of that name. */
 tc_status tc_subject_find(const tc_subject **out, tc_store *store, int64_t snapshot,
                           const char *name, tc_arena *arena, tc_error *err);
+
+/* Fills an empty listing with what the subject was made from. Free it even after a failure. */
+tc_status tc_subject_listing(tc_listing *out, tc_store *store, const tc_subject *subject,
+                             tc_error *err);
 
 /* Appends a definition's whole JSON, with its keys in their first order. */
 tc_status tc_definition_json(tc_buf *out, tc_store *store, int64_t definition_id, tc_error *err);

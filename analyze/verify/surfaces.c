@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/json/json.h"
-#include "store/listing.h"
+#include "store/subject.h"
 
 #define SEVERAL SIZE_MAX
 

@@ -5,7 +5,7 @@
 #include "base/json/json.h"
 #include "base/text.h"
 #include "harvest/mcp/echoes.h"
-#include "store/listing.h"
+#include "store/subject.h"
 
 enum { MAX_REASON_BYTES = 300 };
 

@@ -8,7 +8,7 @@
 #include "base/array.h"
 #include "harvest/extract/paths.h"
 #include "harvest/target/loader.h"
-#include "store/listing.h"
+#include "store/subject.h"
 
 tc_status tc_loader_begin(tc_loader *loader, tc_target_kind kind, tc_str name, const char *path,
                           tc_error *err)

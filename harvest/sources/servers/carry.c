@@ -1,7 +1,7 @@
 #include "harvest/sources/servers/carry.h"
 
 #include "base/json/json.h"
-#include "store/listing.h"
+#include "store/subject.h"
 
 static tc_status carry(tc_run *run, const tc_snapshot *from, const tc_subject *subject,
                        tc_error *err)
