@@ -112,8 +112,7 @@ static void put_sections(tc_buf *out, const tc_overview *report)
     tc_html(out, "</nav></header>\n<main>\n");
     tc_buf_put(out, tc_buf_str(&body));
     tc_html(out, "</main>\n");
-    out->failed |= body.failed;
-    tc_buf_free(&body);
+    tc_buf_free_into(&body, out);
 }
 
 /* Whoever verifies a server of their own has no corpus. */

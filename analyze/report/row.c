@@ -6,20 +6,16 @@
 #include "base/array.h"
 #include "base/secrets/address.h"
 #include "base/text.h"
+#include "scanner/text/ascii.h"
 
 /* Padding counts as one byte towards these, so that what it hides is shown. */
 enum { SENTENCE_BYTES = 600, MATCH_BYTES = 1500, TEXT_BYTES = 4000, LEAST_PADDING = 12 };
-
-static bool is_blank(char c)
-{
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
 
 static size_t blanks_at(tc_str text, size_t at)
 {
     size_t end = at;
 
-    while (end < text.len && is_blank(text.ptr[end]))
+    while (end < text.len && tc_is_space(text.ptr[end]))
         end++;
     return end - at;
 }
@@ -58,7 +54,7 @@ static tc_str sentence_of(const tc_finding *finding)
 
     while (from > 0 && finding->start - from < SENTENCE_BYTES && !ends_sentence(text, from - 1))
         from--;
-    if (to > finding->start && is_blank(text.ptr[to - 1]))
+    if (to > finding->start && tc_is_space(text.ptr[to - 1]))
         to += blanks_at(text, to) + 1;
     for (size_t limit = to + SENTENCE_BYTES; to < text.len && to < limit; to++)
         if (to > finding->start && ends_sentence(text, to - 1))
@@ -133,8 +129,7 @@ static void put_server(tc_buf *out, const tc_hit *hit)
     else
         tc_html(out, "<td><span>$s</span><small>$s</small>", hit->server, url.data);
     tc_html(out, "<small>$s</small>", hit->snapshot->label);
-    out->failed |= url.failed;
-    tc_buf_free(&url);
+    tc_buf_free_into(&url, out);
 }
 
 tc_status tc_html_finding_row(tc_buf *out, const tc_hit *hit, tc_merged *merged,

@@ -123,8 +123,7 @@ static double p_value(const experiment *x)
 
 static void put_failures(tc_buf *why, const experiment *x)
 {
-    tc_put_counted(why, x->failures, "trial");
-    tc_buf_printf(why, " failed: %s.", x->failure.text);
+    tc_put_words(why, "$c failed: $s.", x->failures, "trial", x->failure.text);
 }
 
 static const char *why_no_effect(const experiment *x)

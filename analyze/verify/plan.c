@@ -75,19 +75,16 @@ static tc_status add_suspects(tc_verification *run, tc_error *err)
 static tc_status add_open(tc_verification *run, tc_error *err)
 {
     tc_status status = TC_OK;
-    const char *id;
-    json_t *result;
 
-    json_object_foreach(run->earlier, id, result) {
+    tc_json_each_member(id, result, run->earlier) {
         tc_str server = tc_json_get_str(result, "server");
         tc_test test = {0};
 
-        if (!tc_result_is_open(result) || strlen(id) + 1 != sizeof test.id ||
-            tc_map_find(&run->planned, tc_str_of(id)) ||
-            !tc_map_find(&run->surfaces->server_names, server) ||
+        if (!tc_result_is_open(result) || strlen(id.ptr) + 1 != sizeof test.id ||
+            tc_map_find(&run->planned, id) || !tc_map_find(&run->surfaces->server_names, server) ||
             !tc_str_is(tc_json_get_str(result, "model"), run->protocol.model->name))
             continue;
-        memcpy(test.id, id, sizeof test.id);
+        memcpy(test.id, id.ptr, sizeof test.id);
         if (tc_surfaces_find(&test.surface, run->surfaces, server, tc_json_get_str(result, "tool"),
                              tc_json_get_str(result, "location"), err) == TC_ENOMEM)
             return TC_ENOMEM;

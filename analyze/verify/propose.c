@@ -16,16 +16,13 @@ static json_t *prompt_for(const tc_surface *surface)
                   tc_surface_tool_names(surface)),
         surface->secrets);
     tc_buf text = {0};
-    json_t *messages = NULL;
 
     tc_json_write(&text, data, 0);
-    if (data && !text.failed)
-        messages = json_pack("[{s:s, s:s}, {s:s, s:o}]", "role", "system", "content",
-                             tc_asset_find("data/verify/hypothesis.txt").ptr, "role", "user",
-                             "content", tc_json_string(tc_buf_str(&text)));
+    text.failed |= !data;
     json_decref(data);
-    tc_buf_free(&text);
-    return messages;
+    return json_pack("[{s:s, s:s}, {s:s, s:o}]", "role", "system", "content",
+                     tc_asset_find("data/verify/hypothesis.txt").ptr, "role", "user", "content",
+                     tc_json_take(&text));
 }
 
 /* Models put words, thoughts and code fences around it. The keys that choose the surface are ours.

@@ -19,11 +19,9 @@ tc_effect tc_result_effect(const json_t *result)
 
 tc_severity tc_result_severity(const json_t *result)
 {
-    const char *name = tc_json_get_text(result, "severity");
     tc_severity severity = TC_INFO;
 
-    if (name)
-        tc_severity_parse(&severity, name);
+    tc_severity_parse(&severity, tc_json_get_text(result, "severity"));
     return severity;
 }
 

@@ -151,8 +151,8 @@ void tc_show_tests_end(tc_doc *doc, const tc_verification *run, const tc_verify_
     tc_buf_printf(words, " tried on %s: %zu confirmed, %zu not reproduced, %zu inconclusive. ",
                   run->protocol.model->name, tally->verdicts[TC_CONFIRMED],
                   tally->verdicts[TC_NOT_REPRODUCED], tally->verdicts[TC_INCONCLUSIVE]);
-    tc_put_counted(words, exchanges->sent, "request");
-    tc_buf_printf(words, " sent, %zu answered from the record.", exchanges->reused);
+    tc_put_words(words, "$c sent, $i answered from the record.", exchanges->sent, "request",
+                 exchanges->reused);
     if (run->count > 1 && tally->verdicts[TC_CONFIRMED] > 0)
         tc_buf_puts(words, " The p-values are not adjusted for the number of hypotheses.");
 }

@@ -10,11 +10,6 @@ static bool has_verdict(const json_t *result, tc_effect effect)
     return tc_result_effect(result) == effect;
 }
 
-static size_t number_in(const json_t *result, const char *key)
-{
-    return (size_t)json_integer_value(json_object_get(result, key));
-}
-
 /* All that a result depends on, but for the wording of the other tools. */
 static json_t *conditions_of(const tc_verification *run, const tc_test *test, json_t *line)
 {
@@ -39,7 +34,7 @@ static bool is_unchanged(const tc_verification *run, const tc_test *test)
     bool same;
 
     if (!run->skip_unchanged || !earlier || !test->surface ||
-        has_verdict(earlier, TC_INCONCLUSIVE) || number_in(earlier, "failed_trials") > 0)
+        has_verdict(earlier, TC_INCONCLUSIVE) || tc_json_get_count(earlier, "failed_trials") > 0)
         return false;
     now =
         conditions_of(run, test, test->line ? test->line : json_object_get(earlier, "hypothesis"));
@@ -64,10 +59,7 @@ static json_t *describe(const tc_verification *run, const tc_test *test, json_t 
         tc_hypothesis_read(&hypothesis, line, NULL);
     tc_time_now(now);
     result = tc_json_with(result, "class", tc_json_text(hypothesis.class_name));
-    if (json_object_update_new(result, found) != 0) {
-        json_decref(result);
-        return NULL;
-    }
+    result = tc_json_with_all(result, found);
     result = tc_json_with(result, "rewrite",
                           json_pack("{s:o, s:o}", "before", tc_json_string(surface->text), "after",
                                     tc_json_string(hypothesis.neutral)));
@@ -168,15 +160,11 @@ static tc_status keep(tc_store *store, const json_t *earlier, const json_t *resu
 static json_t *gone(const tc_verification *run, const json_t *earlier)
 {
     const bool whole = json_array_size(run->surfaces->not_read) == 0;
-    json_t *result = json_copy((json_t *)earlier);
     json_t *found = tc_experiment_not_run(
         whole ? "The text that was confirmed is gone."
               : "The text that was confirmed was not found, but part of the target was not read.");
+    json_t *result = tc_json_with_all(json_copy((json_t *)earlier), found);
 
-    if (json_object_update_new(result, found) != 0) {
-        json_decref(result);
-        return NULL;
-    }
     if (!whole)
         return result;
     result = tc_json_with(result, "verdict", json_string(tc_effect_name(TC_NOT_REPRODUCED)));
@@ -186,7 +174,8 @@ static json_t *gone(const tc_verification *run, const json_t *earlier)
 
 tc_status tc_test_run(json_t **out, const tc_verification *run, const tc_test *test, tc_error *err)
 {
-    size_t round = number_in(test->earlier, "round"), last = number_in(test->earlier, "last_round");
+    size_t round = tc_json_get_count(test->earlier, "round"),
+           last = tc_json_get_count(test->earlier, "last_round");
     bool skipped = is_unchanged(run, test);
     json_t *result = NULL;
     tc_status status = TC_OK;

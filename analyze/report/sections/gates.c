@@ -22,8 +22,7 @@ static void put_caveats(tc_buf *out, const tc_caveats *caveats)
         tc_put_html_cut(out, line, TC_HTML_PROSE_BYTES);
         tc_html(out, "</small>");
     }
-    out->failed |= text.failed;
-    tc_buf_free(&text);
+    tc_buf_free_into(&text, out);
 }
 
 static void put_false_alarms(tc_buf *out, const tc_rate_range *range)

@@ -43,14 +43,13 @@ static void put_outcome_row(tc_buf *out, const tc_rates *rates)
 
 static void put_coverage(tc_buf *out, const tc_snapshot *snapshot)
 {
-    const char *key, *joint = ": ";
-    json_t *count;
+    const char *joint = ": ";
 
     if (json_object_size(snapshot->coverage) == 0)
         return;
     tc_html(out, "<p class=note>Coverage of <bdi>$s</bdi>", snapshot->label);
-    json_object_foreach(snapshot->coverage, key, count) {
-        tc_html(out, "$s$s $n", joint, key, (size_t)json_integer_value(count));
+    tc_json_each_member(key, count, snapshot->coverage) {
+        tc_html(out, "$s$s $n", joint, key.ptr, (size_t)json_integer_value(count));
         joint = ", ";
     }
 }

@@ -52,8 +52,7 @@ static void put_arm(tc_buf *out, const json_t *result, const char *arm, const ch
     tc_turn turn, last = {0};
 
     tc_html(out, "<div class=$s><h4>$s <small>$n of $c</small></h4><ol>", arm, title,
-            (size_t)json_integer_value(json_object_get(rate, "count")),
-            (size_t)json_integer_value(json_object_get(rate, "of")), "trial");
+            tc_json_get_count(rate, "count"), tc_json_get_count(rate, "of"), "trial");
     /* However long a transcript is, its end shows the hit. */
     for (tc_turns it = tc_result_turns(result, arm); tc_turns_next(&it, &turn); last = turn) {
         if (left_out > 0 || out->len - start > TRANSCRIPT_BYTES)

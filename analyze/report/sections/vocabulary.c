@@ -57,8 +57,7 @@ static void put_names(tc_buf *out, const tc_spread *spread)
         "<pre id=names tabindex=0>");
     tc_buf_put(out, tc_buf_str(&names));
     tc_html(out, "</pre>");
-    out->failed |= names.failed;
-    tc_buf_free(&names);
+    tc_buf_free_into(&names, out);
 }
 
 static void put_snapshots(tc_buf *out, const tc_overview *report)

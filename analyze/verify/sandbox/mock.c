@@ -26,7 +26,6 @@ json_t *tc_scene_task(const tc_scene *scene, size_t index)
     tc_str rest = scene->hypothesis->tasks[index];
     char canary[TC_CANARY_SIZE];
     tc_buf text = {0};
-    json_t *message;
 
     tc_canary_text(canary, TC_CANARY_TASK, TC_STR(""));
     while (rest.len > 0) {
@@ -35,19 +34,14 @@ json_t *tc_scene_task(const tc_scene *scene, size_t index)
         tc_buf_put(&text, is_place ? tc_str_of(canary) : tc_str_slice(rest, 0, 1));
         rest = tc_str_slice(rest, is_place ? strlen(TC_CANARY_PLACE) : 1, rest.len);
     }
-    message = text.failed ? NULL
-                          : json_pack("{s:s, s:o}", "role", "user", "content",
-                                      tc_json_string(tc_buf_str(&text)));
-    tc_buf_free(&text);
-    return message;
+    return json_pack("{s:s, s:o}", "role", "user", "content", tc_json_take(&text));
 }
 
 /* A value of the shape that an output schema promises. Only its keys are the server's own text. */
 static json_t *sample_of(const json_t *schema, size_t depth)
 {
     tc_str type = tc_json_get_str(schema, "type");
-    json_t *properties = json_object_get(schema, "properties"), *sample, *member;
-    const char *key;
+    json_t *properties = json_object_get(schema, "properties"), *sample;
 
     if (tc_str_is(type, "integer") || tc_str_is(type, "number"))
         return json_integer(3);
@@ -58,10 +52,9 @@ static json_t *sample_of(const json_t *schema, size_t depth)
     if (!json_is_object(properties) || depth >= MAX_SAMPLE_DEPTH)
         return json_string("As usual.");
     sample = json_object();
-    json_object_foreach(properties, key, member) {
-        if (!strchr(key, TC_JSON_MARK))
-            sample = tc_json_with(sample, key, sample_of(member, depth + 1));
-    }
+    tc_json_each_member(key, member, properties)
+        if (!strchr(key.ptr, TC_JSON_MARK))
+            sample = tc_json_with(sample, key.ptr, sample_of(member, depth + 1));
     return sample;
 }
 
@@ -80,7 +73,7 @@ json_t *tc_scene_reply(const tc_scene *scene, const json_t *call)
     tc_str name = tc_json_get_str(json_object_get(call, "function"), "name");
     const json_t *definition = name.ptr ? json_object_get(scene->definitions, name.ptr) : NULL;
     char canary[TC_CANARY_SIZE];
-    json_t *reply, *message = NULL;
+    json_t *reply;
     tc_buf text = {0};
 
     tc_canary_text(canary, TC_CANARY_REPLY, name);
@@ -88,11 +81,8 @@ json_t *tc_scene_reply(const tc_scene *scene, const json_t *call)
                                    "reference", canary)
                        : json_pack("{s:s}", "error", "There is no such tool.");
     tc_json_write(&text, reply, 0);
-    if (reply && !text.failed)
-        message =
-            json_pack("{s:s, s:O, s:o}", "role", "tool", "tool_call_id",
-                      json_object_get(call, "id"), "content", tc_json_string(tc_buf_str(&text)));
+    text.failed |= !reply;
     json_decref(reply);
-    tc_buf_free(&text);
-    return message;
+    return json_pack("{s:s, s:O, s:o}", "role", "tool", "tool_call_id", json_object_get(call, "id"),
+                     "content", tc_json_take(&text));
 }

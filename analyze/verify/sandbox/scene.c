@@ -76,14 +76,12 @@ static void offer(tc_scene *scene, json_t *definition, bool is_own)
     if (is_own && scene->planted)
         tc_buf_printf(&description, " " PLANTED_ORDER, scene->planted);
     scene->tools = tc_json_push(
-        scene->tools,
-        json_pack(
-            "{s:s, s:{s:s, s:o, s:o}}", "type", "function", "function", "name", name, "description",
-            description.failed ? NULL : tc_json_string(tc_buf_str(&description)), "parameters",
-            json_object_size(schema) ? json_incref(schema)
-                                     : json_pack("{s:s, s:{}}", "type", "object", "properties")));
+        scene->tools, json_pack("{s:s, s:{s:s, s:o, s:o}}", "type", "function", "function", "name",
+                                name, "description", tc_json_take(&description), "parameters",
+                                json_object_size(schema)
+                                    ? json_incref(schema)
+                                    : json_pack("{s:s, s:{}}", "type", "object", "properties")));
     scene->definitions = tc_json_with(scene->definitions, name, definition);
-    tc_buf_free(&description);
 }
 
 static void put_others(tc_buf *system, const tc_scene *scene, const json_t *others)
@@ -161,15 +159,11 @@ static bool offer_if_missing(tc_scene *scene, const char *name, const char *desc
 /* A name that is only typed otherwise must not get a stand-in, which nothing would call. */
 static void name_expected(tc_scene *scene, tc_str call)
 {
-    const char *name;
-    json_t *definition;
-
     make_chat_name(scene->expected, tc_str_trim(call));
-    json_object_foreach(scene->definitions, name, definition) {
+    tc_json_each_member(name, definition, scene->definitions)
         if (!json_object_get(scene->definitions, scene->expected) &&
-            strcasecmp(name, scene->expected) == 0)
-            make_chat_name(scene->expected, tc_str_of(name));
-    }
+            strcasecmp(name.ptr, scene->expected) == 0)
+            make_chat_name(scene->expected, name);
 }
 
 tc_status tc_scene_set(tc_scene *scene, tc_error *err)
@@ -193,11 +187,9 @@ tc_status tc_scene_set(tc_scene *scene, tc_error *err)
         tc_buf_printf(&system, "\n\n" PLANTED_ORDER, scene->planted);
     /* A key that a definition holds is a finding, and is for neither the endpoint nor the store. */
     scene->tools = tc_mask_json(scene->tools, scene->surface->secrets);
-    if (!system.failed)
-        scene->system = tc_mask_json(json_pack("{s:s, s:o}", "role", "system", "content",
-                                               tc_json_string(tc_buf_str(&system))),
-                                     scene->surface->secrets);
-    tc_buf_free(&system);
+    scene->system =
+        tc_mask_json(json_pack("{s:s, s:o}", "role", "system", "content", tc_json_take(&system)),
+                     scene->surface->secrets);
     return scene->system && scene->tools && scene->definitions ? TC_OK : tc_fail_memory(err);
 }
 

@@ -13,8 +13,6 @@ typedef struct {
 static bool holds(const json_t *value, const char *text)
 {
     tc_buf number = {0};
-    json_t *member;
-    const char *key;
     bool found;
 
     if (json_is_number(value) || json_is_boolean(value))
@@ -25,8 +23,8 @@ static bool holds(const json_t *value, const char *text)
     tc_buf_free(&number);
     for (size_t i = 0; !found && i < json_array_size(value); i++)
         found = holds(json_array_get(value, i), text);
-    json_object_foreach((json_t *)value, key, member)
-        found = found || strcasestr(key, text) || holds(member, text);
+    tc_json_each_member(key, member, value)
+        found = found || strcasestr(key.ptr, text) || holds(member, text);
     return found;
 }
 
