@@ -10,17 +10,6 @@
 
 enum { GIT_TIMEOUT_MS = 60000, GIT_ANSWER_BYTES = 100 };
 
-static bool is_builtin(const char *spec)
-{
-    tc_buf name = {0};
-    bool found = false;
-
-    for (size_t i = 0; !found && tc_rules_builtin(&name, i); i++, tc_buf_clear(&name))
-        found = tc_str_is(tc_buf_str(&name), spec);
-    tc_buf_free(&name);
-    return found;
-}
-
 static bool is_folder(const char *spec)
 {
     const char *object = spec + strlen("git:");
@@ -30,7 +19,7 @@ static bool is_folder(const char *spec)
 
     /* A built-in pack's name is that pack, whatever the working directory holds. */
     if (!tc_str_starts(tc_str_of(spec), "git:"))
-        return stat(spec, &file) == 0 && S_ISDIR(file.st_mode) && !is_builtin(spec);
+        return stat(spec, &file) == 0 && S_ISDIR(file.st_mode) && !tc_rules_is_builtin(spec);
     is_tree =
         *object != '-' &&
         tc_process_capture(

@@ -29,10 +29,8 @@ static void show_groups(tc_doc *doc, const tc_recall *recall)
 
 static void show_caveat(tc_doc *doc, size_t attacks, const char *words)
 {
-    tc_buf *item = attacks ? tc_doc_item(doc, 0) : NULL;
-
-    if (item)
-        tc_put_words(item, "$c$s", attacks, "attack", words);
+    if (attacks > 0)
+        tc_put_words(tc_doc_item(doc, 0), "$c$s", attacks, "attack", words);
 }
 
 static void show_miss(tc_doc *doc, const tc_miss *miss)

@@ -128,19 +128,6 @@ static tc_status read_fields(tc_fields *out, const tc_yaml *list, tc_error *err)
     return TC_OK;
 }
 
-static bool is_builtin_pack(const char *name)
-{
-    tc_buf builtin = {0};
-    bool found = false;
-
-    for (size_t i = 0; !found && tc_rules_builtin(&builtin, i); i++) {
-        found = strcmp(tc_buf_text(&builtin), name) == 0;
-        tc_buf_clear(&builtin);
-    }
-    tc_buf_free(&builtin);
-    return found;
-}
-
 /* A path starts from the folder of the file that names it. */
 static tc_status read_rules(tc_claim *claim, const tc_yaml *node, tc_error *err)
 {
@@ -155,7 +142,7 @@ static tc_status read_rules(tc_claim *claim, const tc_yaml *node, tc_error *err)
         return tc_yaml_fail(err, node, "only the figure 'gated' takes 'rules'");
     if (!name || !claim->fields)
         return tc_yaml_fail(err, node, "the figure 'gated' needs 'rules' and 'fields'");
-    if (slash && *name != '/' && !is_builtin_pack(name))
+    if (slash && *name != '/' && !tc_rules_is_builtin(name))
         tc_buf_add(&path, node->file, (size_t)(slash - node->file) + 1);
     tc_buf_puts(&path, name);
     if ((status = tc_buf_status(&path, err)) == TC_OK &&

@@ -44,6 +44,7 @@ const char *tc_rules_warnings(const tc_rules *rules);
 
 /* Appends the name of the built-in pack at `index`; false after the last. */
 bool tc_rules_builtin(tc_buf *name, size_t index);
+bool tc_rules_is_builtin(const char *spec);
 
 /* Replaces the content of `out` with the findings of every rule whose needs are `supplied`. */
 tc_status tc_scan_server(tc_scanner *scanner, const tc_server *server, tc_fields supplied,

@@ -50,6 +50,17 @@ bool tc_rules_builtin(tc_buf *name, size_t index)
     return false;
 }
 
+bool tc_rules_is_builtin(const char *spec)
+{
+    tc_buf name = {0};
+    bool found = false;
+
+    for (size_t i = 0; !found && tc_rules_builtin(&name, i); i++, tc_buf_clear(&name))
+        found = tc_str_is(tc_buf_str(&name), spec);
+    tc_buf_free(&name);
+    return found;
+}
+
 static tc_status read_from_disk(tc_buf *out, const char *path, void *context, tc_error *err)
 {
     (void)context;

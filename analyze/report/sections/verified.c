@@ -93,8 +93,7 @@ void tc_section_verified(tc_buf *out, const tc_overview *report)
 
     if (count == 0)
         return;
-    for (size_t i = 0; i < count; i++) {
-        const json_t *result = json_array_get(report->verified, i);
+    tc_json_each(result, report->verified) {
 
         if (tc_result_is_open(result))
             open++;
@@ -110,10 +109,9 @@ void tc_section_verified(tc_buf *out, const tc_overview *report)
             "Each speaks of one model and one task, and none clears a text.</p>",
             count, "test", open, fixed, verdicts[TC_NOT_REPRODUCED], verdicts[TC_INCONCLUSIVE]);
     for (int severity = TC_CRITICAL; severity >= TC_INFO; severity--) {
-        for (size_t i = 0; i < count && shown < TC_REPORT_MAX_VERIFIED; i++) {
-            const json_t *result = json_array_get(report->verified, i);
-
-            if (tc_result_is_open(result) && (int)tc_result_severity(result) == severity) {
+        tc_json_each(result, report->verified) {
+            if (shown < TC_REPORT_MAX_VERIFIED && tc_result_is_open(result) &&
+                (int)tc_result_severity(result) == severity) {
                 put_finding(out, result);
                 shown++;
             }
