@@ -65,7 +65,7 @@ static void show_entry(tree *t, const json_t *entry, bool last, const lineage *a
     size_t len = t->stem.len;
 
     tc_buf_printf(words, "%s%s%s ", tc_buf_text(&t->stem), last ? "└─ " : "├─ ",
-                  !kind.ptr                    ? "sub-agent"
+                  !kind.len                    ? "sub-agent"
                   : agent                      ? "agent as tool"
                   : tc_str_is(kind, "toolset") ? "toolset"
                                                : "tool");
@@ -118,14 +118,16 @@ static void show_trees(tc_doc *doc, tc_inventory *inventory)
 {
     tree t = {doc, inventory};
 
-    for (size_t i = 0; i < 2 * inventory->count; i++) {
-        tc_agent *agent = &inventory->agents[i % inventory->count];
+    for (int in_cycles = 0; in_cycles <= 1; in_cycles++) {
+        for (size_t i = 0; i < inventory->count; i++) {
+            tc_agent *agent = &inventory->agents[i];
 
-        if (agent->shown || (agent->used && i < inventory->count))
-            continue;
-        tc_doc_line(doc, 0);
-        show_agent(&t, agent, NULL);
-        tc_doc_gap(doc);
+            if (agent->shown || (agent->used && !in_cycles))
+                continue;
+            tc_doc_line(doc, 0);
+            show_agent(&t, agent, NULL);
+            tc_doc_gap(doc);
+        }
     }
     tc_buf_free(&t.stem);
 }

@@ -33,7 +33,7 @@ static void open_table(showing *s, const char *heading, const char *first)
 
         tc_buf_printf(&s->columns, "|%c ", (char)('A' + i));
         for (size_t at = 0; at < len; at++)
-            tc_buf_putc(&s->columns, title.ptr[at] == '|' ? '/' : title.ptr[at]);
+            tc_buf_putc(&s->columns, (char)(title.ptr[at] == '|' ? '/' : title.ptr[at]));
     }
     tc_doc_table(s->doc, tc_buf_text(&s->columns));
 }

@@ -41,7 +41,7 @@ static bool read_variable(tc_variable *out, tc_str text)
     out->name = tc_str_slice(text, open, (size_t)(close - text.ptr));
     out->name =
         open == 3 ? without(tc_str_trim(out->name), "secrets.") : without(out->name, "env:");
-    if ((split = memmem(out->name.ptr, out->name.len, ":-", 2))) {
+    if (out->name.len > 0 && (split = memmem(out->name.ptr, out->name.len, ":-", 2))) {
         out->has_fallback = true;
         out->fallback = (tc_str){split + 2, (size_t)(close - split - 2)};
         out->name.len = (size_t)(split - out->name.ptr);

@@ -96,11 +96,13 @@ static tc_status read_identity(const compiler *c)
 static tc_status read_other_codes(const compiler *c)
 {
     const tc_yaml *list = value_of(c, "answers_to");
-    const char **codes =
-        list ? (const char **)tc_arena_alloc(&c->rules->arena, (list->count + 2) * sizeof *codes)
-             : NULL;
+    const char **codes;
 
-    if (list && !codes)
+    c->rule->answers_to = NULL;
+    if (!list)
+        return TC_OK;
+    codes = (const char **)tc_arena_alloc(&c->rules->arena, (list->count + 2) * sizeof *codes);
+    if (!codes)
         return tc_fail_memory(c->err);
     c->rule->answers_to = codes;
     for (const tc_yaml *item = tc_yaml_items(list); item; item = tc_yaml_next(list, item)) {
