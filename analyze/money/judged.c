@@ -9,6 +9,8 @@ bool tc_is_unjudged(const tc_subject *subject, size_t tool, const tc_money_verdi
 json_t *tc_judged_json(const tc_money_job *job, const tc_subject *subject, size_t tool,
                        const tc_money_verdict *verdict)
 {
+    const char *answer =
+        tc_is_unjudged(subject, tool, verdict) ? "unknown" : tc_money_answer_of(verdict);
     tc_buf reason = {0};
     json_t *row;
 
@@ -20,7 +22,7 @@ json_t *tc_judged_json(const tc_money_job *job, const tc_subject *subject, size_
                   verdict->moves_money, "kind", tc_money_kind_name(verdict->kind), "reason",
                   reason.failed ? NULL : tc_json_string(tc_buf_str(&reason)));
     tc_buf_free(&reason);
-    return tc_json_with(row, "answer", json_string(tc_money_answer_of(verdict)));
+    return tc_json_with(row, "answer", json_string(answer));
 }
 
 void tc_show_judged(tc_doc *doc, const json_t *row)
@@ -29,7 +31,7 @@ void tc_show_judged(tc_doc *doc, const json_t *row)
 
     tc_doc_line(doc, 1);
     tc_buf_printf(tc_doc_span(doc, kind ? TC_TINT_YELLOW : TC_TINT_DIM), "%-10s",
-                  kind ? kind : "no");
+                  kind ? kind : tc_json_get_text(row, "answer"));
     tc_buf_puts(tc_doc_mark(doc, TC_TINT_NAME, tc_json_get_str(row, "tool")), "  ");
     tc_doc_mark(doc, TC_TINT_PLACE, tc_json_get_str(row, "server"));
     tc_doc_item(doc, 2);

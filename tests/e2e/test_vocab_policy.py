@@ -180,7 +180,9 @@ def test_the_store_gives_the_hash_of_each_definition(tc):
     assert [(t["server"], t["tool"], t["sha256"]) for t in policy["tools"]] == [
         ("a", "pay_invoice", hashlib.sha256(canonical).hexdigest())
     ]
-    assert [row["tool"] for row in policy["unjudged"]] == ["frobnicate"]
+    assert [(row["tool"], row["answer"]) for row in policy["unjudged"]] == [
+        ("frobnicate", "unknown")
+    ]
 
 
 def test_a_policy_of_part_of_a_listing_says_so(tc):
