@@ -104,8 +104,9 @@ static void put_gated(tc_buf *words, const tc_scan_result *result, const tc_scan
                      tc_severity_name(result->fail_on));
     if (diff->binding && diff->count > 0)
         tc_put_words(words,
-                     "$s$c from the lock. To approve, run 'toolcensus lock' on the same targets",
-                     summary->gating > 0 ? ", and " : "", diff->count, "difference");
+                     "$s$c from the lock. To approve, $srun 'toolcensus lock' on the same targets",
+                     summary->gating > 0 ? ", and " : "", diff->count, "difference",
+                     summary->gating > 0 ? "waive what gates and " : "");
     tc_buf_putc(words, '.');
 }
 

@@ -114,7 +114,7 @@ static tc_status run(cli_context *cli, const void *arguments, tc_error *err)
 
 const cli_command cli_bench_command = {
     .name = "bench",
-    .summary = "Set scanners side by side: false alarms, recall, agreement and time",
+    .summary = "Set scanners side by side: gate rates, recall, agreement and time",
     .description = "Runs each scanner over the chosen snapshots and attacks, and gives one table "
                    "of gate rates "
                    "and recall, each scanner at every severity, and the servers on which they "

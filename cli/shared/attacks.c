@@ -50,8 +50,7 @@ static tc_status import_stored(tc_imported *imported, tc_store *scratch, cli_con
         status = tc_walk(&to.scope, &(tc_walker){&to, .consume = copy_line}, err);
         rewind(to.file);
     } else {
-        tc_error_prefix(err, "there is no file %s, so a set from 'toolcensus fetch' was sought",
-                        name);
+        tc_error_prefix(err, "%s is neither a file nor a set that 'toolcensus fetch' stored", name);
     }
     if (status == TC_OK)
         status = tc_import_path(imported, scratch, path, &(tc_import_options){0}, err);

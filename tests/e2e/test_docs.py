@@ -29,6 +29,11 @@ def test_the_commands_run(tc, page):
     assert result.stdout
 
 
+def test_the_finding_that_is_shown_is_the_one_that_is_printed(tc):
+    printed = shell(tc, blocks("check.md", "sh")[1]).stdout
+    assert printed.startswith(blocks("check.md", "text")[0])
+
+
 def anchors(path):
     headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
