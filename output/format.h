@@ -52,8 +52,22 @@ typedef struct {
     bool right, foreign;
 } tc_column;
 
-/* Fills in a table's columns and counts them. */
-size_t tc_block_columns(tc_column out[TC_MAX_TABLE_COLUMNS], const tc_block *block);
+/* Fills in a table's columns and counts them. There is always one. */
+static inline size_t tc_block_columns(tc_column out[TC_MAX_TABLE_COLUMNS], const tc_block *block)
+{
+    tc_str rest = tc_str_of(block->label), heading = {0};
+    size_t count = 0;
+
+    do {
+        tc_column *next = &out[count++];
+
+        tc_str_split(&rest, '|', &heading);
+        next->right = tc_str_starts(heading, ">");
+        next->foreign = tc_str_starts(heading, "`");
+        next->heading = tc_str_slice(heading, next->right || next->foreign, heading.len);
+    } while (rest.len && count < TC_MAX_TABLE_COLUMNS);
+    return count;
+}
 
 typedef struct tc_format tc_format;
 
