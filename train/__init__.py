@@ -1,0 +1,1 @@
+"""Makes the learned detector's weights. docs/model.md describes the method."""
