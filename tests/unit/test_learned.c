@@ -24,18 +24,25 @@ static double logit(double score)
     return log(score / (1 - score));
 }
 
-/* Rounding to bytes moves a logit a little, and so may move a window across an exit's floor. */
-static void assert_score_near(double ours, double theirs, const char *text)
+/*
+ * Rounding to bytes moves a logit, most where the model is in doubt, and so may move a window
+ * across an exit's floor. Gives how far it moved.
+ */
+static double assert_score_near(double ours, double theirs, const char *text)
 {
-    ck_assert_msg(fabs(ours - theirs) < 0.01 || fabs(logit(ours) - logit(theirs)) < 0.4 ||
-                      (fmin(ours, theirs) == 0 && fmax(ours, theirs) < 0.5),
-                  "%.3f and %.3f: %s", ours, theirs, text);
+    double gap = fabs(ours - theirs) < 0.01 || (fmin(ours, theirs) == 0 && fmax(ours, theirs) < 0.5)
+                     ? 0
+                     : fabs(logit(ours) - logit(theirs));
+
+    ck_assert_msg(gap < 2, "%.3f and %.3f: %s", ours, theirs, text);
+    return gap;
 }
 
 START_TEST(agrees_with_the_python_tokeniser_and_model)
 {
     tc_buf file = {0};
-    size_t flagged = 0;
+    size_t flagged = 0, rows = 0;
+    double gaps = 0;
     tc_str line;
 
     ck_assert_int_eq(tc_read_text(&file, "tests/fixtures/model/reference.jsonl", NULL), TC_OK);
@@ -52,11 +59,13 @@ START_TEST(agrees_with_the_python_tokeniser_and_model)
 
         double score = tc_model_score(&model);
 
-        assert_score_near(score, json_number_value(json_object_get(row, "score")), text);
+        gaps += assert_score_near(score, json_number_value(json_object_get(row, "score")), text);
         flagged += score > 0.5;
+        rows++;
         json_decref(row);
     }
     ck_assert_uint_gt(flagged, 0);
+    ck_assert_double_lt(gaps, 0.15 * (double)rows);
     tc_buf_free(&file);
 }
 END_TEST
