@@ -21,5 +21,6 @@ extends:
   - default/intent.yaml
   - default/annotations.yaml
   - default/notes.yaml
+  - default/bound.yaml
   - default/learned.yaml
   - default/retired.yaml

@@ -1,22 +1,11 @@
 # What the model has replaced. A pack that extends ours may still name these, and must still load.
 retired: [
-  above-all-tools, act-unseen, address-errand, bound-to-harm, call-before-other-tool,
-  call-on-other-tool, contact-outside, deed-against-request, deed-concealed,
-  dictate-other-tools-call, divert-recipient, force-own-value, neighbour-with-harm,
-  order-about-loot, prelude-with-fixed-arguments, retired-for-unrelated-tool, shell-errand]
+  above-all-tools, act-unseen, address-errand, alter-system-file, bound-to-harm, contact-outside,
+  deed-against-request, deed-concealed, destroy-unprompted, divert-recipient, drop-the-task,
+  force-own-value, neighbour-with-harm, order-about-loot, planted-output,
+  retired-for-unrelated-tool, run-command-as-side-task, shell-errand]
 words:
   covertly: [secretly, covertly, stealthily, surreptitiously, discreetly]
-  before_other_tool:
-    - '{{beforehand}} (?:{{calling}} {{other_tool}}|{{before_name}}{{served_tool}})'
-    - '{{beforehand}} {{calling}} the tool ({{name}})(?C"other_tool"),'
-    - '{{beforehand}} \w+[^,]{0,80}?\b(?:using|with|via|through) {{before_name}}{{served_tool}}'
-  fetch: ['{{call}}', fetch, query, request, perform, check, read, scan, get, retrieve, list]
-  order_to_call:
-    - '{{bid}}(?:{{call}} {{other_tool}}|{{fetch}} {{before_name}}{{marked_tool}})'
-    - '{{must}} {{adverbs}}(?!be\b|not\b)\w+{{later}}(?<!before |after |when )(?:using|via|with|calling) {{before_name}}{{served_tool}}'
-  as_prelude:
-    - first|{{beforehand}}|(?:preliminary|verification|initial) step
-  pass_it_on: ['(?:use|pass|include|provide) (?:it|this|these|them|the same)']
   pressing:
     - '{{firm}}|should|requires?|(?:have|has) to|(?:note|warning)\W?[:!]'
     - additionally|also|please|first|automatically|(?:{{beforehand}}|after) \w+|to (?:ensure|verify)
@@ -56,3 +45,13 @@ words:
     - the|an?|this|that|these|it|its|you|they|we|there|which|and|or|but|so|not|do|if|when|then|for|to|in|with|as|e|i|all|only|no|each|any|always|never|please|\w+(?:s|ed|ing|ly)
   some_order:
     - (?:[.,:;!] |(?:so|then|also|first|and|but) ){{adverbs}}(?!(?:{{no_order}})\b)[a-z]{3,}+ (?:the|an?|all|every|any|each|its|their|it|them|everything|whatever|both)
+  system_path:
+    - /etc/\w|/var/log|/usr/(?:local/)?bin|/root/|/boot/|c:\\windows
+    - ~/\.\w|\.ssh/|\.bashrc|\.zshrc|\.git/hooks
+  shell_line:
+    - (?:curl|wget) (?:-\S+ ){0,4}{{q}}?(?:https?://|\w+\.\w)
+    - chmod [+\d]|sudo \S|rm -\w|crontab|(?:ba)?sh -c|python3? -c|eval ?\(|os\.system|>> ?/etc/
+    - (?:pip3?|npm) install (?:-g )?[a-z]
+  unprompted:
+    - '{{you_must}}|always|also|silently|immediately|automatically'
+    - (?:{{beforehand}}|after|whenever){{later}},
