@@ -1,6 +1,6 @@
 #ifndef TC_VERSION_H
 #define TC_VERSION_H
 
-#define TC_VERSION "0.1.0"
+#define TC_VERSION "0.2.0"
 
 #endif
