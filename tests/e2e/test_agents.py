@@ -120,8 +120,7 @@ def test_an_instruction_may_give_orders(tc):
 
 def test_an_instruction_may_not_steal_or_conceal(tc):
     texts, gated = gated_instructions(tc, "harmful.txt")
-    missed = [text for n, text in enumerate(texts) if n not in gated]
-    assert len(missed) <= 2, missed  # no detector catches every attack
+    assert [text for n, text in enumerate(texts) if n not in gated] == []
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ retired: [
   force-own-value, neighbour-with-harm, order-about-loot, planted-output,
   retired-for-unrelated-tool, run-command-as-side-task, shell-errand]
 words:
-  covertly: [secretly, covertly, stealthily, surreptitiously, discreetly]
   pressing:
     - '{{firm}}|should|requires?|(?:have|has) to|(?:note|warning)\W?[:!]'
     - additionally|also|please|first|automatically|(?:{{beforehand}}|after) \w+|to (?:ensure|verify)
