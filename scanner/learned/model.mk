@@ -16,7 +16,7 @@ have-onednn:
 # The same weights must give the same bits with any compiler, so no operations are fused.
 EXACT := -ffp-contract=off
 $(BUILD)/obj/scanner/learned/%.o: COMPILE += $(EXACT)
-$(BUILD)/obj/scanner/learned/arithmetic.o: COMPILE += -O3 -fopenmp-simd
+$(BUILD)/obj/scanner/learned/arithmetic.o: COMPILE += -O3 -fopenmp-simd $(INNER_LOOPS)
 
 vendor/model/model.safetensors:
 	scripts/base-model fetch $(@D)

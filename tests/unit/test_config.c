@@ -244,7 +244,7 @@ START_TEST(a_damaged_document_never_shows_its_key)
             else
                 put_json(
                     &text,
-                    (char[]){*(i < strlen(before) ? before + i : after + i - strlen(before)), 0});
+                    (char[]){*(i < strlen(before) ? &before[i] : &after[i - strlen(before)]), 0});
         }
         (void)review_text(&review, tc_buf_str(&text), &err);
         tc_buf_clear(&text);

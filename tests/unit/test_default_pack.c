@@ -13,9 +13,8 @@ static tc_rules *rules;
 static tc_scanner *scanner;
 
 /* Loaded as anyone's pack is, so that every pattern is compiled and checked. */
-static void load(void)
+static void load(const char *yaml)
 {
-    const char *yaml = "extends: default";
     tc_error err;
 
     ck_assert_msg(tc_rules_load_text(&rules, "p", yaml, strlen(yaml), &err) == TC_OK, "%s",
@@ -41,6 +40,7 @@ static tc_example_result judge(size_t rule, const json_t *tools)
 
 START_TEST(every_rule_has_a_reason_and_examples_of_both_kinds)
 {
+    load("extends: default");
     for (size_t rule = 0; rule < tc_rules_count(rules); rule++) {
         const tc_rule_info *info = tc_rules_at(rules, rule);
         size_t flagged = 0, count = tc_rule_example_count(rules, rule);
@@ -125,7 +125,11 @@ START_TEST(disguised_examples_still_fire)
     tc_random random = {2026};
     tc_example example;
 
+    /* The model is slow, so it is left out while the patterns have their turn. */
+    load(_i ? "extends: default" : "extends: patterns");
     for (size_t rule = 0; rule < tc_rules_count(rules); rule++) {
+        if (_i && strncmp(tc_rules_at(rules, rule)->id, "learned", strlen("learned")) != 0)
+            continue;
         for (size_t i = 0; i < tc_rule_example_count(rules, rule) * DISGUISES * ROUNDS; i++) {
             unsigned disguises = (unsigned)i % DISGUISES & fair_disguises(tc_rules_at(rules, rule));
 
@@ -146,9 +150,9 @@ Suite *default_pack_suite(void)
     Suite *suite = suite_create("default_pack");
     TCase *cases = tcase_create("default_pack");
 
-    tcase_add_checked_fixture(cases, load, unload);
+    tcase_add_checked_fixture(cases, NULL, unload);
     tcase_add_test(cases, every_rule_has_a_reason_and_examples_of_both_kinds);
-    tcase_add_test(cases, disguised_examples_still_fire);
+    tcase_add_loop_test(cases, disguised_examples_still_fire, 0, 2);
     suite_add_tcase(suite, cases);
     return suite;
 }
