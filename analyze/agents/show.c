@@ -136,8 +136,9 @@ static void show_exposed(tc_doc *doc, const tc_inventory *inventory)
 {
     bool some = false;
 
-    for (const tc_agent *agent = inventory->agents; agent < inventory->agents + inventory->count;
-         agent++) {
+    for (size_t i = 0; i < inventory->count; i++) {
+        const tc_agent *agent = &inventory->agents[i];
+
         if (!agent->takes_in || !agent->acts)
             continue;
         if (!some)
@@ -207,10 +208,12 @@ void tc_show_inventory(tc_doc *doc, tc_inventory *inventory, json_t *unread)
         tc_doc_row(doc, row_of(&inventory->agents[i]));
     show_trees(doc, inventory);
     show_exposed(doc, inventory);
-    for (const tc_agent *agent = inventory->agents; agent < inventory->agents + inventory->count;
-         agent++)
+    for (size_t j = 0; j < inventory->count; j++) {
+        const tc_agent *agent = &inventory->agents[j];
+
         shown = show_unread(doc, tc_json_get_str(agent->record, "name"),
                             json_object_get(agent->record, "gaps"), shown);
+    }
     if (show_unread(doc, TC_STR(""), unread, shown))
         tc_doc_gap(doc);
     tc_doc_set(doc, "not_read", json_incref(unread));

@@ -285,8 +285,9 @@ static void show_snapshot(tc_doc *doc, const tc_snapshot_change *change, size_t 
     show_names(doc, "newly gated", &change->newly_gated, names);
     show_names(doc, "no longer gated", &change->no_longer_gated, names);
     show_names(doc, "perhaps newly gated, but not scanned in full", &change->perhaps_gated, names);
-    for (const tc_code_change *code = change->codes; code < change->codes + change->code_count;
-         code++) {
+    for (size_t i = 0; i < change->code_count; i++) {
+        const tc_code_change *code = &change->codes[i];
+
         for (tc_change_kind kind = 0; kind < TC_CHANGE_KINDS; kind++) {
             const tc_phrases *findings = &code->findings[kind];
             tc_buf *words;

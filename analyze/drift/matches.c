@@ -67,11 +67,14 @@ static void cut_down(excerpt *copy, const tc_finding *finding)
 static const tc_finding *find_again(const tc_findings *list, const tc_finding *last,
                                     tc_severity fail_on)
 {
-    for (const tc_finding *next = list->items; next < list->items + list->count; next++)
+    for (size_t i = 0; i < list->count; i++) {
+        const tc_finding *next = &list->items[i];
+
         if (next->severity >= fail_on && !strcmp(next->code, last->code) &&
             tc_str_equal(next->location, last->location) && next->text.len == last->text.len &&
             (next->start != last->start || next->end != last->end))
             return next;
+    }
     return NULL;
 }
 

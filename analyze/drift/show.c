@@ -92,7 +92,9 @@ static tc_status show_lists(const tc_drift_view *view, const tc_drift *drifts, s
 
     for (size_t list = 0; tc_doc_wants(view->doc, TC_VIEW_DATA) && list < TC_COUNT(lists); list++) {
         tc_doc_list(view->doc, lists[list].key, NULL);
-        for (const tc_drift *drift = drifts; drift < drifts + count; drift++) {
+        for (size_t j = 0; j < count; j++) {
+            const tc_drift *drift = &drifts[j];
+
             for (size_t i = 0; status == TC_OK && i < drift->change_count; i++) {
                 if (tc_change_is_in(&drift->changes[i], lists[list].section))
                     tc_doc_row(view->doc, change_json(drift, &drift->changes[i]));
@@ -140,9 +142,12 @@ tc_status tc_show_drifts(const tc_drift_view *view, const tc_drift *drifts, size
     if (status == TC_OK)
         status = show_lists(view, drifts, count, err);
     tc_doc_list(view->doc, "servers", NULL);
-    for (const tc_drift *drift = drifts; drift < drifts + count; drift++)
+    for (size_t j = 0; j < count; j++) {
+        const tc_drift *drift = &drifts[j];
+
         for (size_t i = 0; i < drift->presence_count; i++)
             tc_doc_row(view->doc, presence_json(drift, &drift->presences[i]));
+    }
     return status;
 }
 

@@ -219,8 +219,9 @@ static json_t *scores_json(tc_money_job *job, const tc_accuracy *accuracy)
     tc_buf *words = tc_doc_say(job->doc, TC_TINT_NONE);
     json_t *object, *strata = json_array();
 
-    for (const tc_money_label *label = accuracy->labels; label < accuracy->labels + count;
-         label++) {
+    for (size_t i = 0; i < count; i++) {
+        const tc_money_label *label = &accuracy->labels[i];
+
         not_found += !label->found;
         unclear += label->found && label->answer == TC_MONEY_LABEL_UNCLEAR;
     }

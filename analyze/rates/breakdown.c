@@ -245,7 +245,9 @@ static void count_verdict(tc_verdicts *verdicts, size_t flags)
 
 static void count_cells(tally *t, const tc_map *units)
 {
-    for (row *r = t->rows; r < t->rows + t->row_count; r++) {
+    for (size_t i = 0; i < t->row_count; i++) {
+        row *r = &t->rows[i];
+
         r->judged = units->count - t->gaps.count;
         r->first_unread = UINT64_MAX;
     }

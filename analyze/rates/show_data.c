@@ -63,7 +63,8 @@ static json_t *rules_json(const tc_breakdown *by, tc_code_choice codes)
 {
     json_t *rules = json_array();
 
-    for (const tc_code_rate *rule = by->rules; rule < by->rules + by->rule_count; rule++) {
+    for (size_t i = 0; i < by->rule_count; i++) {
+        const tc_code_rate *rule = &by->rules[i];
         json_t *item;
 
         if (!tc_code_is_chosen(codes, rule->code) || tc_rate_is_refused(&rule->subjects))
@@ -88,8 +89,8 @@ static json_t *with_codes(json_t *object, const tc_rates *rates, tc_code_choice 
 {
     json_t *by_code = json_object(), *hits = json_object();
 
-    for (const tc_code_rate *code = rates->by.codes; code < rates->by.codes + rates->by.code_count;
-         code++) {
+    for (size_t j = 0; j < rates->by.code_count; j++) {
+        const tc_code_rate *code = &rates->by.codes[j];
         json_t *detail, *samples;
 
         if (!tc_code_is_chosen(codes, code->code))
@@ -162,7 +163,9 @@ static void add_rule_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice cod
     const tc_breakdown *by = &rates->by;
     tc_buf figure = {0};
 
-    for (const tc_code_rate *rule = by->rules; rule < by->rules + by->rule_count; rule++) {
+    for (size_t i = 0; i < by->rule_count; i++) {
+        const tc_code_rate *rule = &by->rules[i];
+
         if (rule->findings == 0 || !tc_code_is_chosen(codes, rule->code))
             continue;
         tc_buf_clear(&figure);
@@ -195,9 +198,11 @@ void tc_rates_rows(tc_doc *doc, const tc_rates *rates, tc_code_choice codes)
             tc_json_with(tc_rate_json(&rates->publishers.share), "note",
                          tc_json_text(rates->publishers.largest)));
     add_row(doc, rates, "annotated", tc_rate_json(&rates->annotated));
-    for (const tc_code_rate *code = rates->by.codes; code < rates->by.codes + rates->by.code_count;
-         code++)
+    for (size_t i = 0; i < rates->by.code_count; i++) {
+        const tc_code_rate *code = &rates->by.codes[i];
+
         if (tc_code_is_chosen(codes, code->code))
             add_row(doc, rates, code->code, with_counts(tc_rate_json(&code->subjects), code));
+    }
     add_rule_rows(doc, rates, codes);
 }

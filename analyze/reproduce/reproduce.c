@@ -222,7 +222,9 @@ void tc_reproduce_join(tc_reproduction *result, tc_pass *pass, const tc_vocab *v
 
 static bool needs_vocabulary(const tc_studies *studies, const tc_snapshot *snapshot)
 {
-    for (const tc_study *study = studies->items; study < studies->items + studies->count; study++) {
+    for (size_t j = 0; j < studies->count; j++) {
+        const tc_study *study = &studies->items[j];
+
         for (size_t i = 0; i < study->count; i++) {
             tc_rate alike = likeness(&study->claims[i], snapshot);
 

@@ -72,7 +72,9 @@ static void show_table(tc_doc *doc, const tc_reproduction *result, const tc_clai
                        "`snapshot|>measured|share (95%% interval)|against published%s%s",
                        claim->stated[TC_CORRECTED].given ? "|against corrected" : "",
                        claim->figure == TC_FIGURE_GATED ? "|>all rules" : "");
-    for (const tc_replica *at = result->replicas; at < result->replicas + result->count; at++) {
+    for (size_t i = 0; i < result->count; i++) {
+        const tc_replica *at = &result->replicas[i];
+
         if (at->claim != claim || tc_rate_is_refused(&at->measured))
             continue;
         if (rows++ == 0)

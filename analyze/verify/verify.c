@@ -202,7 +202,8 @@ tc_estimate tc_verification_estimate(const tc_verification *run)
 {
     tc_estimate estimate = {0};
 
-    for (const tc_test *test = run->tests; test < run->tests + run->count; test++) {
+    for (size_t i = 0; i < run->count; i++) {
+        const tc_test *test = &run->tests[i];
         tc_hypothesis hypothesis = {.task_count = 1};
 
         if (is_unchanged(run, test)) {

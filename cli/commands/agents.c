@@ -18,7 +18,9 @@ static json_t *unread_in(const tc_tree *tree, bool include_tests)
 {
     json_t *unread = json_array();
 
-    for (const tc_source_file *file = tree->files; file < tree->files + tree->count; file++) {
+    for (size_t i = 0; i < tree->count; i++) {
+        const tc_source_file *file = &tree->files[i];
+
         if (!file->is_source || (tc_source_file_set_aside(file) && !include_tests))
             continue;
         if (file->reason)

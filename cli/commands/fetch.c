@@ -46,8 +46,9 @@ static void list_archives(cli_context *cli, const tc_catalogue *catalogue, const
         doc, "archives",
         "name,default,date,servers,definitions,licence,collector,repository,commit,url,about");
     tc_doc_table(doc, "`name|date|>servers|>definitions|`licence|`holds");
-    for (const tc_archive *archive = catalogue->items;
-         archive < catalogue->items + catalogue->count; archive++) {
+    for (size_t i = 0; i < catalogue->count; i++) {
+        const tc_archive *archive = &catalogue->items[i];
+
         if (!is_chosen(archive, cli, args))
             continue;
 

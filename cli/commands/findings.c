@@ -102,8 +102,9 @@ static bool some_code_can_run(const listing *l, const tc_detector *detector)
 {
     bool named = false;
 
-    for (const tc_rule_info *rule = detector->rules; rule < detector->rules + detector->rule_count;
-         rule++) {
+    for (size_t i = 0; i < detector->rule_count; i++) {
+        const tc_rule_info *rule = &detector->rules[i];
+
         if (!tc_code_is_chosen(l->codes, rule->code))
             continue;
         if (!tc_fields_lacking(l->snapshot, rule->needs))

@@ -24,10 +24,12 @@ static bool has_figure(const tc_rates *rates, tc_code_choice codes)
 {
     if (codes.count == 0)
         return !tc_rate_is_refused(&rates->gated);
-    for (const tc_code_rate *code = rates->by.codes; code < rates->by.codes + rates->by.code_count;
-         code++)
+    for (size_t i = 0; i < rates->by.code_count; i++) {
+        const tc_code_rate *code = &rates->by.codes[i];
+
         if (tc_code_is_chosen(codes, code->code) && !tc_rate_is_refused(&code->subjects))
             return true;
+    }
     return false;
 }
 

@@ -127,9 +127,12 @@ tc_status tc_rules_build_prefilter(tc_rules *rules, tc_error *err)
         rules->terms[i]->gate = TC_GATE_ALWAYS;
     for (size_t i = 0; whole && i < rules->count; i++)
         whole = add_gates(&circuit, &rules->items[i]);
-    for (const tc_plan *plan = rules->plans; plan < rules->plans + rules->plan_count; plan++)
+    for (size_t j = 0; j < rules->plan_count; j++) {
+        const tc_plan *plan = &rules->plans[j];
+
         for (size_t i = 0; i < plan->count; i++)
             plan->steps[i] = rules->items[plan->steps[i].rule].step;
+    }
 
     tc_status status =
         whole ? tc_prefilter_compile(&rules->prefilter, &circuit, err) : tc_fail_memory(err);

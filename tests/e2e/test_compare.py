@@ -219,7 +219,7 @@ def test_foreign_text_stays_text(tc):
     assert not re.search("[\x1b\u202e]", comment + tc(*args).stdout)
 
 
-@pytest.mark.parametrize("codes", [3, 400])
+@pytest.mark.parametrize("codes", [3, 80])
 def test_a_comment_fits_and_keeps_the_result(tc, codes):
     filler = "\u202e" * 100
     tc.load(

@@ -26,7 +26,9 @@ static void put_silent(tc_buf *out, const tc_breakdown *by)
 {
     size_t silent = 0, refused = 0;
 
-    for (const tc_code_rate *rule = by->rules; rule < by->rules + by->rule_count; rule++) {
+    for (size_t i = 0; i < by->rule_count; i++) {
+        const tc_code_rate *rule = &by->rules[i];
+
         if (!tc_rate_is_refused(&rule->subjects))
             silent += rule->findings == 0;
         else if (refused++ < TC_REPORT_MAX_RULES)
@@ -53,9 +55,12 @@ static void put_snapshot(tc_buf *out, const tc_overview *report, const tc_rates 
             "<details$s><summary><bdi>$s</bdi>: gated by $c</summary><table class='stack rules'>"
             "<thead><tr><th>Code and rule<th>What it means<th>Worst found<th>Gates<th>Finds<tbody>",
             is_open ? " open" : "", rates->snapshot->label, gating, "rule");
-    for (const tc_code_rate *rule = by->rules; rule < by->rules + by->rule_count; rule++)
+    for (size_t j = 0; j < by->rule_count; j++) {
+        const tc_code_rate *rule = &by->rules[j];
+
         if (rule->findings > 0 && found++ < TC_REPORT_MAX_RULES)
             put_row(out, report, rates, rule);
+    }
     tc_html(out, "</table>");
     if (found > TC_REPORT_MAX_RULES)
         tc_html(out, "<p class=note>Left out: $c. <code>toolcensus rates</code> has them all.</p>",

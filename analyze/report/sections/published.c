@@ -94,7 +94,9 @@ static void put_every_snapshot(tc_buf *out, const tc_reproduction *result, const
 {
     tc_html(out, "<details><summary>Every snapshot, and notes on method</summary><p class=note>$t",
             study->note);
-    for (const tc_claim *claim = study->claims; claim < study->claims + study->count; claim++) {
+    for (size_t j = 0; j < study->count; j++) {
+        const tc_claim *claim = &study->claims[j];
+
         tc_html(out, "<h3>$s</h3><p class=note>$t<table class=stack><tbody>", claim->title,
                 claim->note);
         for (size_t i = 0; i < result->count; i++) {

@@ -95,7 +95,9 @@ static tc_status begin(harvest *state, tc_store *store, const char *source,
     json_t *parameters;
     tc_status status;
 
-    for (const server *item = state->servers; item < state->servers + state->count; item++) {
+    for (size_t i = 0; i < state->count; i++) {
+        const server *item = &state->servers[i];
+
         tc_buf_printf(&all, "%s\n%s\n", item->name, tc_buf_text(&item->address));
         spec.live = spec.live && !item->spec->smithery;
     }
