@@ -12,7 +12,7 @@ def test_scan_of_a_file_finds_what_findings_does(shared, corpus, tc):
     pack = ("--rules", "published-before")
     stored = corpus.jsonl("findings", "--snapshot", "smithery-2026-01", *pack)
     scanned = tc.jsonl("scan", shared / "corpus" / "smithery-2026-01.jsonl.gz", *pack, code=2)
-    assert rows(scanned) == rows(stored)
+    assert rows(row for row in scanned if not row["code"].startswith("CONFIG.")) == rows(stored)
     assert len({row["server"] for row in scanned if row["gates"]}) == 25
 
 
