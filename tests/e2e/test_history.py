@@ -115,7 +115,9 @@ def test_the_stamp_differs_if_a_result_can(tc):
     assert stamp({"side": "tune"}) == stamp({"fetched_at": "2020-01-01"}) == stamps[0]
 
 
-@pytest.mark.parametrize("command", ["rates", "vocab", "reproduce", "rules stats", "rules try a"])
+@pytest.mark.parametrize(
+    "command", ["rates", "vocab", "reproduce", "rules stats --no-times", "rules try a"]
+)
 def test_a_stored_set_of_attacks_is_no_part_of_the_population(tc, command):
     def shown(*options):
         return tc(*command.split(), *options, code=None).stdout
