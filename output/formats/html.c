@@ -27,11 +27,12 @@ static void put_table(tc_buf *out, const tc_block *table)
         tc_put_html(out, columns[i].heading);
     }
     tc_html(out, "<tbody>");
-    for (size_t i = 0; i < table->count; i++) {
-        tc_html(out, i % count ? "<td data-label='" : "\n<tr><td data-label='");
-        tc_put_html(out, columns[i % count].heading);
+    for (size_t i = 0, column = 0; i < table->count; i++) {
+        tc_html(out, column ? "<td data-label='" : "\n<tr><td data-label='");
+        tc_put_html(out, columns[column].heading);
         tc_html(out, "'>");
         put_piece(out, table->pieces[i].tint, tc_block_piece(table, i));
+        column = column + 1 < count ? column + 1 : 0;
     }
     tc_html(out, "</table>\n");
 }
