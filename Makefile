@@ -129,7 +129,7 @@ RUN_PYTHON = TOOLCENSUS=$(abspath $(BUILD)/toolcensus) MAKEFLAGS= $(PYTHON) -B
 PYTEST = $(RUN_PYTHON) -m pytest -q -rs -p no:cacheprovider
 
 # One build serves the sanitized tests and the fuzzers. It shares what no flag of ours changes.
-# The model's inner loops get ASan alone: the other checks would make each sentence take a second.
+# The model's inner loops get ASan alone: the other checks make the model's tests time out.
 SANITIZED = $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized COMMON=$(COMMON) CC=clang WERROR= \
 	INNER_LOOPS='-fno-sanitize=undefined,fuzzer-no-link -Wno-pass-failed' \
 	CFLAGS='-O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'

@@ -232,7 +232,7 @@ def test_a_comment_fits_and_keeps_the_result(tc, codes):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_running_shared_rules_once_changes_nothing(tc, seed):
+def test_the_prefilter_does_not_change_a_comparison(tc, seed):
     chance = random.Random(seed)
     words = ["red", "blue", "green", "grey", "pink", "teal", RUNAWAY_TEXT]
 
@@ -247,8 +247,8 @@ def test_running_shared_rules_once_changes_nothing(tc, seed):
     attacks = tc.write("attacks.jsonl", [attack(f"a{i}", text()) for i in range(20)])
     before = [some_rule(i) for i in range(6)]
     args = *sides(tc, before, [*before[1:], some_rule(6)]), "--attacks", attacks
-    shared, in_full = tc.json(*args), tc.json(*args, "--no-prefilter")
-    assert shared == in_full
+    filtered, in_full = tc.json(*args), tc.json(*args, "--no-prefilter")
+    assert filtered == in_full
 
 
 def test_threads_do_not_change_the_output(tc):
